@@ -1,0 +1,1 @@
+"""Byline: contributor profiles from a repository's history."""

@@ -1,0 +1,1 @@
+"""Pure functions over commits: people, kinds, files, skills, work items, quality."""

@@ -1,0 +1,74 @@
+"""What git and GitHub record, before any of the repository's rules apply."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Kind(StrEnum):
+    FEATURE = "feature"
+    FIX = "fix"
+    REFACTOR = "refactor"
+    PERFORMANCE = "performance"
+    TEST = "test"
+    DOCS = "docs"
+    BUILD = "build"
+    REVERT = "revert"
+    CHORE = "chore"
+
+
+class Identity(Struct, frozen=True, order=True, array_like=True, gc=False):
+    """A name and an address, exactly as a commit spells them."""
+
+    name: str
+    email: str
+
+
+class FileChange(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    path: str
+    added: int
+    deleted: int
+    status: str = "M"  # git's letter: A, M, D, R or T
+    old_path: str | None = None
+
+
+class Commit(Struct, frozen=True, gc=False):
+    """A commit that is no merge. Times are seconds since the epoch."""
+
+    sha: str
+    parent: str | None
+    author: Identity
+    authored_at: int
+    committed_at: int
+    subject: str
+    body: str = ""
+    files: tuple[FileChange, ...] = ()
+    lines_known: bool = True  # false where the clone lacks a blob or the parent
+    kind: Kind = Kind.CHORE
+    imports: tuple[str, ...] = ()  # libraries named by added lines; read only for profiles
+
+
+class Account(Struct, frozen=True, array_like=True, gc=False):
+    """A GitHub account. The id outlives a change of login."""
+
+    id: int
+    login: str
+    is_bot: bool = False
+
+
+class PullRequest(Struct, frozen=True, gc=False):
+    """From GitHub, or only a number where a commit message is all there is."""
+
+    number: int
+    title: str = ""
+    author: Account | None = None
+    labels: tuple[str, ...] = ()
+    merged_at: int | None = None
+
+
+class Review(Struct, frozen=True, gc=False):
+    id: int
+    pull: int
+    reviewer: Account
+    state: str  # lower case: approved, changes_requested, commented or dismissed
+    submitted_at: int

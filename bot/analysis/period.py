@@ -1,0 +1,84 @@
+"""Spans of whole days."""
+
+import calendar
+import re
+from datetime import date, datetime, time, timedelta, tzinfo
+from typing import Self
+
+from msgspec import Struct
+
+from bot.errors import InputError
+
+_DATE = re.compile(r"([0-9]{4})(?:[-/]([0-9]{1,2})(?:[-/]([0-9]{1,2}))?)?")
+_SECONDS_A_DAY = 86_400
+
+
+class Period(Struct, frozen=True, gc=False):
+    """Both ends are included, and a missing end is open."""
+
+    since: date | None = None
+    until: date | None = None
+
+    @classmethod
+    def parse(cls, since: str | None, until: str | None) -> Self:
+        """Each end is a year, a month or a day, and includes the whole of it."""
+        first = _days_of(since)[0] if since else None
+        last = _days_of(until)[1] if until else None
+        if first and last and first > last:
+            raise InputError(f"The range starts on {first}, after its end on {last}.")
+        return cls(first, last)
+
+    @classmethod
+    def of_month(cls, month: str) -> Self:
+        parts = _DATE.fullmatch(month.strip())
+        if not parts or not parts[2] or parts[3]:
+            raise InputError(f"{month!r} is not a month. Write it as YYYY-MM, such as 2025-12.")
+        return cls(*_days_of(month))
+
+    @property
+    def month(self) -> str | None:
+        """YYYY-MM, if this is exactly one calendar month."""
+        if self.since is None:
+            return None
+        month = self.since.isoformat()[:7]
+        return month if self == Period.of_month(month) else None
+
+    def __contains__(self, day: date) -> bool:
+        return (self.since or date.min) <= day <= (self.until or date.max)
+
+    def epoch_range(self, zone: tzinfo) -> tuple[int | None, int | None]:
+        """The first second inside the period, and the first one after it."""
+        start = end = None
+        if self.since:
+            start = int(datetime.combine(self.since, time.min, zone).timestamp())
+        if self.until and self.until < date.max:
+            end = int(datetime.combine(self.until + timedelta(1), time.min, zone).timestamp())
+        return start, end
+
+
+def day_of(epoch: int, zone: tzinfo) -> date:
+    # Git takes any number as a time; `date` ends with the year 9999.
+    latest = (date.max - date(1970, 1, 3)).days * _SECONDS_A_DAY
+    return datetime.fromtimestamp(min(max(epoch, 0), latest), zone).date()
+
+
+def shift_month(month: str, by: int) -> str:
+    year, index = divmod(int(month[:4]) * 12 + int(month[5:7]) - 1 + by, 12)
+    return f"{year:04}-{index + 1:02}"
+
+
+def _days_of(text: str) -> tuple[date, date]:
+    parts = _DATE.fullmatch(text.strip())
+    if not parts:
+        raise InputError(f"{text!r} is not a date. Write it as YYYY-MM-DD, YYYY-MM or YYYY.")
+    year = int(parts[1])
+    try:
+        if parts[3]:
+            day = date(year, int(parts[2]), int(parts[3]))
+            return day, day
+        if parts[2]:
+            first = date(year, int(parts[2]), 1)
+            return first, first.replace(day=calendar.monthrange(year, first.month)[1])
+        return date(year, 1, 1), date(year, 12, 31)
+    except ValueError as error:
+        raise InputError(f"{text!r} is not a date: {error}.") from None

@@ -1,0 +1,1 @@
+"""GitHub's API, as the App and as a signed-in person."""

@@ -1,0 +1,1 @@
+"""From git to stored facts, and from stored facts to profiles."""

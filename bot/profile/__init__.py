@@ -1,0 +1,1 @@
+"""The profile and summary models, and their prose."""

@@ -1,0 +1,40 @@
+"""What a profile and a summary are built from. Changes run oldest first and hold no repeats."""
+
+from collections.abc import Mapping
+from datetime import date
+
+from msgspec import Struct
+
+from bot.analysis.changes import Change, Person, Repository, ReviewedPull
+from bot.analysis.period import Period
+
+
+class Contribution(Struct, frozen=True):
+    """One person's work in one repository."""
+
+    repository: Repository
+    person: Person
+    timezone: str = "UTC"
+    authored: tuple[Change, ...] = ()
+    coauthored: tuple[Change, ...] = ()
+    reverts: tuple[Change, ...] = ()  # anyone's reverts since their first commit, at any date
+    reviews_given: tuple[ReviewedPull, ...] = ()
+    reviews_received: tuple[ReviewedPull, ...] = ()
+    shared_files: tuple[tuple[Person, int], ...] = ()  # who else changed their files; how many
+    organisations: tuple[tuple[str, tuple[Person, ...]], ...] = ()  # mail domain; the others there
+    others: tuple[Person, ...] = ()  # everyone else who contributed to the repository
+    warnings: tuple[str, ...] = ()
+
+
+class Activity(Struct, frozen=True):
+    """Everyone's work in one repository over one period, automation's included."""
+
+    repository: Repository
+    period: Period
+    timezone: str = "UTC"
+    changes: tuple[Change, ...] = ()
+    reviews: tuple[ReviewedPull, ...] = ()
+    previous: tuple[Change, ...] | None = None  # the month before, if the period is a month
+    last_seen: Mapping[str, date] = {}  # by slug: their latest work before the period
+    late: tuple[Change, ...] = ()  # landed in the period, but written in an earlier month
+    warnings: tuple[str, ...] = ()

@@ -1,0 +1,162 @@
+"""A profile (one person) and a summary (one repository), ready for any renderer."""
+
+from datetime import date
+from typing import Literal
+
+from msgspec import Struct
+
+from bot.analysis.changes import ExcludedLines, Person, Repository
+from bot.analysis.facts import Kind
+from bot.analysis.period import Period
+from bot.profile.quality import Quality
+from bot.profile.text import Prose, Ref
+
+
+class Totals(Struct, frozen=True):
+    commits: int = 0
+    coauthored: int = 0
+    features: int = 0  # work items, as are bugs
+    bugs: int = 0
+    lines_added: int = 0
+    lines_deleted: int = 0
+    lines_excluded: int = 0
+    active_months: int = 0
+    pull_requests: int = 0
+    reviews: int = 0  # pull requests of others that they reviewed
+
+    @property
+    def lines(self) -> int:
+        return self.lines_added + self.lines_deleted
+
+
+class Language(Struct, frozen=True):
+    name: str
+    lines: int
+
+
+class Skill(Struct, frozen=True):
+    name: str
+    category: Literal["language", "library", "field"]
+    evidence: tuple[Ref, ...]
+
+
+class Item(Struct, frozen=True):
+    """Related commits, as one piece of work."""
+
+    kind: Kind
+    title: str
+    commits: tuple[Ref, ...]  # the one that best stands for the item comes first
+    area: str | None = None
+    lines: int = 0
+    result: str | None = None  # as the author recorded it
+    reverted_by: Ref | None = None
+    people: tuple[Person, ...] = ()  # its author, then co-authors; never anyone hidden
+
+
+class CommitLine(Struct, frozen=True, array_like=True, gc=False):
+    """A commit behind the numbers."""
+
+    ref: Ref
+    day: date
+    subject: str
+    kind: Kind
+    lines_added: int
+    lines_deleted: int
+    lines_excluded: int
+    languages: tuple[str, ...] = ()
+    coauthored: bool = False
+
+
+class Month(Struct, frozen=True):
+    month: str  # YYYY-MM
+    totals: Totals
+    summary: Prose = ()
+    items: tuple[Item, ...] = ()  # what matters most comes first
+
+
+class RepositoryWork(Struct, frozen=True):
+    repository: Repository
+    timezone: str
+    totals: Totals
+    first_month: str | None
+    last_month: str | None
+    languages: tuple[Language, ...] = ()
+    skills: tuple[str, ...] = ()
+
+
+class Collaborator(Struct, frozen=True):
+    person: Person
+    coauthored: int = 0  # commits together
+    reviewed: int = 0  # the collaborator's pull requests that this person reviewed
+    reviewed_by: int = 0
+    shared_files: int = 0
+
+
+class Organisation(Struct, frozen=True):
+    domain: str
+    people: int  # others with an address there
+
+
+class Network(Struct, frozen=True):
+    closest: tuple[Collaborator, ...] = ()
+    organisations: tuple[Organisation, ...] = ()
+    shared_repositories: int = 0  # other people who work in the same repositories
+
+
+class Profile(Struct, frozen=True):
+    person: Person
+    period: Period
+    totals: Totals
+    overview: Prose = ()
+    narrated_by: str | None = None  # the language model that wrote the prose, if one did
+    warnings: tuple[str, ...] = ()
+    excluded: tuple[ExcludedLines, ...] = ()
+    languages: tuple[Language, ...] = ()
+    skills: tuple[Skill, ...] = ()
+    repositories: tuple[RepositoryWork, ...] = ()
+    network: Network = Network()
+    months: tuple[Month, ...] = ()  # newest first; only months with work
+    commits: tuple[CommitLine, ...] = ()  # newest first
+    quality: Quality | None = None  # None where it is not to be shown
+
+
+class Contributor(Struct, frozen=True):
+    person: Person
+    totals: Totals
+    line: Prose = ()  # what they did, in a sentence that does not repeat their name
+    standing: Literal["first_time", "returning", "regular"] = "regular"
+    first_month: str | None = None  # within the summary's period, as is the last
+    last_month: str | None = None
+
+
+class Area(Struct, frozen=True):
+    name: str
+    items: tuple[Item, ...]
+
+
+class Automation(Struct, frozen=True):
+    name: str
+    commits: int
+    lines_added: int = 0
+    lines_deleted: int = 0
+    lines_excluded: int = 0
+
+
+class Summary(Struct, frozen=True):
+    repository: Repository
+    period: Period
+    timezone: str
+    totals: Totals  # of every commit, those of automation and hidden people too
+    people: int = 0  # who wrote or co-wrote a commit, hidden ones too
+    overview: Prose = ()
+    narrated_by: str | None = None
+    warnings: tuple[str, ...] = ()
+    previous: Totals | None = None  # the month before, if the period is a month
+    shipped: tuple[Area, ...] = ()
+    fixes: tuple[Item, ...] = ()  # the most notable first
+    late: tuple[Item, ...] = ()  # landed now, written and counted in an earlier month
+    contributors: tuple[Contributor, ...] = ()  # by name; those who only reviewed too
+    automation: tuple[Automation, ...] = ()
+    excluded: tuple[ExcludedLines, ...] = ()
+    languages: tuple[Language, ...] = ()
+    months: tuple[Month, ...] = ()  # newest first; totals only

@@ -1,0 +1,46 @@
+"""The quality section of a profile."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from bot.profile.text import Ref
+
+
+class Evidence(Struct, frozen=True):
+    ref: Ref
+    note: str  # may quote a commit's subject
+    related: Ref | None = None  # such as the fix that was traced to `ref`
+
+
+class Metric(Struct, frozen=True):
+    label: str
+    basis: str  # a sentence on what was measured, with its counts
+    state: Literal["measured", "not_enough_evidence", "being_measured"]
+    value: float | None = None  # 0 to 100
+    sample: int = 0
+    skipped: int = 0
+    commits: tuple[Ref, ...] = ()  # the sample
+    evidence: tuple[Evidence, ...] = ()  # those worth a look
+    repository_value: float | None = None
+    repository_sample: int = 0
+
+
+class Quality(Struct, frozen=True):
+    correctness: Metric
+    maintainability: Metric
+    architecture: Metric
+    performance: Metric
+    ai_usage: Metric
+    ai_tools: tuple[tuple[str, int], ...] = ()  # tool and commits
+    review_suggestions: tuple[tuple[str, int], ...] = ()
+
+    @property
+    def metrics(self) -> dict[str, Metric]:
+        return {
+            "correctness": self.correctness,
+            "maintainability": self.maintainability,
+            "architecture": self.architecture,
+            "performance": self.performance,
+            "ai_usage": self.ai_usage,
+        }

@@ -1,0 +1,76 @@
+"""Connections and transactions that behave alike on SQLite and PostgreSQL."""
+
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Self
+
+from sqlalchemy import Connection, Engine, Table, create_engine, event
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects import postgresql, sqlite
+
+SQLITE_BUSY_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Database:
+    engine: Engine
+    _turn_to_write: AbstractContextManager[object]
+    _guard: Callable[[Connection], None] | None = None
+
+    @classmethod
+    def open(cls, url: str, *, durable: bool = True) -> Self:
+        """`durable=False` suits a cache: a power cut may lose its latest writes."""
+        if not url.startswith("sqlite"):
+            return cls(create_engine(url, pool_pre_ping=True, hide_parameters=True), nullcontext())
+        engine = create_engine(
+            url,
+            connect_args={"timeout": SQLITE_BUSY_SECONDS, "isolation_level": None},
+            max_overflow=-1,
+            hide_parameters=True,
+        )
+
+        @event.listens_for(engine, "connect")
+        def configure(connection: sqlite3.Connection, _record: object) -> None:
+            connection.execute("PRAGMA journal_mode = WAL")
+            connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            connection.execute("PRAGMA foreign_keys = ON")
+
+        # SQLite's own wait polls with growing sleeps; threads queue far faster on a lock.
+        return cls(engine, threading.RLock())
+
+    def guarded(self, guard: Callable[[Connection], None]) -> Self:
+        """The same database, where `guard` opens every write and may refuse it by raising."""
+        return replace(self, _guard=guard)
+
+    def read(self) -> Connection:
+        """A connection for a `with` block that writes nothing."""
+        return self.engine.connect()
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """One transaction. Keep it short, and never open one inside another."""
+        with self._turn_to_write, self.engine.begin() as connection:
+            if connection.dialect.name == "sqlite":
+                # A deferred transaction fails at once if another writer got in after its read.
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            if self._guard:
+                self._guard(connection)
+            yield connection
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def upsert(connection: Connection, table: Table) -> "postgresql.Insert | sqlite.Insert":
+    """An INSERT that offers `on_conflict_do_nothing` and `on_conflict_do_update`."""
+    if connection.dialect.name == "sqlite":
+        from sqlalchemy.dialects import sqlite
+
+        return sqlite.insert(table)
+    from sqlalchemy.dialects import postgresql
+
+    return postgresql.insert(table)

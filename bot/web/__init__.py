@@ -1,0 +1,1 @@
+"""Flask: the webhook receiver, the pages and first-run set-up."""
