@@ -1,0 +1,34 @@
+"""Words that others wrote, made fit to show: titles, names and paths."""
+
+import re
+
+# Controls, lone surrogates, and marks that reorder or hide text. Joiners stay: scripts need them.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
+)
+_SPACES = re.compile(r"\s+")
+# A version (left-pad@1.2.3) or an image (logo@2x.png) is no domain.
+_MAIL_DOMAIN = re.compile(
+    r"""(?<=[^\s(\[<{“‘/@])@(?![1-4]x\.(?:png|jpe?g|gif|webp|svg)\b)
+    (?:[\w-]{1,63}\.){1,8}[^\W\d_]{2}[\w-]*""",
+    re.VERBOSE,
+)
+
+
+def printable(text: str) -> str:
+    """One line, with nothing that a terminal would obey or UTF-8 would refuse."""
+    return _SPACES.sub(" ", _UNPRINTABLE.sub("", text))
+
+
+def public(text: str) -> str:
+    """Printable, with each e-mail address cut short: "jo@…"."""
+    text = printable(text)
+    return _MAIL_DOMAIN.sub("@…", text) if "@" in text else text
+
+
+def shorten(text: str, limit: int) -> str:
+    if len(text) <= limit:
+        return text
+    kept = text[: limit - 1]
+    whole_words = kept.rpartition(" ")[0]
+    return (whole_words if len(whole_words) > limit // 2 else kept).rstrip(" ,;:") + "…"

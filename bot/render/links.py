@@ -1,0 +1,59 @@
+"""Where a citation leads. A local clone may have no web page, and then nothing is linked."""
+
+from typing import Self
+from urllib.parse import quote
+
+from msgspec import Struct
+
+from bot.analysis.changes import Repository
+from bot.profile.model import Profile, Summary
+from bot.profile.text import Ref
+
+_GITHUB = "https://github.com/"
+_GITHUB_WITHOUT_BACKLINKS = "https://redirect.github.com/"
+
+
+class Links(Struct, frozen=True):
+    urls: dict[str, str]  # by repository name
+
+    @classmethod
+    def of(cls, report: Profile | Summary) -> Self:
+        if isinstance(report, Summary):
+            return cls.to(report.repository)
+        return cls.to(*(work.repository for work in report.repositories))
+
+    @classmethod
+    def to(cls, *repositories: Repository) -> Self:
+        urls = {repository.name: web_url(repository.url) for repository in repositories}
+        return cls({name: url.rstrip("/") for name, url in urls.items() if url})
+
+    def repository(self, name: str) -> str | None:
+        return self.urls.get(name)
+
+    def commit(self, ref: Ref) -> str | None:
+        base = self.urls.get(ref.repository)
+        return base and f"{base}/commit/{ref.sha}"
+
+    def url(self, ref: Ref) -> str | None:
+        """The pull request where one is known, else the commit."""
+        base = self.urls.get(ref.repository)
+        return f"{base}/pull/{ref.pull}" if base and ref.pull else self.commit(ref)
+
+    def quiet_url(self, ref: Ref) -> str | None:
+        """A link that leaves no backlink on a pull request when it is posted on GitHub."""
+        url = self.url(ref)
+        if url and ref.pull and url.startswith(_GITHUB):
+            return _GITHUB_WITHOUT_BACKLINKS + url.removeprefix(_GITHUB)
+        # Other hosts have no such redirect, but a commit's page names its pull request.
+        return self.commit(ref)
+
+
+def label(ref: Ref) -> str:
+    return f"#{ref.pull}" if ref.pull else ref.sha[:7]
+
+
+def web_url(url: str | None) -> str | None:
+    """Only http or https, with nothing in it that could end a link in Markdown or a terminal."""
+    if not url or not url.startswith(("https://", "http://")):
+        return None
+    return quote(url, safe="/:?=&%#+[]", errors="replace")
