@@ -24,6 +24,7 @@ class Contribution(Struct, frozen=True):
     organisations: tuple[tuple[str, tuple[Person, ...]], ...] = ()  # mail domain; the others there
     others: tuple[Person, ...] = ()  # everyone else who contributed to the repository
     warnings: tuple[str, ...] = ()
+    earlier: tuple[Change, ...] = ()  # theirs, in the month before the period; never counted
 
 
 class Activity(Struct, frozen=True):
@@ -38,3 +39,5 @@ class Activity(Struct, frozen=True):
     last_seen: Mapping[str, date] = {}  # by slug: their latest work before the period
     late: tuple[Change, ...] = ()  # landed in the period, but written in an earlier month
     warnings: tuple[str, ...] = ()
+    earlier: tuple[Change, ...] = ()  # the month before `previous`, or else before the period
+    reverts: tuple[Change, ...] = ()  # those made after the period

@@ -51,6 +51,7 @@ class Item(Struct, frozen=True):
     result: str | None = None  # as the author recorded it
     reverted_by: Ref | None = None
     people: tuple[Person, ...] = ()  # its author, then co-authors; never anyone hidden
+    reverted: bool = False  # also where `reverted_by` is withheld, as a hidden person's commit
 
 
 class CommitLine(Struct, frozen=True, array_like=True, gc=False):

@@ -1,0 +1,65 @@
+"""Which changes a revert undid."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from bot.analysis.changes import Change
+
+_SHORT = 7
+_COMMIT = re.compile(r"\b[Rr]everts? (?:commit )?([0-9a-f]{7,64})\b")
+_PULL = re.compile(r"^(?:This )?[Rr]everts? (?:PR )?(?:[\w.-]+/[\w.-]+)?#(\d{1,9})\b", re.M)
+_QUOTED = re.compile(r"(?:revert|back out)(?: D\d+)?:? [\"“]?(.+)", re.I)
+_NUMBERS = re.compile(r"(?:[\"”]| ?\(#\d+\)){1,8}$")
+
+
+def undone(changes: Iterable[Change], reverts: Iterable[Change]) -> dict[str, Change]:
+    """The revert that still stands against each undone change, by sha.
+
+    A revert that was itself reverted undoes nothing.
+    """
+    newest_first = sorted(
+        {revert.sha: revert for revert in reverts}.values(),
+        key=lambda revert: (-revert.commit.committed_at, revert.sha),
+    )
+    if not newest_first:
+        return {}
+    index: defaultdict[str | int, list[Change]] = defaultdict(list)
+    for change in (*changes, *newest_first):
+        index[change.sha[:_SHORT]].append(change)
+        index[_bare(change.commit.subject)].append(change)
+        if change.pull:
+            index[change.pull.number].append(change)
+    standing: dict[str, Change] = {}
+    for revert in newest_first:
+        if revert.sha not in standing:
+            standing |= {target.sha: revert for target in _targets(revert, index)}
+    return standing
+
+
+def _targets(revert: Change, index: dict[str | int, list[Change]]) -> list[Change]:
+    """By the surest thing that the message gives: a sha, a pull request, or else a subject."""
+    message = f"{revert.commit.subject}\n{revert.commit.body}"
+    named = [
+        change
+        for sha in _COMMIT.findall(message)
+        for change in index.get(sha[:_SHORT], ())
+        if change.sha.startswith(sha)
+    ]
+    if pulls := _PULL.findall(message):
+        named = named or [change for pull in pulls for change in index.get(int(pull), ())]
+    elif not named and (quoted := _QUOTED.match(revert.commit.subject)):
+        # The sha in a message is stale after a rebase, so the subject is still worth a try.
+        paths = {file.path for file in revert.files}
+        earlier = [
+            change
+            for change in index.get(_bare(quoted[1]), ())
+            if change.commit.committed_at <= revert.commit.committed_at
+            and (not paths or any(file.path in paths for file in change.files))
+        ]
+        named = sorted(earlier, key=lambda change: change.commit.committed_at)[-1:]
+    return [change for change in named if change.sha != revert.sha]
+
+
+def _bare(subject: str) -> str:
+    return _NUMBERS.sub("", subject) if subject.endswith((")", '"', "”")) else subject

@@ -1,0 +1,188 @@
+"""When one author's commits are the same piece of work."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from bot.analysis import subjects
+from bot.analysis.changes import Change
+from bot.analysis.facts import Kind
+
+_DAY = 86_400
+_CLOSE = 7 * _DAY
+_CLOSE_WITHOUT_A_TOPIC = 2 * _DAY
+# These bounds keep the cost of a commit constant, however busy its author or large its diff.
+_RECENT_RUNS = 12
+_FILES_COMPARED = 200
+
+_ISSUE_IN_BODY = re.compile(
+    r"\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|follow[- ]?up (?:to|of|on|for)):? #(\d{1,9})\b",
+    re.I,
+)
+_ISSUE_IN_SUBJECT = re.compile(r"(?<![\w/])(?:#|gh-)(\d{1,9})\b")
+# Files that unrelated changes have in common.
+_HUBS = ("CHANGELOG", "CHANGES", "NEWS", "HISTORY", "__init__.py", "package.json", "CMakeLists")
+_RANK = {Kind.FEATURE: 2, Kind.FIX: 1}
+
+
+class Run:
+    """The commits of a pull request, or a lone commit, with whatever has since joined them."""
+
+    def __init__(self, changes: list[Change]) -> None:
+        self.changes = changes
+        self.lead = _lead(changes)
+        self.kind = self.lead.kind
+        pull = self.lead.pull
+        titled = pull.title if pull and len(changes) > 1 else ""
+        self.subject = subjects.parse(titled or self.lead.commit.subject)
+        self.first = changes[0].commit.authored_at
+        self.last = changes[-1].commit.authored_at
+        self.numbers = _numbers(changes)
+        self.paths = {
+            file.old_path or file.path if renamed else file.path
+            for change in changes
+            for file in change.files[:_FILES_COMPARED]
+            for renamed in ((False, True) if file.old_path else (False,))
+        }
+
+    @cached_property
+    def topic(self) -> frozenset[str]:
+        return subjects.topic(self.subject.text)
+
+    def absorb(self, later: "Run") -> None:
+        outranked = _RANK.get(later.kind, 0) > _RANK.get(self.kind, 0)
+        if outranked or (later.kind is self.kind and later.topic and not self.topic):
+            self.lead, self.kind = later.lead, later.kind
+            self.subject, self.topic = later.subject, later.topic
+        self.changes += later.changes
+        self.last = max(self.last, later.last)
+        self.paths |= later.paths
+
+
+class Runs:
+    """One author's runs of one month. They are added oldest first."""
+
+    def __init__(self) -> None:
+        self._all: list[Run] = []
+        self._recent: list[Run] = []
+        self._by_number: dict[int, Run] = {}
+
+    def __iter__(self) -> Iterator[Run]:
+        return iter(self._all)
+
+    def add(self, run: Run) -> None:
+        home = self._origin(run)
+        if home:
+            home.absorb(run)
+            if home in self._recent:
+                self._recent.remove(home)
+        else:
+            home = run
+            self._all.append(run)
+        if home.kind is not Kind.REVERT:
+            self._recent = [home, *self._recent[: _RECENT_RUNS - 1]]
+            for number in run.numbers:
+                self._by_number.setdefault(number, home)
+
+    def continued_by(self, run: Run) -> Run | None:
+        """The run that one of the next month belongs to, unless that would change its kind."""
+        origin = self._origin(run)
+        return origin if origin and _RANK.get(run.kind, 0) <= _RANK.get(origin.kind, 0) else None
+
+    def _origin(self, run: Run) -> Run | None:
+        if run.kind is Kind.REVERT:
+            return None
+        for number in run.numbers:
+            if number in self._by_number:
+                return self._by_number[number]
+        for earlier in self._recent:
+            if run.first - earlier.last <= _CLOSE and _follows(earlier, run):
+                return earlier
+        return None
+
+
+def runs_of_pulls(changes: Sequence[Change]) -> list[Run]:
+    pulls: defaultdict[int | str, list[Change]] = defaultdict(list)
+    for change in sorted(changes, key=lambda change: change.commit.authored_at):
+        pulls[change.pull.number if change.pull else change.sha].append(change)
+    return [Run(members) for members in pulls.values()]
+
+
+def _follows(earlier: Run, later: Run) -> bool:
+    supports = later.kind in (Kind.TEST, Kind.DOCS) and earlier.kind in _RANK
+    if earlier.paths.isdisjoint(later.paths):
+        # Tests and docs live in files of their own, so they must name the work instead.
+        return supports and _names(later.topic, earlier.topic)
+    shared = [path for path in earlier.paths & later.paths if not _is_hub(path)]
+    if earlier.subject.text.lower() == later.subject.text.lower() and later.topic:
+        return True
+    if not shared:
+        return False
+    mostly_shared = 2 * len(shared) >= len(later.paths)
+    if not later.topic:
+        # "Fix" or "address comments" says nothing, unless it was worth a pull request of its own.
+        close = later.first - earlier.last <= _CLOSE_WITHOUT_A_TOPIC
+        same_size = later.kind is not Kind.FEATURE or not later.lead.pull
+        return close and mostly_shared and same_size and _may_finish(earlier, later)
+    common = earlier.topic & later.topic
+    if len(common) > 1 and common in (earlier.topic, later.topic):
+        return _may_finish(earlier, later) or later.kind is Kind.FEATURE
+    if later.kind is Kind.FEATURE or not common:
+        return False
+    if earlier.kind is Kind.FEATURE:
+        return _touches_new_files(earlier, shared) or (
+            mostly_shared and _names(common, later.topic)
+        )
+    return supports
+
+
+def _may_finish(earlier: Run, later: Run) -> bool:
+    return _RANK.get(later.kind, 0) <= _RANK.get(earlier.kind, 0)
+
+
+def _names(some: frozenset[str], others: frozenset[str]) -> bool:
+    """Whether two topics have most of their words in common."""
+    common = len(some & others)
+    return common > 0 and 2 * common >= max(len(some), len(others))
+
+
+def _touches_new_files(feature: Run, paths: list[str]) -> bool:
+    files = feature.lead.files[:_FILES_COMPARED]
+    return not {file.path for file in files if file.status == "A"}.isdisjoint(paths)
+
+
+def _is_hub(path: str) -> bool:
+    return path.rpartition("/")[2].startswith(_HUBS)
+
+
+def _lead(changes: list[Change]) -> Change:
+    """What a pull request is for: its feature, else its fix, else its largest commit."""
+    if len(changes) == 1:
+        return changes[0]
+    total = sum(change.lines for change in changes)
+
+    def standing(change: Change) -> tuple[bool, int, int]:
+        says_something = bool(subjects.topic(subjects.parse(change.commit.subject).text))
+        # A small repair late in a pull request mends that pull request, not the project.
+        counts = change is changes[0] or 5 * change.lines >= total
+        return says_something, _RANK.get(change.kind, 0) if counts else 0, change.lines
+
+    return max(changes, key=standing)
+
+
+def _numbers(changes: list[Change]) -> list[int]:
+    """The pull requests and issues that these commits belong to. They share one numbering."""
+    numbers: list[int] = []
+    for change in changes:
+        commit = change.commit
+        if change.pull:
+            numbers.append(change.pull.number)
+        if "#" in commit.subject or "gh-" in commit.subject:
+            numbers += map(int, _ISSUE_IN_SUBJECT.findall(commit.subject))
+        at = commit.body.find(" #")
+        while at >= 0:
+            if issue := _ISSUE_IN_BODY.search(commit.body, max(at - 16, 0), at + 12):
+                numbers.append(int(issue[1]))
+            at = commit.body.find(" #", at + 2)
+    return numbers

@@ -1,0 +1,126 @@
+"""What a commit's subject says, once its tags, prefixes and numbers are set aside."""
+
+import re
+from functools import lru_cache
+
+from msgspec import Struct
+
+_LONGEST = 300
+_ADDRESS = re.compile(
+    r"<?(?<![\w.+%\[\]-])[\w.+%\[\]-]+@(?!\dx\.)[\w-]+(?:\.[\w-]+)*\.[^\W\d]{2,}>?"
+)
+_TRAILING_NUMBERS = re.compile(
+    r"(?: ?[(（\[](?:[\w./-]*#|gh-|!)\d+(?:, ?#\d+)*[)）\]]|,? #\d+)+\W*$"
+)
+_CLOSING_NOTE = re.compile(
+    r"[,.;]? [(\[]?(?:fix(?:es)?|close[sd]?|resolve[sd]?|refs?|see|issue):? #\d+[)\]]?\.?$", re.I
+)
+_SERIES = re.compile(r"[(\[]?\b(?:\d{1,2}/(?:[nNxX]|\d{1,2}(?=[)\]]))|[Pp]art \d{1,2})\b[)\]]?")
+_DECORATION = re.compile(r"(?::[a-z_0-9+]+:|[^\w\[【(\"'“‘`./@$<#-]|[-.] )+")
+_EMOJI = re.compile("[\u2600-\u27bf\u2b50\ufe0f\u200d\U0001f000-\U0001faff]")
+_PREFIX = re.compile(
+    r"[\[【](?P<tag>[^\]】]{0,48})[\]】]\s*[:：]?"
+    r"|(?:fixup|squash|amend)!"
+    r"|(?:(?!(?:UTF|SHA|ISO|RFC|CVE|PEP|GPT|AES|RSA|FP|INT)-)[A-Z]{2,10}-\d+|(?:gh-|#)\d+)[: ]"
+    r"|(?P<type>\w+) ?\((?P<within>[^)]{0,40})\)!?[:：]"
+    r"|(?P<scope>[\w.`][\w./+&,`-]*(?: [\w./+&`-]+){0,3}?)!?(?: ?:(?= )|：| [-–—|](?= ))"
+    r"|(?:feat|fix|chore|docs|ci|test|refactor|perf|build|style)!?:(?!:)"
+)
+_RELAND = re.compile(r"(?:re-?land|re-?apply|re-?submit)(?:ing)?\b(?: of)?:? [\"“']?", re.I)
+_WORD = re.compile(r"[A-Z]+\d*(?![a-z])|[A-Z]?[a-z][a-z\d]*|\d+|[^\W\d_A-Za-z]+")
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_FIX_TAGS = _words("fix fixes fixed bug bugfix hotfix")
+# Prefixes that name a kind of change or a state of review, rather than a part of the project.
+_KIND_TAGS = _FIX_TAGS | _words(
+    """feat feature features enhancement enh new add chore chores maint refactor refactoring perf
+    performance style test tests testing unittest ut doc docs documentation build deps dev revert
+    reland wip draft rfc nfc ez easy minor nit misc trivial cleanup be breaking skip no cherry pick
+    backport improvement update release hackathon sprint sample typo lint patch pr task"""
+)
+# Words that say nothing about which piece of work this is.
+_FILLER = _words(
+    """a an the and or of for to in on at by with from as into is are be it its this that these when
+    if not no so now also some more few several all other another again up out about via per too
+    add adds added adding fix fixes fixed fixing fixup update updates updated updating upd change
+    changes changed modify modified edit edits make makes use uses using get set support supports
+    implement implemented improve improved improvements remove removed delete create new enable
+    allow refactor refactoring clean cleanup tweak tweaks polish adjust minor small little quick
+    bug bugs bugfix hotfix issue issues error errors problem problems test tests testing unit
+    unittest code codes file files stuff things thing work wip tmp temp misc nit nits oops typo
+    typos lint linter linting format formatting style review reviews comments comment feedback
+    address addressed apply suggestion suggestions pr commit final initial first try save backup
+    progress done feat feature chore follow followup py js ts cpp md sh
+    修复 更新 修改 优化"""
+)
+
+
+class Subject(Struct, frozen=True, gc=False):
+    text: str
+    scope: str = ""  # the part of the project that a prefix named
+    tagged_fix: bool = False  # so that the text may describe the fault, not the cure
+
+
+def without_addresses(text: str) -> str:
+    return _ADDRESS.sub("[address]", text) if "@" in text else text
+
+
+def parse(subject: str) -> Subject:
+    text = " ".join(without_addresses(subject[: 2 * _LONGEST])[:_LONGEST].split())
+    if not text.isascii():
+        text = _EMOJI.sub("", text).strip()
+    text = _without_numbers(text)
+    scope, tagged_fix = "", False
+    while text:
+        if not text[0].isalpha() and (decoration := _DECORATION.match(text)):
+            text = text[decoration.end() :]
+        if reland := _RELAND.match(text):
+            text = _without_numbers(text[reland.end() :].rstrip("\"”'"))
+            continue
+        prefix = _PREFIX.match(text)
+        if not prefix:
+            break
+        label = (prefix["tag"] or prefix["type"] or prefix["scope"] or prefix[0]).strip("`:! ")
+        words = label.lower().replace("-", " ").replace("/", " ").split()
+        if prefix["scope"] and _is_a_statement(words):
+            break
+        tagged_fix = tagged_fix or not _FIX_TAGS.isdisjoint(words)
+        if prefix["within"]:
+            scope = scope or prefix["within"]
+        elif prefix.lastgroup and _KIND_TAGS.isdisjoint(words) and not label[:1].isdigit():
+            scope = label if prefix["scope"] or not scope else scope
+        text = text[prefix.end() :].lstrip()
+    if "/" in text or "art " in text:
+        text = " ".join(_SERIES.sub("", text).split())
+    return Subject(text.replace("`", "").strip(" ,;:-").rstrip(".。! "), scope, tagged_fix)
+
+
+def topic(text: str) -> frozenset[str]:
+    """The words that tell this work from other work; none for "fix" or "address comments"."""
+    return frozenset(filter(None, map(_stem, _WORD.findall(text))))
+
+
+def _without_numbers(text: str) -> str:
+    if "#" in text:
+        text = _CLOSING_NOTE.sub("", _TRAILING_NUMBERS.sub("", _CLOSING_NOTE.sub("", text)))
+    return text
+
+
+def _is_a_statement(words: list[str]) -> bool:
+    """As in "Fix the parser: empty input", where nothing before the colon is a prefix."""
+    return len(words) > 1 and words[0] in _FILLER and not _KIND_TAGS.issuperset(words)
+
+
+@lru_cache(maxsize=1 << 15)
+def _stem(word: str) -> str:
+    word = word.lower()
+    if word in _FILLER:
+        return ""
+    for ending in ("ation", "ing", "ers", "er", "ed", "es", "s", "e"):
+        if word.endswith(ending) and len(word) - len(ending) > 2:
+            return word[: -len(ending)]
+    return word

@@ -1,0 +1,83 @@
+"""Related commits, as one piece of work.
+
+Commits are grouped for one author and one month at a time, and a group may then join one of the
+month before. So an item counts once, in the month that it began, and a month's figures depend on
+that month and the one before alone: they are the same in a profile and in a summary.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from bot.analysis.changes import Change
+from bot.analysis.facts import Kind
+from bot.analysis.period import shift_month
+from bot.analysis.runs import Run, Runs, runs_of_pulls
+from bot.analysis.subjects import Subject
+
+
+class WorkItem(Struct, frozen=True, gc=False):
+    kind: Kind
+    changes: tuple[Change, ...]  # oldest first
+    lead: Change  # the one that best stands for the item
+    subject: Subject  # of its pull request where that is known, else of the lead
+    month: str  # in which it began, and counts
+
+
+def group(changes: Iterable[Change]) -> list[WorkItem]:
+    return join_shared(group_by_author(changes))
+
+
+def group_by_author(changes: Iterable[Change]) -> list[WorkItem]:
+    """Each person's own items, oldest first."""
+    shelves: defaultdict[tuple[str, str, str], list[Change]] = defaultdict(list)
+    for change in changes:
+        shelves[change.repository.name, change.author.slug, change.month].append(change)
+    items: list[tuple[Run, str, list[Change]]] = []
+    owners: dict[Run, list[Change]] = {}
+    before, before_key = Runs(), ("", "", "")
+    for key in sorted(shelves):
+        repository, author, month = key
+        follows = before_key == (repository, author, shift_month(month, -1))
+        runs = Runs()
+        for run in runs_of_pulls(shelves[key]):
+            runs.add(run)
+        for run in runs:
+            if follows and (origin := before.continued_by(run)):
+                owners[run] = owners[origin]
+            else:
+                owners[run] = []
+                items.append((run, month, owners[run]))
+            owners[run].extend(run.changes)
+        before, before_key = runs, key
+    found = [
+        WorkItem(run.kind, _oldest_first(members), run.lead, run.subject, month)
+        for run, month, members in items
+    ]
+    return sorted(found, key=lambda item: _when(item.changes[0]))
+
+
+def join_shared(items: Iterable[WorkItem]) -> list[WorkItem]:
+    """A pull request that several people wrote is an item for each, but one for the repository."""
+    shared: defaultdict[object, list[WorkItem]] = defaultdict(list)
+    for item in items:
+        lead = item.lead
+        shared[
+            lead.repository.name, lead.pull.number if lead.pull else lead.sha, item.month
+        ].append(item)
+    return [parts[0] if len(parts) == 1 else _joined(parts) for parts in shared.values()]
+
+
+def _joined(parts: list[WorkItem]) -> WorkItem:
+    main = max(parts, key=lambda part: (part.kind is Kind.FEATURE, part.kind is Kind.FIX))
+    changes = _oldest_first([change for part in parts for change in part.changes])
+    return WorkItem(main.kind, changes, main.lead, main.subject, main.month)
+
+
+def _oldest_first(changes: list[Change]) -> tuple[Change, ...]:
+    return tuple(sorted(changes, key=_when) if len(changes) > 1 else changes)
+
+
+def _when(change: Change) -> int:
+    return change.commit.authored_at
