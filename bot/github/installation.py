@@ -1,0 +1,107 @@
+"""Calls made with one installation's token."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, Protocol
+from urllib.parse import quote
+
+from bot.analysis.facts import Account
+from bot.github import payloads, transport
+from bot.github.errors import RefusedError, TransientError
+from bot.github.replies import Reply
+from bot.github.repository import RepositoryClient
+from bot.github.values import Quota, RepositoryInfo
+
+if TYPE_CHECKING:
+    from bot.github.app import GitHubApp
+
+GIT_TOKEN_SECONDS = 30 * 60
+
+
+class Meter(Protocol):
+    """Lets the caller pace an installation's requests across processes."""
+
+    def admit(self, installation_id: int, write: bool) -> None:
+        """Called before each request. Raises RateLimitedError to hold it back."""
+
+    def record(self, installation_id: int, quota: Quota) -> None:
+        """Called after each reply that says how much of the rate limit is left."""
+
+
+class InstallationClient:
+    """Costs nothing to build. Use one for a piece of work, in one thread."""
+
+    def __init__(self, app: "GitHubApp", installation_id: int, meter: Meter | None) -> None:
+        self.app = app
+        self.id = installation_id
+        self.quotas: dict[str, Quota] = {}
+        self._meter = meter
+
+    def git_token(self, *, fresh: bool = False) -> str:
+        """A token that outlasts a long fetch. Ask for a `fresh` one if git was turned away."""
+        token = self.app.token(self.id, good_for=GIT_TOKEN_SECONDS)
+        return self.app.token(self.id, unlike=token) if fresh else token
+
+    def repositories(self) -> list[RepositoryInfo]:
+        found = self.pages("/installation/repositories", "repositories")
+        return [payloads.repository(item) for item in found]
+
+    def repository(self, repository_id: int) -> RepositoryClient:
+        return RepositoryClient(self, repository_id)
+
+    def user_by_login(self, login: str) -> Account:
+        return payloads.account(self.send("GET", f"/users/{quote(login, safe='')}").data)
+
+    def user_by_id(self, account_id: int) -> Account:
+        return payloads.account(self.send("GET", f"/user/{account_id}").data)
+
+    def pages(self, path: str, key: str | None = None, **query: str) -> Iterator[Any]:
+        return transport.pages(lambda page: self.send("GET", path, query=page), key, **query)
+
+    def send(
+        self, method: str, path: str, *, query: transport.Query | None = None, body: object = None
+    ) -> Reply:
+        return self._send(self.app.host.api_url, method, path, query, body, write=method != "GET")
+
+    def send_graphql(self, query: str, variables: dict[str, Any]) -> Reply:
+        body = {"query": query, "variables": variables}
+        return self._send(self.app.host.graphql_base, "POST", "/graphql", None, body, write=False)
+
+    def _send(
+        self,
+        base_url: str,
+        method: str,
+        path: str,
+        query: transport.Query | None,
+        body: object,
+        *,
+        write: bool,
+    ) -> Reply:
+        if self._meter:
+            self._meter.admit(self.id, write)
+        rejected = None
+        # A 401 means that nothing was done, so even a write may go again with a new token.
+        for _ in range(2):
+            token = self.app.token(self.id, unlike=rejected)
+            try:
+                return transport.send(
+                    base_url,
+                    method,
+                    path,
+                    authorization=f"Bearer {token}",
+                    query=query,
+                    body=body,
+                    write=write,
+                    on_reply=self._note_quota,
+                )
+            except RefusedError as error:
+                if error.status != 401:
+                    raise
+                rejected = token
+        raise TransientError(f"GitHub turned down a new token for {method} {path}", status=401)
+
+    def _note_quota(self, reply: Reply) -> None:
+        # A 401 reports the small allowance of anonymous callers, not the installation's.
+        if reply.status != 401 and (quota := reply.quota):
+            self.quotas[quota.resource] = quota
+            if self._meter:
+                self._meter.record(self.id, quota)

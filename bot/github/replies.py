@@ -1,0 +1,108 @@
+"""What a reply's status, headers and message mean."""
+
+import time
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+from msgspec import Struct
+
+from bot.github import errors
+from bot.github.errors import Refusal
+from bot.github.values import Quota
+
+# GitHub asks for at least a minute where it names no time, and no limit lasts over an hour.
+DEFAULT_WAIT_SECONDS = 60
+LONGEST_WAIT_SECONDS = 3600
+
+_THROTTLED = ("rate limit", "submitted too quickly", "abuse detection")
+_REFUSALS = (
+    ("is locked", Refusal.LOCKED),
+    ("was archived", Refusal.ARCHIVED),
+    ("issues are disabled", Refusal.ISSUES_OFF),
+    ("issues has been disabled", Refusal.ISSUES_OFF),
+    ("commenting is disabled", Refusal.THREAD_FULL),
+    ("suspended", Refusal.SUSPENDED),
+)
+_REASON_BY_STATUS = {
+    401: Refusal.BAD_CREDENTIALS,
+    403: Refusal.NOT_ACCESSIBLE,
+    451: Refusal.NOT_ACCESSIBLE,
+}
+
+
+class Reply(Struct, frozen=True):
+    status: int
+    headers: dict[str, str]  # names in lower case
+    data: Any
+
+    @property
+    def sent_at(self) -> float:
+        """By GitHub's clock, against which its expiry and reset times are set."""
+        try:
+            return parsedate_to_datetime(self.headers["date"]).timestamp()
+        except (KeyError, ValueError):
+            return time.time()
+
+    @property
+    def quota(self) -> Quota | None:
+        """None where rate limits are off, as on Enterprise Server by default."""
+        try:
+            limit, remaining, reset_at = (
+                int(float(self.headers[f"x-ratelimit-{name}"]))
+                for name in ("limit", "remaining", "reset")
+            )
+        except (KeyError, OverflowError, ValueError):
+            return None
+        return Quota(self.headers.get("x-ratelimit-resource", "core"), limit, remaining, reset_at)
+
+    @property
+    def retry_after(self) -> float:
+        quota, asked = self.quota, self.headers.get("retry-after", "")
+        wait: float = DEFAULT_WAIT_SECONDS
+        if asked.isdecimal():
+            wait = int(asked)
+        elif quota and quota.remaining == 0:
+            wait = quota.reset_at - self.sent_at + 1
+        return min(max(wait, 1), LONGEST_WAIT_SECONDS)
+
+    @property
+    def message(self) -> str:
+        if not isinstance(self.data, dict):
+            return ""
+        details = self.data.get("errors")
+        parts = [self.data, *(details if isinstance(details, list) else ())]
+        said = (part.get("message") if isinstance(part, dict) else part for part in parts)
+        return " ".join("; ".join(part for part in said if isinstance(part, str)).split())[:300]
+
+
+def failure(reply: Reply, request: str, *, write: bool) -> errors.GitHubError:
+    """The error for a reply whose status is 400 or more."""
+    status, said = reply.status, reply.message.lower()
+    message = f"GitHub answered {status} to {request}" + (f": {reply.message}" if said else "")
+    if status >= 500 or status == 408:
+        return unanswered(message, write=write, status=status)
+    if _is_throttled(reply):
+        return errors.RateLimitedError(message, reply.retry_after, status=status)
+    for phrase, reason in _REFUSALS:
+        if phrase in said:
+            return errors.RefusedError(message, reason, status=status)
+    if status in (404, 410):
+        return errors.NotFoundError(message, status=status)
+    if needed := reply.headers.get("x-accepted-github-permissions"):
+        message += f" (it takes the permission {needed})" if status == 403 else ""
+    reason = _REASON_BY_STATUS.get(status, Refusal.INVALID)
+    return errors.RefusedError(message, reason, status=status)
+
+
+def unanswered(message: str, *, write: bool, status: int | None = None) -> errors.TransientError:
+    kind = errors.UncertainWriteError if write else errors.TransientError
+    return kind(message, status=status)
+
+
+def _is_throttled(reply: Reply) -> bool:
+    if reply.status == 429:
+        return True
+    if reply.status in (403, 422) and any(words in reply.message.lower() for words in _THROTTLED):
+        return True
+    spent = reply.headers.get("x-ratelimit-remaining") == "0"
+    return reply.status == 403 and (spent or "retry-after" in reply.headers)
