@@ -25,11 +25,12 @@ class Identity(Struct, frozen=True, order=True, array_like=True, gc=False):
 
 
 class FileChange(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
-    path: str
+    path: str  # empty for the sum of the files past a commit's limit
     added: int
     deleted: int
     status: str = "M"  # git's letter: A, M, D, R or T
     old_path: str | None = None
+    is_link: bool = False  # a symlink or submodule, whose "line" is only its target
 
 
 class Commit(Struct, frozen=True, gc=False):

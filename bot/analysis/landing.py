@@ -1,0 +1,55 @@
+"""When, and through which merge, each commit reached the default branch."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+
+class Node(Struct, frozen=True, gc=False):
+    parents: tuple[str, ...]
+    committed_at: int
+
+
+class Landing(Struct, frozen=True, gc=False):
+    landed_at: int
+    merged_by: str | None = None
+    pull: int | None = None  # the one that the merge's message names
+
+
+def first_parent_base(graph: Mapping[str, Node], tip: str) -> str | None:
+    """Where the line of first parents from `tip` leaves the graph."""
+    sha: str | None = tip
+    while sha in graph:
+        sha = next(iter(graph[sha].parents), None)
+    return sha
+
+
+def find_landings(
+    graph: Mapping[str, Node], tip: str, pulls_of_merges: Mapping[str, int]
+) -> dict[str, Landing]:
+    """A landing for each commit that is no merge.
+
+    The innermost pull request wins, so a release branch does not swallow those merged into it.
+    """
+    landings: dict[str, Landing] = {}
+    seen: set[str] = set()
+    # Each entry is a commit to visit, or a branch to walk, with the landing that it inherits.
+    stack: list[tuple[str, Landing | None, bool]] = [(tip, None, True)]
+    while stack:
+        sha, inherited, is_branch = stack.pop()
+        if is_branch:
+            step: str | None = sha
+            while step is not None and step in graph and step not in seen:
+                seen.add(step)
+                stack.append((step, inherited, False))
+                step = next(iter(graph[step].parents), None)
+            continue
+        node = graph[sha]
+        if len(node.parents) < 2:
+            landings[sha] = inherited or Landing(node.committed_at)
+            continue
+        if inherited is None or sha in pulls_of_merges:
+            landed_at = inherited.landed_at if inherited else node.committed_at
+            inherited = Landing(landed_at, sha, pulls_of_merges.get(sha))
+        stack.extend((parent, inherited, True) for parent in reversed(node.parents[1:]))
+    return landings

@@ -1,0 +1,52 @@
+"""The people and the pull request that a commit message names."""
+
+import re
+
+from msgspec import Struct
+
+from bot.analysis.facts import Commit, Identity
+
+MOST_NAMED = 500
+
+_COAUTHOR = re.compile(
+    r"^[ \t*-]{0,8}co[- ]?authored[- ]by:[ \t]*([^<>\n]{0,256})<([^<>\n]{0,256})>",
+    re.IGNORECASE | re.MULTILINE,
+)
+# How a merge bot says whose pull request it lands: "ghstack PR number: URL by @login".
+_LANDED_FOR = re.compile(
+    r"^[\w -]{0,30}\b(?:PR|pull request)\b[\w -]{0,20}:\s+https?://\S{1,200}/pull/\d+\s+by\s+"
+    r"@([A-Za-z0-9][\w-]{0,38})(?![\w\[-])",
+    re.IGNORECASE | re.MULTILINE | re.ASCII,
+)
+_NUMBER = "([1-9][0-9]{0,8})"
+_SQUASHED = re.compile(rf"\(#{_NUMBER}\)\.?$")
+_RESOLVED = re.compile(
+    rf"^(?:Pull[ -]Request(?: resolved)?|PR-URL): *\S{{1,200}}/pull/{_NUMBER}\b", re.MULTILINE
+)
+_MERGED = re.compile(rf"(?:Merge pull request|Merge PR|Auto merge of|Rollup merge of) #{_NUMBER}\b")
+
+
+class Signature(Struct, frozen=True, array_like=True, gc=False):
+    """Everyone on a commit, as it spells them."""
+
+    author: Identity
+    coauthors: tuple[Identity, ...] = ()
+    landed_for: str | None = None  # a login
+
+
+def signature_of(commit: Commit) -> Signature:
+    body = commit.body
+    coauthors: dict[Identity, None] = {}
+    if "uthored" in body.lower():
+        for name, email in _COAUTHOR.findall(body)[:MOST_NAMED]:
+            if name.strip() or email.strip():
+                coauthors[Identity(name.strip().strip('"'), email.strip())] = None
+    landed_for = _LANDED_FOR.search(body) if "by @" in body else None
+    return Signature(commit.author, tuple(coauthors), landed_for[1] if landed_for else None)
+
+
+def pull_named_by(commit: Commit) -> int | None:
+    found = _SQUASHED.search(commit.subject) or _MERGED.match(commit.subject)
+    if not found and "/pull/" in commit.body:
+        found = _RESOLVED.search(commit.body)
+    return int(found[1]) if found else None

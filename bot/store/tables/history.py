@@ -1,0 +1,174 @@
+"""The facts of a repository's history, and the caches derived from them."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+from bot.store.tables.base import metadata
+
+
+def history_column(*, primary_key: bool = False) -> Column[int]:
+    """Ties a row to a history, so that it is deleted with it."""
+    return Column(
+        "history_id",
+        BigInteger,
+        ForeignKey("histories.id", ondelete="CASCADE"),
+        primary_key=primary_key,
+        nullable=False,
+    )
+
+
+histories = Table(
+    "histories",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("tip", Text),
+    # False while the stored commits are not exactly those of `tip`.
+    Column("in_step", Boolean, nullable=False),
+    Column("shallow", Text, nullable=False),  # a digest of where a shallow clone ends
+    Column("rules", LargeBinary),  # the tip's mailmap, attributes and settings; null until read
+    # Random tokens that caches are keyed by: one for any change, one for who is who.
+    Column("revision", Text, nullable=False),
+    Column("people_revision", Text, nullable=False),
+    Column("pulls_watermark", BigInteger),
+)
+
+# Each distinct combination of an author and the people that a message names. Credit is worked
+# out once for each, and a person's commits are found through theirs.
+signatures = Table(
+    "signatures",
+    metadata,
+    history_column(primary_key=True),
+    Column("id", BigInteger, primary_key=True, autoincrement=False),  # a hash of `names`
+    Column("names", LargeBinary, nullable=False),
+    Column("weight", Integer, nullable=False),  # how many binary digits its commit count has
+    Column("first_seen", BigInteger, nullable=False),
+    Column("example", Text, nullable=False),  # a commit to ask GitHub about
+)
+
+commits = Table(
+    "commits",
+    metadata,
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    history_column(),
+    Column("sha", Text, nullable=False),
+    Column("parent", Text),
+    Column("signature_id", BigInteger, nullable=False),
+    Column("authored_at", BigInteger, nullable=False),
+    Column("committed_at", BigInteger, nullable=False),
+    Column("landed_at", BigInteger, nullable=False),
+    Column("merged_by", Text),
+    Column("named_pull", Integer),  # from its own message, or its merge's
+    Column("tied_pull", Integer),  # from GitHub
+    Column("is_revert", Boolean, nullable=False),
+    Column("files_version", Integer, nullable=False, server_default="0"),
+    Column("kind_version", Integer, nullable=False, server_default="0"),
+    Column("imports_version", Integer, nullable=False, server_default="0"),
+    Column("touches_version", Integer, nullable=False, server_default="0"),
+    Column("kind", Text),
+    Column("absent", Text),  # the objects that its line counts wait for; null if they are known
+    Column("subject", Text, nullable=False),
+    Column("body", Text, nullable=False),
+    Column("files", LargeBinary),
+    Column("imports", LargeBinary),
+    UniqueConstraint("history_id", "sha"),
+    Index(None, "history_id", "signature_id", "authored_at"),
+    Index(None, "history_id", "authored_at"),
+    Index(None, "history_id", "landed_at"),
+    Index(
+        "ix_commits_stages",
+        *("history_id", "files_version", "kind_version", "imports_version", "touches_version"),
+    ),
+)
+for _name, _rows in {
+    "merged_by": commits.c.merged_by.is_not(None),
+    "named_pull": commits.c.named_pull.is_not(None),
+    "tied_pull": commits.c.tied_pull.is_not(None),
+    "absent": commits.c.absent.is_not(None),
+    "is_revert": commits.c.is_revert.is_(True),
+}.items():
+    _column = commits.c.authored_at if _name in {"absent", "is_revert"} else commits.c[_name]
+    Index(
+        f"ix_commits_{_name}",
+        *(commits.c.history_id, _column),
+        sqlite_where=_rows,
+        postgresql_where=_rows,
+    )
+
+# Who has changed which file, for the network.
+touches = Table(
+    "touches",
+    metadata,
+    history_column(primary_key=True),
+    Column("path", BigInteger, primary_key=True),  # a hash
+    Column("signature_id", BigInteger, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
+addresses = Table(
+    "addresses",
+    metadata,
+    history_column(primary_key=True),
+    Column("email", Text, primary_key=True),
+    Column("account_id", BigInteger),  # null: GitHub knows of none
+    Column("checked_at", BigInteger, nullable=False),
+)
+
+logins = Table(
+    "logins",
+    metadata,
+    history_column(primary_key=True),
+    Column("account_id", BigInteger, primary_key=True),
+    Column("login", Text, nullable=False),
+    Column("is_bot", Boolean, nullable=False),
+)
+
+pulls = Table(
+    "pulls",
+    metadata,
+    history_column(primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("title", Text, nullable=False),
+    Column("author_id", BigInteger),
+    Column("labels", LargeBinary, nullable=False),
+    Column("merged_at", BigInteger),
+    Column("updated_at", BigInteger, nullable=False),
+    Column("merge_sha", Text),
+    Column("commit_count", Integer, nullable=False),
+    Index(None, "history_id", "merge_sha"),
+    Index(None, "history_id", "author_id"),
+)
+
+reviews = Table(
+    "reviews",
+    metadata,
+    history_column(primary_key=True),
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("pull", Integer, nullable=False),
+    Column("reviewer_id", BigInteger, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("submitted_at", BigInteger, nullable=False),
+    Index(None, "history_id", "pull"),
+    Index(None, "history_id", "reviewer_id"),
+    Index(None, "history_id", "submitted_at"),
+)
+
+# Disposable: resolved people, built profiles and summaries, narrated prose.
+caches = Table(
+    "caches",
+    metadata,
+    history_column(primary_key=True),
+    Column("slot", Text, primary_key=True),
+    Column("version", Text, nullable=False),
+    Column("sources", Text, nullable=False),  # the ids of the histories drawn on, as " 1 2 "
+    Column("body", LargeBinary, nullable=False),
+)
