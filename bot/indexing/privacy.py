@@ -1,0 +1,169 @@
+"""Who may see what. Every comment, gist and page gets its sources here, and nowhere else.
+
+An output that lives in a repository draws on that repository and on the public ones of the same
+installation. A gist lives nowhere, so it draws on public ones alone.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec import Struct
+
+from bot.analysis.changes import Person, Repository
+from bot.indexing.ledger import Ledger
+from bot.store import repositories, wishes
+from bot.store.database import Database
+from bot.store.draws import Draw
+from bot.store.repositories import InstalledRepository
+
+Source = tuple[Ledger, Person]
+
+
+class Audience(Struct, frozen=True):
+    """The readers of an output: those of the repository `home_id`, or with None, anybody."""
+
+    installation_id: int
+    home_id: int | None = None
+
+    def may_see(self, repository: InstalledRepository) -> bool:
+        return repository.installation_id == self.installation_id and (
+            repository.id == self.home_id or not repository.private
+        )
+
+
+def open_ledger(db: Database, repository: InstalledRepository, web_url: str) -> Ledger:
+    """Its people are hidden by their own wish as well as by the repository's settings."""
+    with db.read() as connection:
+        hidden = wishes.hidden_accounts(connection, repository.owner_id)
+    named = Repository(repository.full_name, f"{web_url}/{repository.full_name}")
+    return Ledger.open(db, repository.id, named, hidden)
+
+
+def profile_sources(
+    db: Database, repository: InstalledRepository, ledger: Ledger, person: Person, web_url: str
+) -> list[Source]:
+    """What a profile in this repository draws on, this repository first. Nothing, if hidden."""
+    if person.is_hidden:
+        return []
+    if person.account_id is None:
+        return [(ledger, person)]
+    audience = Audience(repository.installation_id, repository.id)
+    return [(ledger, person), *sources_elsewhere(db, audience, person.account_id, web_url)]
+
+
+def sources_elsewhere(
+    db: Database, audience: Audience, account_id: int, web_url: str
+) -> list[Source]:
+    """An account's work outside the audience's own repository. Only the id joins repositories."""
+    with db.read() as connection:
+        candidates = repositories.worked_in(connection, audience.installation_id, account_id)
+    sources = []
+    for repository in candidates:
+        if repository.id != audience.home_id and audience.may_see(repository):
+            ledger = open_ledger(db, repository, web_url)
+            person = ledger.people.by_account(account_id)
+            if person and not person.is_hidden:
+                sources.append((ledger, person))
+    return sources
+
+
+def quality_sources(
+    db: Database,
+    repository: InstalledRepository,
+    sources: Sequence[Source],
+    *,
+    viewer_id: int | None = None,
+) -> list[Source]:
+    """The sources that quality figures may be shown from, in an output of this repository."""
+    shown = quality_sources_in_gist(db, repository.owner_id, sources, viewer_id=viewer_id)
+    refused_at_home = any(ledger.history_id == repository.id for ledger, _ in sources) and all(
+        ledger.history_id != repository.id for ledger, _ in shown
+    )
+    return [] if refused_at_home else shown
+
+
+def quality_sources_in_gist(
+    db: Database, owner_id: int, sources: Sequence[Source], *, viewer_id: int | None = None
+) -> list[Source]:
+    if not sources:
+        return []
+    account_id = sources[0][1].account_id
+    agreed = account_id is not None and (
+        account_id == viewer_id or _wishes(db, owner_id, account_id).quality
+    )
+    return [source for source in sources if _shows_quality(source[0], agreed)]
+
+
+def draws_of(ledgers: Sequence[Ledger], shown: object, quality: Sequence[Source] = ()) -> set[Draw]:
+    """The repositories behind a profile or a summary, and everybody whom it names."""
+    named = {person for person in _people_in(shown) if not person.is_hidden}
+    found = {Draw(ledger.history_id) for ledger in ledgers}
+    for ledger in ledgers:
+        for person in named:
+            there = _find(ledger, person.account_id, person.slug)
+            if there and not there.is_hidden:
+                found.add(Draw(ledger.history_id, there.slug, there.account_id, there.name))
+    return found | {
+        Draw(ledger.history_id, person.slug, person.account_id, person.name, quality=True)
+        for ledger, person in quality
+    }
+
+
+def shows_too_much(db: Database, audience: Audience, drawn: Iterable[Draw], web_url: str) -> bool:
+    """Whether an output has ever held something that it may not hold today."""
+    by_repository: dict[int, list[Draw]] = {}
+    for draw in drawn:
+        by_repository.setdefault(draw.repository_id, []).append(draw)
+    for repository_id, there in by_repository.items():
+        with db.read() as connection:
+            repository = repositories.get(connection, repository_id)
+        if repository is None or not audience.may_see(repository):
+            return True
+        # One that has come back after a removal is unread, so its settings are unknown.
+        if repository.synced_at is None:
+            return True
+        if names_too_much(open_ledger(db, repository, web_url), repository.owner_id, there):
+            return True
+    return False
+
+
+def names_too_much(ledger: Ledger, owner_id: int, drawn: Iterable[Draw]) -> bool:
+    """Whether one of these people is now hidden, or their quality figures are."""
+    with ledger.db.read() as connection:
+        hidden = wishes.hidden_accounts(connection, owner_id)
+    for draw in (draw for draw in drawn if draw.slug):
+        person = _find(ledger, draw.account_id, draw.slug)
+        if draw.account_id in hidden or (person and person.is_hidden):
+            return True
+        # A slug goes when its owner is merged with someone else or gains an account.
+        if not person and any(p.is_hidden and p.name == draw.name for p in ledger.people.everyone):
+            return True
+        if draw.quality:
+            agreed = bool(draw.account_id and _wishes(ledger.db, owner_id, draw.account_id).quality)
+            if not _shows_quality(ledger, agreed):
+                return True
+    return False
+
+
+def _shows_quality(ledger: Ledger, agreed: bool) -> bool:
+    return ledger.config.quality == "everyone" or (ledger.config.quality == "self" and agreed)
+
+
+def _wishes(db: Database, owner_id: int, account_id: int) -> wishes.Wishes:
+    with db.read() as connection:
+        return wishes.of(connection, owner_id, account_id)
+
+
+def _find(ledger: Ledger, account_id: int | None, slug: str) -> Person | None:
+    return ledger.people.by_account(account_id) if account_id else ledger.people.by_slug(slug)
+
+
+def _people_in(value: object) -> Iterator[Person]:
+    """Walks the whole model, so that a field added to it cannot name someone unrecorded."""
+    if isinstance(value, Person):
+        yield value
+    elif isinstance(value, Struct):
+        for name in value.__struct_fields__:
+            yield from _people_in(getattr(value, name))
+    elif isinstance(value, tuple):
+        for member in value:
+            yield from _people_in(member)

@@ -1,0 +1,172 @@
+"""The App's installations and their repositories, as GitHub last described them."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct, structs
+from sqlalchemy import ColumnElement, Connection, delete, select, update
+
+from bot.store.database import upsert
+from bot.store.tables import publishing as tables
+
+
+class Installation(Struct, frozen=True):
+    id: int
+    owner_id: int
+    owner: str
+    suspended: bool = False  # by GitHub, or by being left out of BYLINE_ALLOWED_OWNERS
+    created_at: int = 0
+
+
+class InstalledRepository(Struct, frozen=True):
+    id: int
+    installation_id: int
+    owner_id: int
+    full_name: str
+    private: bool
+    archived: bool = False
+    fork: bool = False
+    has_issues: bool = True
+    default_branch: str = "main"
+    suspended: bool = False
+    added_at: int = 0
+    pushed_at: int | None = None
+    synced_at: int | None = None  # when the latest finished sync began
+    enriched_at: int | None = None
+    posted_at: int | None = None
+    complete: bool = False  # every stage has been filled for every commit
+    # Set while facts change, so that after a crash every output is looked at again.
+    syncing: bool = False
+    enriching: bool = False
+    sync_backlog_until: int = 0
+    greets: bool = False  # gets the summary of the month before it was added
+    next_month: str | None = None  # the first month whose summary has yet to fall due
+    month_due_at: int | None = None
+    problem: str | None = None  # why its summaries cannot be posted as its settings ask
+
+    @property
+    def is_writable(self) -> bool:
+        return not (self.archived or self.suspended)
+
+
+_REPOSITORIES = select(
+    *(column for column in tables.repositories.c if column.name != "folded_name"),
+    tables.installations.c.owner_id,
+    tables.installations.c.suspended,
+).join_from(tables.repositories, tables.installations)
+_INSTALLATIONS = select(*(tables.installations.c[name] for name in Installation.__struct_fields__))
+
+
+def installations(connection: Connection) -> list[Installation]:
+    return [Installation(*row) for row in connection.execute(_INSTALLATIONS)]
+
+
+def installation(connection: Connection, installation_id: int) -> Installation | None:
+    query = _INSTALLATIONS.where(tables.installations.c.id == installation_id)
+    row = connection.execute(query).first()
+    return Installation(*row) if row else None
+
+
+def save_installation(connection: Connection, saved: Installation) -> None:
+    values = structs.asdict(saved)
+    statement = upsert(connection, tables.installations).values(**values, privacy_revision=0)
+    connection.execute(statement.on_conflict_do_update(index_elements=["id"], set_=values))
+
+
+def remove_installation(connection: Connection, installation_id: int) -> None:
+    table = tables.installations
+    connection.execute(delete(table).where(table.c.id == installation_id))
+
+
+def privacy_revision(
+    connection: Connection, installation_id: int, *, hold: bool = False
+) -> int | None:
+    """Grows whenever outputs may show less than before. `hold` keeps it so until the commit."""
+    table = tables.installations
+    query = select(table.c.privacy_revision).where(table.c.id == installation_id)
+    revision: int | None = connection.scalar(query.with_for_update(read=True) if hold else query)
+    return revision
+
+
+def narrow_privacy(connection: Connection, installation_id: int) -> None:
+    """Keeps whatever was rendered before now from being written."""
+    table = tables.installations
+    connection.execute(
+        update(table)
+        .where(table.c.id == installation_id)
+        .values(privacy_revision=table.c.privacy_revision + 1)
+    )
+
+
+def get(connection: Connection, repository_id: int) -> InstalledRepository | None:
+    return next(iter(_where(connection, tables.repositories.c.id == repository_id)), None)
+
+
+def by_name(connection: Connection, full_name: str) -> InstalledRepository | None:
+    """Nobody if two claim the name, as they can until a rename has been looked into."""
+    found = _where(connection, tables.repositories.c.folded_name == full_name.lower())
+    served = [repository for repository in found if not repository.suspended]
+    return served[0] if len(served) == 1 else None
+
+
+def every(connection: Connection) -> list[InstalledRepository]:
+    """Those that are served: none of a suspended installation."""
+    return _where(connection, ~tables.installations.c.suspended)
+
+
+def sync_states(connection: Connection) -> list[InstalledRepository]:
+    """All that are stored, for the operator."""
+    return _where(connection)
+
+
+def of_installation(connection: Connection, installation_id: int) -> list[InstalledRepository]:
+    return _where(connection, tables.repositories.c.installation_id == installation_id)
+
+
+def with_month_due(connection: Connection, now: float) -> list[InstalledRepository]:
+    due = tables.repositories.c.month_due_at <= int(now)
+    return _where(connection, due, ~tables.installations.c.suspended)
+
+
+def worked_in(
+    connection: Connection, installation_id: int, account_id: int
+) -> list[InstalledRepository]:
+    """May hold a repository too many, whose history has since been rewritten."""
+    theirs = select(tables.contributors.c.repository_id).where(
+        tables.contributors.c.account_id == account_id
+    )
+    columns = tables.repositories.c
+    return _where(connection, columns.installation_id == installation_id, columns.id.in_(theirs))
+
+
+def save(connection: Connection, repository: InstalledRepository) -> None:
+    values = structs.asdict(repository) | {"folded_name": repository.full_name.lower()}
+    del values["owner_id"], values["suspended"]
+    statement = upsert(connection, tables.repositories).values(values)
+    connection.execute(statement.on_conflict_do_update(index_elements=["id"], set_=values))
+
+
+def change(connection: Connection, repository_id: int, **values: object) -> None:
+    if isinstance(name := values.get("full_name"), str):
+        values["folded_name"] = name.lower()
+    table = tables.repositories
+    connection.execute(update(table).where(table.c.id == repository_id).values(values))
+
+
+def remove(connection: Connection, repository_id: int) -> None:
+    for table in (tables.commands, tables.merges):
+        connection.execute(delete(table).where(table.c.repository_id == repository_id))
+    connection.execute(delete(tables.repositories).where(tables.repositories.c.id == repository_id))
+
+
+def note_contributors(
+    connection: Connection, repository_id: int, account_ids: Iterable[int]
+) -> None:
+    """Lets a profile find a person's other repositories without opening each."""
+    rows = [{"repository_id": repository_id, "account_id": each} for each in sorted(account_ids)]
+    if rows:
+        connection.execute(upsert(connection, tables.contributors).on_conflict_do_nothing(), rows)
+
+
+def _where(connection: Connection, *conditions: ColumnElement[bool]) -> list[InstalledRepository]:
+    query = _REPOSITORIES.where(*conditions).order_by(tables.repositories.c.folded_name)
+    return [InstalledRepository(**row) for row in connection.execute(query).mappings()]

@@ -1,0 +1,147 @@
+"""Where the App is installed, what people asked of it, and what it has posted."""
+
+from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Integer, Table, Text
+
+from bot.store.tables.base import metadata
+
+installations = Table(
+    "installations",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("owner_id", BigInteger, nullable=False),
+    Column("owner", Text, nullable=False),
+    Column("suspended", Boolean, nullable=False),
+    Column("created_at", BigInteger, nullable=False),
+    Column("privacy_revision", Integer, nullable=False),
+)
+
+repositories = Table(
+    "repositories",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column(
+        "installation_id", BigInteger, ForeignKey("installations.id"), nullable=False, index=True
+    ),
+    Column("full_name", Text, nullable=False),
+    Column("folded_name", Text, nullable=False, index=True),
+    Column("private", Boolean, nullable=False),
+    Column("archived", Boolean, nullable=False),
+    Column("fork", Boolean, nullable=False),
+    Column("has_issues", Boolean, nullable=False),
+    Column("default_branch", Text, nullable=False),
+    Column("added_at", BigInteger, nullable=False),
+    Column("pushed_at", BigInteger),
+    Column("synced_at", BigInteger),
+    Column("enriched_at", BigInteger),
+    Column("posted_at", BigInteger),
+    Column("complete", Boolean, nullable=False),
+    Column("syncing", Boolean, nullable=False),
+    Column("enriching", Boolean, nullable=False),
+    Column("sync_backlog_until", BigInteger, nullable=False),
+    Column("greets", Boolean, nullable=False),
+    Column("next_month", Text),
+    Column("month_due_at", BigInteger, index=True),
+    Column("problem", Text),
+)
+
+contributors = Table(
+    "contributors",
+    metadata,
+    Column(
+        "repository_id",
+        BigInteger,
+        ForeignKey("repositories.id", ondelete="CASCADE"),
+        primary_key=True,
+    ),
+    Column("account_id", BigInteger, primary_key=True, index=True),
+)
+
+# Keyed by the owning account and not by its installation, so that a wish outlasts a reinstall.
+wishes = Table(
+    "wishes",
+    metadata,
+    Column("owner_id", BigInteger, primary_key=True),
+    Column("account_id", BigInteger, primary_key=True),
+    Column("login", Text, nullable=False),
+    Column("hidden", Boolean, nullable=False),
+    Column("quality", Boolean, nullable=False),
+    Column("gist", Boolean, nullable=False),
+    Column("subscribed_in", BigInteger),
+)
+
+# No foreign key: a gist has yet to be deleted when its repository or installation goes.
+outputs = Table(
+    "outputs",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("installation_id", BigInteger, nullable=False, index=True),
+    Column("repository_id", BigInteger, index=True),
+    Column("thread", BigInteger),
+    Column("month", Text),
+    Column("account_id", BigInteger, index=True),
+    Column("slug", Text),
+    Column("compact", Boolean, nullable=False),
+    Column("merge_month", Text),
+    Column("text", Text),
+    Column("about", Text, index=True),
+    Column("asked_order", BigInteger, nullable=False),
+    Column("asks", Integer, nullable=False),
+    Column("revision", Integer, nullable=False),
+    Column("settled_asks", Integer, nullable=False),
+    Column("settled_revision", Integer, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("remote_id", Text),
+    Column("holder_id", BigInteger),
+    Column("url", Text),
+    Column("digest", Text),
+    Column("intent_at", BigInteger),
+    Column("doubt_until", BigInteger),
+    Column("rehearsed", Boolean, nullable=False),
+    Column("problem", Text),
+)
+
+draws = Table(
+    "draws",
+    metadata,
+    Column("output_key", Text, ForeignKey("outputs.key", ondelete="CASCADE"), primary_key=True),
+    Column("repository_id", BigInteger, primary_key=True, index=True),
+    Column("slug", Text, primary_key=True),
+    Column("quality", Boolean, primary_key=True),
+    Column("account_id", BigInteger, index=True),
+    Column("name", Text, nullable=False),
+)
+
+# No foreign keys on these two: an event may overtake the installation that it belongs to.
+commands = Table(
+    "commands",
+    metadata,
+    Column("comment_id", BigInteger, primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("installation_id", BigInteger, nullable=False),
+    Column("repository_id", BigInteger, nullable=False, index=True),
+    Column("thread", BigInteger, nullable=False),
+    Column("sender_id", BigInteger, nullable=False, index=True),
+    Column("sender_login", Text, nullable=False),
+    Column("author_id", BigInteger),
+    Column("author_login", Text),
+    Column("author_is_bot", Boolean, nullable=False),
+    Column("verb", Text, nullable=False),
+    Column("argument", Text, nullable=False),
+    Column("received_at", BigInteger, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("looked", Boolean, nullable=False),
+    Column("output_key", Text, index=True),
+)
+
+merges = Table(
+    "merges",
+    metadata,
+    Column("repository_id", BigInteger, primary_key=True),
+    Column("number", BigInteger, primary_key=True),
+    Column("installation_id", BigInteger, nullable=False),
+    Column("author_id", BigInteger),
+    Column("merged_at", BigInteger, nullable=False),
+    Column("noted_at", BigInteger, nullable=False),
+    Column("decided", Boolean, nullable=False),
+)

@@ -1,0 +1,45 @@
+"""What people asked for themselves, across all of one owner's repositories."""
+
+from msgspec import Struct, structs
+from sqlalchemy import Connection, select
+
+from bot.analysis.facts import Account
+from bot.store.database import upsert
+from bot.store.tables.publishing import wishes
+
+
+class Wishes(Struct, frozen=True):
+    hidden: bool = False
+    quality: bool = False
+    gist: bool = False
+    subscribed_in: int | None = None  # the repository where they said `/profile subscribe`
+
+
+def of(connection: Connection, owner_id: int, account_id: int) -> Wishes:
+    query = select(*(wishes.c[name] for name in Wishes.__struct_fields__)).where(
+        wishes.c.owner_id == owner_id, wishes.c.account_id == account_id
+    )
+    row = connection.execute(query).first()
+    return Wishes(*row) if row else Wishes()
+
+
+def record(connection: Connection, owner_id: int, account: Account, **changes: object) -> None:
+    changes["login"] = account.login
+    first = structs.asdict(Wishes()) | changes | {"owner_id": owner_id, "account_id": account.id}
+    statement = upsert(connection, wishes).values(first)
+    connection.execute(
+        statement.on_conflict_do_update(index_elements=["owner_id", "account_id"], set_=changes)
+    )
+
+
+def hidden_accounts(connection: Connection, owner_id: int) -> frozenset[int]:
+    query = select(wishes.c.account_id).where(wishes.c.owner_id == owner_id, wishes.c.hidden)
+    return frozenset(connection.scalars(query))
+
+
+def subscribers(connection: Connection, owner_id: int) -> dict[int, int]:
+    """By account: the repository where each subscribed."""
+    query = select(wishes.c.account_id, wishes.c.subscribed_in).where(
+        wishes.c.owner_id == owner_id, wishes.c.subscribed_in.is_not(None), ~wishes.c.hidden
+    )
+    return {row.account_id: row.subscribed_in for row in connection.execute(query)}

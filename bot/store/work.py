@@ -1,0 +1,55 @@
+"""The jobs that keep repositories and their outputs current. `workers.handlers` runs them."""
+
+from sqlalchemy import Connection
+
+from bot.store.jobs import Job, Queue, is_owed, owe
+
+
+def installation_job(installation_id: int) -> Job:
+    return Job("installation", str(installation_id), queue=Queue.EVENTS)
+
+
+def sync_job(repository_id: int, queue: Queue = Queue.UPDATES) -> Job:
+    return _of_repository("sync", repository_id, queue, lock=f"sync:{repository_id}")
+
+
+def forget_job(repository_id: int) -> Job:
+    return Job("forget", str(repository_id), lock=f"sync:{repository_id}")
+
+
+def enrich_job(repository_id: int) -> Job:
+    return _of_repository("enrich", repository_id, Queue.BACKFILL)
+
+
+def backfill_job(repository_id: int) -> Job:
+    return _of_repository("backfill", repository_id, Queue.BACKFILL)
+
+
+def summaries_job(repository_id: int) -> Job:
+    return _of_repository("summaries", repository_id, Queue.UPDATES)
+
+
+def commands_job(installation_id: int, sender_id: int) -> Job:
+    return Job("commands", f"{installation_id}:{sender_id}", queue=Queue.COMMANDS)
+
+
+def publish_job(output_key: str, repository_id: int | None, queue: Queue) -> Job:
+    return Job("publish", output_key, queue=queue, repository_id=repository_id)
+
+
+def ask_for_quality(connection: Connection, repository_id: int, slug: str) -> None:
+    """Has one person's changes measured, and the repository's sample beside them."""
+    job = Job(
+        "quality",
+        f"{repository_id}:{slug}",
+        queue=Queue.QUALITY,
+        lock=f"quality:{repository_id}",
+        repository_id=repository_id,
+    )
+    # A page asks on every view; each asking would have a running job run once more.
+    if not is_owed(connection, job.kind, job.key):
+        owe(connection, job)
+
+
+def _of_repository(kind: str, repository_id: int, queue: Queue, lock: str | None = None) -> Job:
+    return Job(kind, str(repository_id), queue=queue, lock=lock, repository_id=repository_id)
