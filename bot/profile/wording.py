@@ -51,7 +51,7 @@ def month_name(month: str, *, short: bool = False) -> str:
 
 
 def month_span(first: str, last: str, *, short: bool = False) -> str:
-    """Such as "April 2025", "April – July 2025" or "November 2024 – July 2025"."""
+    """One month, or the first and the last; a year that they share is given once."""
     start, end = month_name(first, short=short), month_name(last, short=short)
     if first == last:
         return end

@@ -1,0 +1,60 @@
+"""`byline commits`: one row for each commit, as it is counted."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+
+from bot.analysis.assistants import disclosed
+from bot.analysis.changes import Change
+from bot.profile.user_words import printable
+
+Row = dict[str, Any]
+
+COLUMNS = (
+    *("sha", "author", "authored_at", "subject", "kind"),
+    *("lines_added", "lines_deleted", "lines_excluded", "ai"),
+    *("month", "pull_request", "coauthors", "automation", "lines_known", "ai_review_suggestions"),
+)
+_LAST_SECOND = int(datetime.max.replace(microsecond=0, tzinfo=UTC).timestamp())
+
+
+def commit_rows(
+    changes: Iterable[Change], measures: Mapping[str, Mapping[str, Any]] | None = None
+) -> Iterator[Row]:
+    """With `measures`, every row has every measure, null where it was not taken."""
+    unmeasured: Row = {}
+    if measures is not None:
+        names = (name for measured in measures.values() for name in measured)
+        unmeasured = dict.fromkeys(("corrects", *names))
+    for change in changes:
+        yield {**_row(change), **unmeasured, **(measures or {}).get(change.sha, {})}
+
+
+def commits_jsonl(rows: Iterable[Row]) -> Iterator[str]:
+    return (msgspec.json.encode(row).decode() + "\n" for row in rows)
+
+
+def _row(change: Change) -> Row:
+    commit = change.commit
+    disclosure = disclosed(commit)
+    # Git takes any number as a time; `datetime` ends with the year 9999.
+    authored_at = datetime.fromtimestamp(min(max(commit.authored_at, 0), _LAST_SECOND), UTC)
+    return {
+        "sha": commit.sha,
+        "author": printable(change.author.name),
+        "authored_at": authored_at.isoformat(),
+        "subject": printable(commit.subject),
+        "kind": change.kind.value,
+        "lines_added": change.lines_added,
+        "lines_deleted": change.lines_deleted,
+        "lines_excluded": change.lines_excluded,
+        "ai": list(disclosure.tools),
+        "month": change.month,
+        "pull_request": change.pull.number if change.pull else None,
+        "coauthors": [printable(person.name) for person in change.coauthors],
+        "automation": change.author.is_automation,
+        "lines_known": commit.lines_known,
+        "ai_review_suggestions": list(disclosure.review_suggestions),
+    }

@@ -1,0 +1,1 @@
+"""GitHub-flavoured Markdown: comments that fit, and whole documents."""

@@ -1,0 +1,128 @@
+"""The pieces that profiles and summaries are made of."""
+
+from collections.abc import Iterable, Sequence
+
+from bot.profile.model import Item, Month, Profile, Summary
+from bot.profile.text import Prose, Ref
+from bot.profile.user_words import public, shorten
+from bot.profile.wording import count
+from bot.render import activity, phrases
+from bot.render.links import Links, label, web_url
+from bot.render.markdown.escape import code_block, escape, escape_within, guard_line, link
+from bot.render.markdown.fit import Room
+from bot.render.prose import paragraphs
+
+_CHART_WIDTH = 40  # fits a phone
+
+
+def join(*blocks: str | None) -> str:
+    return "\n\n".join(block for block in blocks if block)
+
+
+def words(text: str, limit: int = 200) -> str:
+    return escape(shorten(public(text), limit))
+
+
+def section(title: str, body: str, *, folded: bool, hint: str = "") -> str:
+    """`title` and `hint` are our own words: Markdown's escapes do nothing inside the tag."""
+    if not body:
+        return ""
+    if not folded:
+        return f"## {title}\n\n{body}"
+    heading = f"<b>{title}</b>" + (f" · {hint}" if hint else "")
+    return f"<details>\n<summary>{heading}</summary>\n\n{body}\n\n</details>"
+
+
+def bullets(lines: Sequence[str], total: int = 0, noun: str = "") -> str:
+    """Says how many of `total` were left out."""
+    if (rest := total - len(lines)) > 0:
+        left_out = count(rest, f"more {noun}" if lines else noun)
+        lines = [*lines, f"*{'… and ' if lines else ''}{left_out}, not shown here*"]
+    return "\n".join(f"- {line}" for line in lines)
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]], align: str) -> str:
+    """`align` has an l or an r for each column."""
+    rule = ["--:" if side == "r" else ":--" for side in align]
+    return "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
+
+
+def cite(ref: Ref, links: Links) -> str:
+    url = links.quiet_url(ref)
+    return f"[{label(ref)}]({url})" if url else f"`{label(ref)}`"
+
+
+def citations(refs: Sequence[Ref], links: Links, limit: int) -> str:
+    distinct: dict[tuple[str, str], Ref] = {}
+    for ref in refs:
+        distinct.setdefault((ref.repository, label(ref)), ref)
+    shown = [cite(ref, links) for ref in list(distinct.values())[:limit]]
+    rest = len(distinct) - len(shown)
+    return ", ".join(shown) + (f" and {rest:,} more" if rest else "")
+
+
+def prose(text: Prose, links: Links, room: Room, *, between: str = "\n\n") -> str:
+    written = []
+    left = room.prose
+    for spans in paragraphs(text):
+        parts = []
+        for span in spans:
+            if left <= 0:
+                break
+            shown = escape_within(shorten(span.text, left))
+            left -= len(span.text)
+            if span.ref is None:
+                parts.append(shown)
+            elif url := links.quiet_url(span.ref):
+                parts.append(link(shown, url))
+            else:
+                parts.append(f"{shown} ({cite(span.ref, links)})")
+        written.append(guard_line("".join(parts)))
+    return between.join(filter(None, written))
+
+
+def item_line(item: Item, links: Links, room: Room, *, credit: bool = False) -> str:
+    line = f"{words(item.title) or 'Untitled'} ({citations(item.commits, links, room.citations)})"
+    if credit and item.people:
+        line += " by " + phrases.listed([words(p.name, 60) for p in item.people], 3)
+    if item.result:
+        line += f": “{words(item.result)}”"
+    if item.reverted_by:
+        line += f" · *reverted in {cite(item.reverted_by, links)}*"
+    elif item.reverted:
+        line += " · *reverted*"
+    return line
+
+
+def chart(months: Sequence[Month]) -> str:
+    if len(months) < 2 or not any(month.totals.commits for month in months):
+        return ""
+    return code_block("\n".join(["Commits by month", *activity.chart(months, _CHART_WIDTH)]))
+
+
+def line_details(report: Profile | Summary, room: Room) -> list[str]:
+    details = []
+    if report.excluded:
+        rules = phrases.excluded(report.excluded, room.details)
+        details.append(f"**Excluded lines:** {words(rules, room.prose)}")
+    if shares := phrases.languages(report.languages, room.details):
+        details.append(f"**Languages:** {words(shares, room.prose)}")
+    return details
+
+
+def warnings(report: Profile | Summary, room: Room) -> str:
+    shown = [f"> **Note:** {words(text, room.prose)}" for text in report.warnings[: room.details]]
+    if rest := len(report.warnings) - len(shown):
+        shown.append(f"> … and {count(rest, 'more note')}.")
+    return "\n>\n".join(shown)
+
+
+def narration(report: Profile | Summary) -> str:
+    note = phrases.narration(report)
+    return f"*{words(note)}*" if note else ""
+
+
+def footer(report: Profile | Summary, links: Sequence[tuple[str, str]], *notes: str) -> str:
+    targets = [link(words(text), web_url(url[:1000])) for text, url in links[:4]]
+    sentences = " ".join(filter(None, (*notes, words(phrases.zone(report)))))
+    return f"<sub>{' · '.join([*targets, sentences])}</sub>"

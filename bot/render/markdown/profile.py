@@ -1,0 +1,198 @@
+"""A person's profile, as a comment or as a document."""
+
+from collections.abc import Sequence
+
+from bot.profile.model import Month, Profile
+from bot.profile.wording import count, month_name
+from bot.render import phrases
+from bot.render.links import Links
+from bot.render.markdown import blocks
+from bot.render.markdown.blocks import bullets, join, section, table, words
+from bot.render.markdown.escape import link
+from bot.render.markdown.fit import EVERYTHING, Room, fitted
+from bot.render.markdown.quality import quality_section
+
+QUALITY_OFFER = "If this is you, `/profile quality` adds your quality metrics."
+FULL_PROFILE_OFFER = "`/profile` shows the whole profile."
+_MOST_REPOSITORIES_NAMED = 3
+
+
+def profile_comment(
+    profile: Profile,
+    *,
+    compact: bool = False,
+    offer_quality: bool = False,
+    links: Sequence[tuple[str, str]] = (),
+) -> str:
+    """`links` are labels and addresses for the footer, such as the profile's page."""
+    offers = (FULL_PROFILE_OFFER if compact else "", _offer(profile, offer_quality))
+    footer = blocks.footer(profile, links, *offers)
+
+    def render(room: Room) -> str:
+        body = _compact(profile, room) if compact else _full(profile, room, folded=True)
+        return join(f"### {_name(profile)}", body, footer) + "\n"
+
+    return fitted(render)
+
+
+def profile_document(profile: Profile, *, offer_quality: bool = False) -> str:
+    footer = blocks.footer(profile, (), _offer(profile, offer_quality))
+    return join(f"# {_name(profile)}", _full(profile, EVERYTHING, folded=False), footer) + "\n"
+
+
+def _offer(profile: Profile, offer_quality: bool) -> str:
+    return QUALITY_OFFER if offer_quality and profile.quality is None else ""
+
+
+def _name(profile: Profile) -> str:
+    person = profile.person
+    name = words(person.name, 100) or "Unnamed contributor"
+    if person.login and person.login.casefold() != person.name.casefold():
+        return f"{name} ({words(person.login, 50)})"
+    return name
+
+
+def _glance(profile: Profile) -> str:
+    names = [words(work.repository.name, 140) for work in profile.repositories]
+    many = len(names) > _MOST_REPOSITORIES_NAMED
+    where = count(len(names), "repository", "repositories") if many else ", ".join(names)
+    when = phrases.span(profile.period, profile.months)
+    figures = phrases.tally(profile.totals)
+    if profile.totals.commits:
+        figures.append(phrases.lines(profile.totals))
+    place = " · ".join(filter(None, (where, when)))
+    return f"{place}\\\n**{' · '.join(figures) or 'No work in this period'}**"
+
+
+def _compact(profile: Profile, room: Room) -> str:
+    links = Links.of(profile)
+    latest = ""
+    if profile.months and room.months:
+        month = profile.months[0]
+        story = blocks.prose(month.summary, links, room, between=" ")
+        latest = f"**{month_name(month.month)}:** {story or ', '.join(phrases.tally(month.totals))}"
+    more = join(
+        blocks.prose(profile.overview, links, room) if len(profile.months) > 1 else "",
+        _statistics(profile, room),
+    )
+    return join(
+        _glance(profile),
+        latest,
+        blocks.narration(profile),
+        blocks.warnings(profile, room),
+        section("Overview", more, folded=True),
+        quality_section(profile.quality, links, room, folded=True),
+    )
+
+
+def _full(profile: Profile, room: Room, *, folded: bool) -> str:
+    links = Links.of(profile)
+    active = count(len(profile.months), "month")
+    return join(
+        _glance(profile),
+        blocks.prose(profile.overview, links, room),
+        blocks.narration(profile),
+        blocks.warnings(profile, room),
+        section("Statistics and activity", _statistics(profile, room), folded=folded),
+        section("Work history", _history(profile, links, room, folded), folded=folded, hint=active),
+        section("Skills", _skills(profile, links, room), folded=folded),
+        quality_section(profile.quality, links, room, folded=folded),
+        section("Network", _network(profile, room), folded=folded),
+        section("Repositories", _repositories(profile, links, room), folded=folded),
+    )
+
+
+def _statistics(profile: Profile, room: Room) -> str:
+    totals = profile.totals
+    figures = {
+        "Commits": totals.commits,
+        "Co-authored": totals.coauthored or None,
+        "Pull requests": totals.pull_requests or None,
+        "Reviews": totals.reviews or None,
+        "Features": totals.features,
+        "Bug fixes": totals.bugs,
+        "Lines": totals.lines,
+        "Active months": totals.active_months,
+    }
+    shown = {name: f"{number:,}" for name, number in figures.items() if number is not None}
+    details = blocks.line_details(profile, room)
+    if balance := phrases.features_against_bugs(totals):
+        bar, _, share = balance.partition(" ")
+        details.insert(0, f"**Features against bug fixes:** `{bar}` {words(share)}")
+    return join(
+        table(list(shown), [list(shown.values())], "r" * len(shown)),
+        bullets(details),
+        blocks.chart(profile.months),
+    )
+
+
+def _history(profile: Profile, links: Links, room: Room, folded: bool) -> str:
+    heading = "####" if folded else "###"
+    months = [_month(month, heading, links, room) for month in profile.months[: room.months]]
+    if earlier := profile.months[room.months :]:
+        commits = count(sum(month.totals.commits for month in earlier), "commit")
+        left_out = count(len(earlier), "earlier month")
+        months.append(f"*Not shown here: {left_out}, with {commits}. The totals include them.*")
+    return join(*months)
+
+
+def _month(month: Month, heading: str, links: Links, room: Room) -> str:
+    items = [
+        f"**{phrases.KINDS[item.kind]}:** {blocks.item_line(item, links, room)}"
+        for item in month.items[: room.items]
+    ]
+    return join(
+        " · ".join([f"{heading} {month_name(month.month)}", *phrases.tally(month.totals)]),
+        blocks.prose(month.summary, links, room),
+        bullets(items, len(month.items), "item"),
+    )
+
+
+def _skills(profile: Profile, links: Links, room: Room) -> str:
+    groups = []
+    for category, title in {"language": "Languages", **phrases.SKILL_GROUPS}.items():
+        skills = [skill for skill in profile.skills if skill.category == category]
+        named = [
+            _backed(words(skill.name, 60), blocks.citations(skill.evidence, links, 1))
+            for skill in skills[: room.details]
+        ]
+        if named:
+            rest = len(skills) - len(named)
+            groups.append(
+                f"**{title}:** {', '.join(named)}" + (f" and {rest} more" if rest else "")
+            )
+    return bullets(groups)
+
+
+def _backed(name: str, evidence: str) -> str:
+    return f"{name} ({evidence})" if evidence else name
+
+
+def _network(profile: Profile, room: Room) -> str:
+    closest = profile.network.closest
+    people = [
+        f"{words(entry.person.name, 60)}: {phrases.together(entry)}"
+        for entry in closest[: room.details]
+    ]
+    circles = " · ".join(map(words, phrases.circles(profile.network, len(profile.repositories))))
+    return join(bullets(people, len(closest), "collaborator"), circles)
+
+
+def _repositories(profile: Profile, links: Links, room: Room) -> str:
+    works = profile.repositories[: room.details]
+    if not works:
+        return ""
+    rows = [
+        (
+            link(words(work.repository.name, 140), links.repository(work.repository.name)),
+            phrases.work_span(work),
+            f"{work.totals.active_months:,}",
+            f"{work.totals.commits:,}",
+            words(phrases.listed([language.name for language in work.languages], 3)),
+            words(phrases.listed(work.skills, 5)),
+        )
+        for work in works
+    ]
+    header = ("Repository", "Span", "Active months", "Commits", "Languages", "Skills")
+    rest = len(profile.repositories) - len(works)
+    return join(table(header, rows, "llrrll"), f"*… and {rest:,} more.*" if rest else "")

@@ -1,0 +1,184 @@
+"""What Markdown and the terminal both say about the figures. Plain text, not yet escaped."""
+
+from collections.abc import Sequence
+
+from bot.analysis.changes import ExcludedLines
+from bot.analysis.facts import Kind
+from bot.analysis.period import Period, shift_month
+from bot.profile.model import (
+    Collaborator,
+    Contributor,
+    Language,
+    Month,
+    Network,
+    Profile,
+    RepositoryWork,
+    Summary,
+    Totals,
+)
+from bot.profile.quality import Metric
+from bot.profile.wording import count, month_name, month_span, percent, period_name, series
+
+KINDS = {
+    Kind.FEATURE: "Feature",
+    Kind.FIX: "Fix",
+    Kind.REFACTOR: "Refactor",
+    Kind.PERFORMANCE: "Performance",
+    Kind.TEST: "Tests",
+    Kind.DOCS: "Docs",
+    Kind.BUILD: "Build",
+    Kind.REVERT: "Revert",
+    Kind.CHORE: "Upkeep",
+}
+SKILL_GROUPS = {"library": "Libraries", "field": "Fields"}
+STANDINGS = {"first_time": "First-time contributors", "returning": "Back after a break"}
+_FIGURES = {
+    "Commits": "commits",
+    "Pull requests": "pull_requests",
+    "Reviews": "reviews",
+    "Features": "features",
+    "Bug fixes": "bugs",
+    "Lines added": "lines_added",
+    "Lines deleted": "lines_deleted",
+    "Lines excluded": "lines_excluded",
+}
+
+
+def span(period: Period, months: Sequence[Month]) -> str:
+    """The range that was asked for, else the one that has work."""
+    if period != Period() or not months:
+        return period_name(period)
+    return month_span(months[-1].month, months[0].month)
+
+
+def work_span(work: RepositoryWork) -> str:
+    if not work.first_month or not work.last_month:
+        return ""
+    return month_span(work.first_month, work.last_month, short=True)
+
+
+def tally(totals: Totals) -> list[str]:
+    """Only what there is of it."""
+    figures = (
+        (totals.commits, "commit"),
+        (totals.coauthored, "co-authored commit"),
+        (totals.features, "feature"),
+        (totals.bugs, "bug fix"),
+        (totals.reviews, "review"),
+    )
+    return [count(number, noun) for number, noun in figures if number]
+
+
+def lines(totals: Totals) -> str:
+    split = [f"+{totals.lines_added:,} −{totals.lines_deleted:,}"] if totals.lines else []
+    if totals.lines_excluded:
+        split.append(f"{totals.lines_excluded:,} more excluded")
+    return count(totals.lines, "line") + (f" ({'; '.join(split)})" if split else "")
+
+
+def features_against_bugs(totals: Totals, width: int = 20) -> str | None:
+    items = totals.features + totals.bugs
+    if not items:
+        return None
+    share = totals.features / items
+    filled = min(max(round(share * width), bool(totals.features)), width - bool(totals.bugs))
+    return f"{'█' * filled}{'░' * (width - filled)} {percent(share * 100)} features"
+
+
+def languages(entries: Sequence[Language], limit: int) -> str:
+    total = sum(entry.lines for entry in entries)
+    shares = [f"{e.name} {percent(e.lines / total * 100)}" for e in entries if e.lines]
+    return listed(shares, limit)
+
+
+def excluded(entries: Sequence[ExcludedLines], limit: int) -> str:
+    return listed([f"{entry.lines:,} ({entry.rule})" for entry in entries], limit)
+
+
+def listed(words: Sequence[str], limit: int) -> str:
+    rest = len(words) - limit
+    return ", ".join(words[:limit]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def together(entry: Collaborator) -> str:
+    ties = (
+        (entry.coauthored, f"{count(entry.coauthored, 'commit')} together"),
+        (entry.reviewed, f"{count(entry.reviewed, 'review')} given"),
+        (entry.reviewed_by, f"{count(entry.reviewed_by, 'review')} received"),
+        (entry.shared_files, count(entry.shared_files, "shared file")),
+    )
+    return ", ".join(words for number, words in ties if number)
+
+
+def circles(network: Network, repositories: int) -> list[str]:
+    found = [
+        f"{count(entry.people, 'other')} from {entry.domain}"
+        for entry in network.organisations[:5]
+        if entry.people
+    ]
+    if network.shared_repositories:
+        where = "repository" if repositories == 1 else "repositories"
+        found.append(f"{count(network.shared_repositories, 'other')} in the same {where}")
+    return found
+
+
+def score(metric: Metric) -> str:
+    if metric.state == "being_measured":
+        return "being measured"
+    return "not enough evidence" if metric.value is None else percent(metric.value)
+
+
+def basis(metric: Metric) -> str:
+    if metric.skipped and "skipped" not in metric.basis:
+        return f"{metric.basis} {metric.skipped:,} skipped."
+    return metric.basis
+
+
+def tools(uses: Sequence[tuple[str, int]]) -> str:
+    return listed([f"{tool} ({count(commits, 'commit')})" for tool, commits in uses], 12)
+
+
+def headline(summary: Summary) -> list[str]:
+    totals = summary.totals
+    if not totals.commits:
+        return ["No commits in this period"]
+    people = [count(summary.people, "contributor")] if summary.people else []
+    work = tally(Totals(features=totals.features, bugs=totals.bugs))
+    return [count(totals.commits, "commit"), *people, *work, lines(totals)]
+
+
+def of_standing(summary: Summary, standing: str) -> list[Contributor]:
+    # Over all of history everyone is new, which is no news.
+    if summary.period.since is None:
+        return []
+    return [entry for entry in summary.contributors if entry.standing == standing]
+
+
+def figures(summary: Summary) -> list[list[str]]:
+    """A table with its header, with last month beside this one where there is one."""
+    month, previous = summary.period.month, summary.previous
+    rows = [["", "Total"]]
+    if month and previous:
+        names = (month_name(each, short=True) for each in (month, shift_month(month, -1)))
+        rows = [["", *names, "Change"]]
+    for title, field in _FIGURES.items():
+        now, before = getattr(summary.totals, field), getattr(previous, field, 0)
+        if now or before or field == "commits":
+            change = f"{now - before:+,}".replace("-", "−") if now != before else "0"
+            rows.append([title, f"{now:,}", f"{before:,}", change][: len(rows[0])])
+    return rows
+
+
+def narration(report: Profile | Summary) -> str | None:
+    if report.narrated_by is None:
+        return None
+    return f"Includes text written by a language model ({report.narrated_by}) from the facts."
+
+
+def zone(report: Profile | Summary) -> str:
+    if isinstance(report, Summary):
+        return f"Dates are in {report.timezone}."
+    zones = sorted({work.timezone for work in report.repositories}) or ["UTC"]
+    if len(zones) == 1:
+        return f"Dates are in {zones[0]}."
+    return f"Dates are in each repository's zone: {series(zones)}."

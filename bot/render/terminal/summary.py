@@ -1,0 +1,100 @@
+"""A repository's summary in a terminal."""
+
+from collections.abc import Sequence
+from typing import TextIO
+
+from rich.text import Text
+
+from bot.profile.model import Item, Summary
+from bot.profile.user_words import public
+from bot.profile.wording import count
+from bot.render import phrases
+from bot.render.terminal.sheet import Sheet
+
+_AREAS = 10
+_ITEMS = 40  # shared among the areas shown
+_FIXES = 10
+_MOST_DESCRIBED = 40  # with more people than this, each gets only their figures
+
+
+def summary_text(summary: Summary, stream: TextIO | None = None) -> str:
+    """Width, colour and links suit `stream`; without one, plain text of 80 columns."""
+    sheet = Sheet(summary, stream)
+    title = f"{summary.repository.name}: {phrases.span(summary.period, summary.months)}"
+    sheet.opening(title, " · ".join(phrases.headline(summary)))
+    _statistics(sheet, summary)
+    sheet.chart(summary.months)
+    left_out = _shipped(sheet, summary)
+    for heading, items in (
+        ("Notable fixes", summary.fixes),
+        ("Written earlier, landed now", summary.late),
+    ):
+        if items:
+            sheet.heading(heading)
+            left_out += _items(sheet, items, _FIXES)
+    _contributors(sheet, summary)
+    whole = not left_out and len(summary.contributors) <= _MOST_DESCRIBED
+    return sheet.finish(*([] if whole else ["--format md or html lists all of the work."]))
+
+
+def _statistics(sheet: Sheet, summary: Summary) -> None:
+    sheet.heading("Statistics")
+    header, *rows = phrases.figures(summary)
+    rows = [header, *rows] if len(header) > 2 else rows
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    if sum(widths) + 2 * len(widths) > sheet.width:
+        rows = [row[:2] for row in rows if row is not header]
+    sheet.fields(
+        [
+            (name, Text("  ".join(map(str.rjust, cells, widths[1:])), "" if name else "dim"))
+            for name, *cells in rows
+        ]
+    )
+    sheet.blank()
+    sheet.fields(
+        [
+            ("Languages", phrases.languages(summary.languages, 6)),
+            ("Excluded", phrases.excluded(summary.excluded, 4)),
+            ("Automation", phrases.tools([(bot.name, bot.commits) for bot in summary.automation])),
+        ]
+    )
+
+
+def _items(sheet: Sheet, items: Sequence[Item], limit: int) -> int:
+    """Returns how many were left out."""
+    for item in items[:limit]:
+        sheet.item(item, lead="  · ", credit=True)
+    if rest := len(items[limit:]):
+        sheet.write(f"… and {rest:,} more", "dim", lead="    ")
+    return rest
+
+
+def _shipped(sheet: Sheet, summary: Summary) -> int:
+    if not summary.shipped:
+        return 0
+    sheet.heading("What shipped")
+    shown, rest = summary.shipped[:_AREAS], summary.shipped[_AREAS:]
+    left_out = 0
+    for area in shown:
+        sheet.write(area.name, "bold")
+        left_out += _items(sheet, area.items, _ITEMS // len(shown))
+    if elsewhere := sum(len(area.items) for area in rest):
+        sheet.write(f"… and {count(elsewhere, 'item')} in {count(len(rest), 'more area')}", "dim")
+    return left_out + elsewhere
+
+
+def _contributors(sheet: Sheet, summary: Summary) -> None:
+    if not summary.contributors:
+        return
+    sheet.heading("Contributors")
+    for standing, title in phrases.STANDINGS.items():
+        if names := [entry.person.name for entry in phrases.of_standing(summary, standing)]:
+            sheet.write(f"{title}: {phrases.listed(names, _MOST_DESCRIBED)}", lead="  ")
+            sheet.blank()
+    for entry in summary.contributors:
+        figures = ", ".join(phrases.tally(entry.totals))
+        name = public(entry.person.name)
+        sheet.write(Text.assemble((name, "bold"), (f" · {figures}", "dim")), lead="  ")
+        if len(summary.contributors) <= _MOST_DESCRIBED:
+            for paragraph in sheet.prose(entry.line):
+                sheet.write(paragraph, lead="    ")
