@@ -56,11 +56,16 @@ class RepositoryClient:
         return payloads.issue(self._send("POST", "/issues", {"title": title, "body": body}), True)
 
     def edit_issue(
-        self, number: int, *, body: str | None = None, open: bool | None = None
+        self,
+        number: int,
+        *,
+        title: str | None = None,
+        body: str | None = None,
+        open: bool | None = None,
     ) -> Issue:
-        changes = {} if body is None else {"body": body}
-        if open is not None:
-            changes["state"] = "open" if open else "closed"
+        state = None if open is None else "open" if open else "closed"
+        asked = {"title": title, "body": body, "state": state}
+        changes = {name: value for name, value in asked.items() if value is not None}
         return self._issue(self._send("PATCH", f"/issues/{number}", changes))
 
     def react(self, comment_id: int, content: str) -> int:
@@ -139,9 +144,8 @@ def iso_time(seconds: int) -> str:
 
 @payloads.reader
 def _permission_level(data: payloads.Json, account_id: int) -> str | None:
-    return (
-        payloads.text(data["permission"]) if (data["user"] or {}).get("id") == account_id else None
-    )
+    is_them = (data["user"] or {}).get("id") == account_id
+    return payloads.text(data["permission"]) if is_them else None
 
 
 @payloads.reader

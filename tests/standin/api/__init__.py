@@ -1,0 +1,1 @@
+"""What the stand-in answers, one module for each resource."""
