@@ -1,0 +1,4 @@
+release: byline migrate
+web: byline web
+worker: byline worker
+clock: byline clock

@@ -1,0 +1,44 @@
+"""Opens the server's database for a command, and explains it when that fails."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from bot.errors import BylineError, InputError
+from bot.logs import redact
+from bot.settings import Settings
+from bot.store.database import Database
+from bot.store.migrate import check_schema
+
+
+@contextmanager
+def server_database(settings: Settings, *, check: bool = True) -> Iterator[Database]:
+    """With `check`, only a database at this version's schema is accepted."""
+    try:
+        settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise BylineError(
+            f"Cannot make the data folder {settings.data_dir}: {error.strerror}. "
+            "Set BYLINE_DATA_DIR to a folder that Byline may write in."
+        ) from None
+    try:
+        db = Database.open(settings.database_url)
+    except (ArgumentError, ValueError):
+        raise InputError(
+            "DATABASE_URL is malformed. Write postgres://USER:PASSWORD@HOST:PORT/NAME, "
+            "with any special characters in the password percent-encoded."
+        ) from None
+    try:
+        if check:
+            check_schema(db)
+        yield db
+    except DBAPIError as error:
+        url = db.engine.url
+        where = f"{url.database} on {url.host}" if url.host else url.database
+        cause = redact(str(error.orig).strip().partition("\n")[0]).rstrip(".")
+        raise BylineError(
+            f"Cannot use the database {where}: {cause}. Check DATABASE_URL."
+        ) from None
+    finally:
+        db.close()

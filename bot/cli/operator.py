@@ -1,0 +1,115 @@
+"""The commands with which an operator looks into the server's work, and sets it going again."""
+
+import sys
+import uuid
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from bot.errors import InputError
+from bot.user_text import decode_file
+
+if TYPE_CHECKING:
+    from bot.store.database import Database
+
+
+def status() -> None:
+    """Show each repository's last sync and last post, the backlog, and failed work."""
+    from bot.cli.backend import server_database
+    from bot.cli.status_view import print_status
+    from bot.indexing.status import load_status
+    from bot.settings import load_settings
+
+    with server_database(load_settings()) as db:
+        print_status(load_status(db))
+
+
+def retry(
+    ids: Annotated[
+        list[int] | None,
+        typer.Argument(
+            metavar="[JOB]...",
+            min=1,
+            max=2**63 - 1,
+            help="Numbers from `byline status`. By default, all.",
+        ),
+    ] = None,
+) -> None:
+    """Run failed work again."""
+    from bot.cli.backend import server_database
+    from bot.profile.wording import count
+    from bot.settings import load_settings
+    from bot.store import job_reports
+
+    with server_database(load_settings()) as db:
+        retried = job_reports.retry(db, ids or None)
+        if ids and not retried:
+            raise InputError("No failed job has such a number. `byline status` lists them.")
+        print(f"{count(retried, 'job')} will run again." if retried else "No work has failed.")
+        if retried:
+            _warn_if_nothing_runs(db)
+
+
+def replay(
+    file: Annotated[
+        Path,
+        typer.Argument(
+            metavar="FILE",
+            help="A webhook's JSON payload, or a delivery from GitHub's API; - for standard input.",
+            allow_dash=True,
+        ),
+    ],
+    event: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The X-GitHub-Event header, such as push."),
+    ] = None,
+) -> None:
+    """Handle a saved payload as if GitHub had just sent it."""
+    from bot.cli.backend import server_database
+    from bot.indexing.intake import job_for, store_delivery
+    from bot.settings import load_settings
+
+    payload = _read_payload(file)
+    match payload:
+        case {"event": str(named), "request": {"payload": dict(inner)}}:
+            event, payload = event or named, inner
+    if not event:
+        raise InputError(
+            "A payload does not say which event it is. Add --event with its "
+            "X-GitHub-Event header, such as --event push."
+        )
+    job = job_for(f"replay-{uuid.uuid4()}", event.strip().lower(), payload)
+    if job is None:
+        raise InputError(
+            f"Byline does nothing for this as a {event!r} event. Check --event; "
+            "other branches, other actions and comments without a command are ignored too."
+        )
+    with server_database(load_settings()) as db:
+        store_delivery(db, job)
+        print(f"Queued as delivery {job.key}.")
+        _warn_if_nothing_runs(db)
+
+
+def _read_payload(file: Path) -> dict[str, Any]:
+    from bot.indexing.intake import MAX_BODY_BYTES, parse_payload
+
+    try:
+        with sys.stdin.buffer if str(file) == "-" else file.open("rb") as stream:
+            data = stream.read(MAX_BODY_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {file}: {error.strerror}.") from None
+    if len(data) > MAX_BODY_BYTES:
+        raise InputError(f"{file} is over {MAX_BODY_BYTES // 2**20} MiB, which no delivery is.")
+    return parse_payload(decode_file(data).encode())
+
+
+def _warn_if_nothing_runs(db: "Database") -> None:
+    from bot.store.heartbeats import ALIVE_SECONDS, silence
+
+    silent = silence(db)
+    if any(silent.get(role, ALIVE_SECONDS) >= ALIVE_SECONDS for role in ("worker", "clock")):
+        print(
+            "It waits for `byline serve`, or for `byline worker` and `byline clock`, to run.",
+            file=sys.stderr,
+        )

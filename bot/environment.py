@@ -1,0 +1,51 @@
+"""The few settings that the history commands need, from the process's environment alone.
+
+These commands run inside other people's checkouts, so they never read a `.env` file: it could
+move the cache, or send commit messages to a host of its author's choosing.
+"""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from bot.errors import InputError
+from bot.user_text import decode_file
+
+
+def data_dir() -> Path:
+    chosen = os.environ.get("BYLINE_DATA_DIR", "").strip()
+    return Path(chosen).expanduser().absolute() if chosen else default_data_dir()
+
+
+def default_data_dir() -> Path:
+    from platformdirs import user_data_path
+
+    return user_data_path("byline", appauthor=False)
+
+
+def read_secret(variables: Mapping[str, str], name: str) -> str | None:
+    """The value of NAME, or the text of the file that NAME_FILE names."""
+    value, path = (variables.get(key, "").strip() for key in (name, f"{name}_FILE"))
+    if value and path:
+        raise InputError(f"{name} and {name}_FILE are both set. Keep one of them.")
+    if not path:
+        return value or None
+    if "\n" in path or "-----BEGIN" in path:
+        raise InputError(f"{name}_FILE takes a path. Put the secret itself in {name}.")
+    try:
+        return decode_file(Path(path).expanduser().read_bytes()).strip() or None
+    except OSError as error:
+        raise InputError(f"{name}_FILE: cannot read {path}: {error.strerror}.") from None
+
+
+def web_address(text: str) -> str:
+    """An http(s) address without its trailing slash; raises ValueError with what is wrong."""
+    try:
+        parts = urlsplit(text)
+        whole = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        whole = False
+    if not whole or parts.query or parts.fragment or any(map(str.isspace, text)):
+        raise ValueError("must be an address such as https://example.com")
+    return parts.geturl().rstrip("/")

@@ -1,0 +1,94 @@
+"""The repositories named to `byline serve`, read in the background and kept current."""
+
+import re
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import structlog
+
+from bot.errors import BylineError, InputError
+from bot.history.git import Git
+from bot.indexing.clones import open_clone
+from bot.indexing.ledger import Ledger
+from bot.indexing.stages import fill
+
+REFRESH_SECONDS = 60
+
+log = structlog.get_logger()
+
+
+@dataclass
+class LocalClone:
+    """One thread writes these fields while requests read them."""
+
+    slug: str
+    name: str
+    source: str
+    ledger: Ledger | None = None
+    """None until the commit messages are read."""
+    git: Git | None = None
+    progress: tuple[str, int, int] | None = None
+    """What is being read, how much of it is done, and the total."""
+    error: str | None = None
+    ready: bool = False
+
+
+def local_clones(sources: Sequence[str]) -> list[LocalClone]:
+    clones: dict[str, LocalClone] = {}
+    for source in dict.fromkeys(map(_resolved, sources)):
+        last_part = re.split(r"[/:]", source.rstrip("/").removesuffix("/.git"))[-1]
+        name = last_part.removesuffix(".git") or "repository"
+        slug = stem = re.sub(r"[^a-z0-9_-]+", "-", name.lower()).strip("-") or "repository"
+        copies = 1
+        while slug in clones:
+            copies += 1
+            slug = f"{stem}-{copies}"
+        clones[slug] = LocalClone(slug, name, source)
+    return list(clones.values())
+
+
+def index_in_background(clones: Sequence[LocalClone], data_dir: Path) -> None:
+    def keep_current() -> None:
+        waiting = clones
+        while waiting:
+            for clone in waiting:
+                index(clone, data_dir)
+            # A URL is fetched once: asking its host every minute would be rude.
+            waiting = [clone for clone in clones if Path(clone.source).is_absolute()]
+            time.sleep(REFRESH_SECONDS)
+
+    threading.Thread(target=keep_current, name="clones", daemon=True).start()
+
+
+def index(clone: LocalClone, data_dir: Path) -> None:
+    """Reads what is new. A failure is kept on the clone, for its page to show."""
+
+    def progress(what: str, done: int, total: int) -> None:
+        clone.progress = (what, done, total)
+
+    try:
+        ledger, git = open_clone(clone.source, data_dir, progress=progress)
+        if not clone.ready:
+            clone.git, clone.ledger = git, ledger
+        fill(ledger, git, imports=True, progress=progress)
+        clone.git, clone.ledger, clone.ready, clone.error = git, ledger, True, None
+    except Exception as error:
+        expected = isinstance(error, BylineError)
+        message = str(error) if expected else "It could not be read. The log says why."
+        if message != clone.error:
+            log.error("cannot read a clone", name=clone.name, error=error, exc_info=not expected)
+        clone.error = message
+    finally:
+        clone.progress = None
+
+
+def _resolved(source: str) -> str:
+    path = Path(source).expanduser()
+    if path.exists():
+        return str(path.resolve())
+    if ":" not in source:
+        raise InputError(f"{source} does not exist. Give a repository's path, or a git URL.")
+    return source

@@ -1,0 +1,228 @@
+"""The operator's settings, parsed once. `config/env.example` describes each of them."""
+
+import os
+import re
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from secrets import token_hex
+from typing import Annotated, Any, Self
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, Field, ValidationError, field_validator, model_validator
+from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
+
+from bot.env_file import read_env_file
+from bot.environment import default_data_dir, read_secret, web_address
+from bot.errors import BylineError, InputError
+
+GITHUB_WEB_URL = "https://github.com"
+GITHUB_API_URL = "https://api.github.com"
+MIN_SECRET_KEY_LENGTH = 32
+SECRETS = (
+    "GITHUB_PRIVATE_KEY",
+    "GITHUB_WEBHOOK_SECRET",
+    "GITHUB_CLIENT_SECRET",
+    "DATABASE_URL",
+    "REDIS_URL",
+    "BYLINE_SECRET_KEY",
+    "BYLINE_GIST_TOKEN",
+    "BYLINE_LLM_KEY",
+)
+
+_MAKE_A_KEY = "Make one with `openssl rand -hex 32`, and give every process the same one"
+_PEM = re.compile(r"(-----BEGIN [A-Z ]*PRIVATE KEY-----)(.+?)(-----END [A-Z ]*KEY-----)", re.DOTALL)
+_EXPECTED = {
+    "int_parsing": "must be a whole number",
+    "bool_parsing": "must be true or false",
+    "greater_than": "must be above zero",
+    "greater_than_equal": "must be from 0 to 65535",
+    "less_than_equal": "must be from 0 to 65535",
+}
+
+Address = Annotated[str, AfterValidator(web_address)]
+
+
+class Settings(BaseSettings):
+    """Built directly, it holds only what it is given; `load_settings` reads the environment."""
+
+    model_config = SettingsConfigDict(frozen=True, populate_by_name=True, hide_input_in_errors=True)
+
+    github_app_id: int | None = Field(None, validation_alias="GITHUB_APP_ID", gt=0)
+    github_private_key: str | None = Field(None, validation_alias="GITHUB_PRIVATE_KEY", repr=False)
+    github_webhook_secret: str | None = Field(
+        None, validation_alias="GITHUB_WEBHOOK_SECRET", repr=False
+    )
+    github_client_id: str | None = Field(None, validation_alias="GITHUB_CLIENT_ID")
+    github_client_secret: str | None = Field(
+        None, validation_alias="GITHUB_CLIENT_SECRET", repr=False
+    )
+    github_api_url: Address = Field(GITHUB_API_URL, validation_alias="GITHUB_API_URL")
+    github_web_url: Address = Field(GITHUB_WEB_URL, validation_alias="GITHUB_WEB_URL")
+    allowed_owners: frozenset[str] = Field(frozenset(), validation_alias="BYLINE_ALLOWED_OWNERS")
+    data_dir: Path = Field(default_factory=default_data_dir, validation_alias="BYLINE_DATA_DIR")
+    database_url: str = Field("", validation_alias="DATABASE_URL", repr=False)
+    redis_url: str | None = Field(None, validation_alias="REDIS_URL", repr=False)
+    public_url: Address | None = Field(None, validation_alias="BYLINE_PUBLIC_URL")
+    secret_key: str | None = Field(None, validation_alias="BYLINE_SECRET_KEY", repr=False)
+    gist_token: str | None = Field(None, validation_alias="BYLINE_GIST_TOKEN", repr=False)
+    port: int = Field(3000, validation_alias="PORT", ge=0, le=65535)
+    dry_run: bool = Field(False, validation_alias="BYLINE_DRY_RUN")
+    llm_url: Address | None = Field(None, validation_alias="BYLINE_LLM_URL")
+    llm_model: str | None = Field(None, validation_alias="BYLINE_LLM_MODEL")
+    llm_key: str | None = Field(None, validation_alias="BYLINE_LLM_KEY", repr=False)
+
+    @property
+    def secrets(self) -> list[str | None]:
+        """The values that no log may hold."""
+        own = [self.secret_key, self.gist_token, self.llm_key]
+        return [*own, self.github_webhook_secret, self.github_client_secret]
+
+    def serves(self, owner_login: str) -> bool:
+        return not self.allowed_owners or owner_login.lower() in self.allowed_owners
+
+    def require_secret_key(self) -> str:
+        if not self.secret_key:
+            raise InputError(f"BYLINE_SECRET_KEY is not set. {_MAKE_A_KEY}.")
+        return self.secret_key
+
+    def with_generated_key(self) -> Self:
+        """The same settings, with a key that is made once and kept in the data folder."""
+        if self.secret_key:
+            return self
+        path = self.data_dir / "secret_key"
+        try:
+            if not path.exists():
+                _write_once(path, token_hex(32))
+            return self.model_copy(update={"secret_key": path.read_text().strip()})
+        except OSError as error:
+            raise BylineError(
+                f"Cannot keep a key in {self.data_dir}: {error.strerror}. "
+                "Set BYLINE_DATA_DIR to a folder that Byline may write in."
+            ) from None
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return (init_settings,)
+
+    @field_validator("github_private_key")
+    @classmethod
+    def _rebuild_pem(cls, text: str | None) -> str | None:
+        """Hosting dashboards turn a key's line breaks into spaces, or into a written \\n."""
+        if text is None:
+            return None
+        found = _PEM.search(re.sub(r"\\[rn]", "\n", text))
+        if not found:
+            raise ValueError(
+                "must be the whole text of the App's .pem file; "
+                "to give its path, use GITHUB_PRIVATE_KEY_FILE"
+            )
+        return "\n".join([found[1], *found[2].split(), found[3], ""])
+
+    @field_validator("allowed_owners", mode="before")
+    @classmethod
+    def _split_owners(cls, owners: Any) -> frozenset[str]:
+        listed = re.findall(r"""[^\s,;@\[\]"']+""", owners) if isinstance(owners, str) else owners
+        if wrong := [name for name in listed if not re.fullmatch(r"[\w-]+", name, re.ASCII)]:
+            raise ValueError(f"must list GitHub logins, and {wrong[0]!r} is not one")
+        return frozenset(name.lower() for name in listed)
+
+    @field_validator("data_dir")
+    @classmethod
+    def _make_absolute(cls, path: Path) -> Path:
+        return path.expanduser().absolute()
+
+    @field_validator("database_url")
+    @classmethod
+    def _choose_driver(cls, url: str) -> str:
+        if re.match(r"postgres(ql)?(\+\w+)?://", url):
+            return "postgresql+psycopg://" + url.partition("://")[2]
+        if url and (not re.match(r"sqlite:///.", url) or ":memory:" in url):
+            raise ValueError("must be postgres://USER:PASSWORD@HOST/NAME or sqlite:///PATH")
+        return url
+
+    @field_validator("redis_url")
+    @classmethod
+    def _check_redis(cls, url: str | None) -> str | None:
+        if url and not re.match(r"rediss?://.", url):
+            raise ValueError("must start with redis:// or rediss://")
+        return url
+
+    @field_validator("secret_key")
+    @classmethod
+    def _check_key(cls, key: str | None) -> str | None:
+        if key and len(key) < MIN_SECRET_KEY_LENGTH:
+            raise ValueError(f"needs {MIN_SECRET_KEY_LENGTH} characters or more. {_MAKE_A_KEY}")
+        return key
+
+    @model_validator(mode="after")
+    def _derive_defaults(self) -> Self:
+        derived = {}
+        if not self.database_url:
+            derived["database_url"] = f"sqlite:///{self.data_dir / 'byline.db'}"
+        if "github_api_url" not in self.model_fields_set:
+            derived["github_api_url"] = _api_url_of(self.github_web_url)
+        elif "github_web_url" not in self.model_fields_set:
+            derived["github_web_url"] = _web_url_of(self.github_api_url)
+        self.__dict__.update(derived)
+        return self
+
+
+VARIABLES = tuple(str(field.validation_alias) for field in Settings.model_fields.values())
+
+
+def load_settings(
+    environ: Mapping[str, str] = os.environ, env_file: Path = Path(".env")
+) -> Settings:
+    """Reads the environment, then `env_file` for what that lacks. An empty value is unset."""
+    saved = read_env_file(env_file, known={*VARIABLES, *(f"{name}_FILE" for name in SECRETS)})
+    values: dict[str, Any] = {}
+    for name in VARIABLES:
+        for source in (environ, saved):
+            value = read_secret(source, name) if name in SECRETS else source.get(name, "").strip()
+            if value:
+                values[name] = value
+                break
+    try:
+        return Settings(**values)
+    except ValidationError as error:
+        raise InputError("\n".join(_explain(each, values) for each in error.errors())) from None
+
+
+def _explain(problem: Mapping[str, Any], values: Mapping[str, str]) -> str:
+    name = str(problem["loc"][0])
+    rule = _EXPECTED.get(problem["type"]) or problem["msg"].removeprefix("Value error, ")
+    shown = name in values and name not in SECRETS and problem["type"] in _EXPECTED
+    return f"{name} {rule}, not {values[name][:40]!r}." if shown else f"{name} {rule}."
+
+
+def _api_url_of(web_url: str) -> str:
+    host = urlsplit(web_url).netloc
+    hosted = host == "github.com" or host.endswith(".ghe.com")
+    return f"https://api.{host}" if hosted else f"{web_url}/api/v3"
+
+
+def _web_url_of(api_url: str) -> str:
+    if api_url.endswith("/api/v3"):
+        return api_url.removesuffix("/api/v3")
+    return api_url.replace("://api.", "://", 1)
+
+
+def _write_once(path: Path, text: str) -> None:
+    """Of two processes that start together one wins, and nobody reads half a file."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+        draft.write(text + "\n")
+        draft.flush()
+        os.fsync(draft.fileno())
+        try:
+            os.link(draft.name, path)
+        except FileExistsError:
+            return

@@ -1,0 +1,69 @@
+"""What a handler is given to do one job."""
+
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import structlog
+from bot.indexing.credentials import current_app
+from structlog.typing import FilteringBoundLogger
+
+from bot import clock
+from bot.github.app import GitHubApp
+from bot.github.installation import InstallationClient
+from bot.settings import Settings
+from bot.store import leases
+from bot.store.database import Database
+from bot.store.jobs import Job, Later, owe
+from workers.meter import JobMeter
+from workers.mirrors import use_mirror
+
+# After this long a job is asked to save its progress and go to the back of its queue.
+TURN_SECONDS = 20
+
+
+class Context:
+    def __init__(
+        self, settings: Settings, db: Database, lease: leases.Lease, stopping: threading.Event
+    ) -> None:
+        self.settings = settings
+        self.db = db.guarded(lease.hold)
+        self.log: FilteringBoundLogger = structlog.get_logger()
+        self.meter = JobMeter(self.db, lease)
+        self._lease = lease
+        self._stopping = stopping
+        self._turn_ends = time.monotonic() + TURN_SECONDS
+
+    @property
+    def github(self) -> GitHubApp:
+        app = current_app(self.db, self.settings)
+        if app is None:
+            raise Later(30, "No GitHub App is set up yet.")
+        return app
+
+    def installation(self, installation_id: int) -> InstallationClient:
+        """A client that keeps to the rate limits, and writes only while the lease is held."""
+        return self.github.installation(installation_id, self.meter)
+
+    def now(self) -> float:
+        return clock.now()
+
+    def owe(self, *jobs: Job, delay: float = 0.0) -> None:
+        with self.db.write() as connection:
+            owe(connection, *jobs, delay=delay)
+
+    def should_stop(self) -> bool:
+        """Whether long work should save what it has and raise `Later(0)`."""
+        return self._stopping.is_set() or time.monotonic() > self._turn_ends
+
+    def confirm_lease(self) -> None:
+        """For just before a write that the database cannot refuse, such as a gist's."""
+        with self.db.write() as connection:
+            leases.renew(connection, [self._lease.token])
+
+    def mirror_path(self, repository_id: int) -> Path:
+        return use_mirror(self.settings.data_dir, repository_id)
+
+
+Handler = Callable[[Context, Job], None]
