@@ -6,9 +6,6 @@ from functools import lru_cache
 from msgspec import Struct
 
 _LONGEST = 300
-_ADDRESS = re.compile(
-    r"<?(?<![\w.+%\[\]-])[\w.+%\[\]-]+@(?!\dx\.)[\w-]+(?:\.[\w-]+)*\.[^\W\d]{2,}>?"
-)
 _TRAILING_NUMBERS = re.compile(
     r"(?: ?[(（\[](?:[\w./-]*#|gh-|!)\d+(?:, ?#\d+)*[)）\]]|,? #\d+)+\W*$"
 )
@@ -30,20 +27,20 @@ _RELAND = re.compile(r"(?:re-?land|re-?apply|re-?submit)(?:ing)?\b(?: of)?:? [\"
 _WORD = re.compile(r"[A-Z]+\d*(?![a-z])|[A-Z]?[a-z][a-z\d]*|\d+|[^\W\d_A-Za-z]+")
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_FIX_TAGS = _words("fix fixes fixed bug bugfix hotfix")
+_FIX_TAGS = word_set("fix fixes fixed bug bugfix hotfix")
 # Prefixes that name a kind of change or a state of review, rather than a part of the project.
-_KIND_TAGS = _FIX_TAGS | _words(
+_KIND_TAGS = _FIX_TAGS | word_set(
     """feat feature features enhancement enh new add chore chores maint refactor refactoring perf
     performance style test tests testing unittest ut doc docs documentation build deps dev revert
     reland wip draft rfc nfc ez easy minor nit misc trivial cleanup be breaking skip no cherry pick
     backport improvement update release hackathon sprint sample typo lint patch pr task"""
 )
 # Words that say nothing about which piece of work this is.
-_FILLER = _words(
+_FILLER = word_set(
     """a an the and or of for to in on at by with from as into is are be it its this that these when
     if not no so now also some more few several all other another again up out about via per too
     add adds added adding fix fixes fixed fixing fixup update updates updated updating upd change
@@ -65,12 +62,8 @@ class Subject(Struct, frozen=True, gc=False):
     tagged_fix: bool = False  # so that the text may describe the fault, not the cure
 
 
-def without_addresses(text: str) -> str:
-    return _ADDRESS.sub("[address]", text) if "@" in text else text
-
-
 def parse(subject: str) -> Subject:
-    text = " ".join(without_addresses(subject[: 2 * _LONGEST])[:_LONGEST].split())
+    text = " ".join(subject[:_LONGEST].split())
     if not text.isascii():
         text = _EMOJI.sub("", text).strip()
     text = _without_numbers(text)
@@ -102,6 +95,10 @@ def parse(subject: str) -> Subject:
 def topic(text: str) -> frozenset[str]:
     """The words that tell this work from other work; none for "fix" or "address comments"."""
     return frozenset(filter(None, map(_stem, _WORD.findall(text))))
+
+
+def has_topic(text: str) -> bool:
+    return any(_stem(word[0]) for word in _WORD.finditer(text) if not word[0].isdigit())
 
 
 def _without_numbers(text: str) -> str:

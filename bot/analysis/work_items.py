@@ -6,7 +6,7 @@ that month and the one before alone: they are the same in a profile and in a sum
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
@@ -27,6 +27,18 @@ class WorkItem(Struct, frozen=True, gc=False):
 
 def group(changes: Iterable[Change]) -> list[WorkItem]:
     return join_shared(group_by_author(changes))
+
+
+def group_after(
+    earlier: Sequence[Change], changes: Sequence[Change]
+) -> tuple[list[WorkItem], list[WorkItem]]:
+    """Each person's items that begin among `changes`, and those that began earlier."""
+    if not earlier:
+        return group_by_author(changes), []
+    # A period may start in the middle of a month, and what came before that is no part of it.
+    start = min((change.month for change in changes), default="9999-99")
+    items = group_by_author([*(change for change in earlier if change.month < start), *changes])
+    return [i for i in items if i.month >= start], [i for i in items if i.month < start]
 
 
 def group_by_author(changes: Iterable[Change]) -> list[WorkItem]:

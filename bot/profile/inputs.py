@@ -41,3 +41,4 @@ class Activity(Struct, frozen=True):
     warnings: tuple[str, ...] = ()
     earlier: tuple[Change, ...] = ()  # the month before `previous`, or else before the period
     reverts: tuple[Change, ...] = ()  # those made after the period
+    hidden: tuple[Person, ...] = ()  # everyone who is hidden, since others' titles may name them

@@ -37,7 +37,8 @@ class Language(Struct, frozen=True):
 class Skill(Struct, frozen=True):
     name: str
     category: Literal["language", "library", "field"]
-    evidence: tuple[Ref, ...]
+    evidence: tuple[Ref, ...]  # the strongest first
+    commits: int = 0  # that show it; `evidence` holds only some of many
 
 
 class Item(Struct, frozen=True):

@@ -1,0 +1,65 @@
+"""Who someone worked with."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from bot.analysis.changes import Person
+from bot.profile.inputs import Contribution
+from bot.profile.model import Collaborator, Network, Organisation
+
+_CLOSEST = 24
+
+
+def person_key(person: Person) -> int | str:
+    """The same in every repository. Never the name, which two people may share."""
+    return person.account_id or person.slug
+
+
+def network_of(contributions: Sequence[Contribution]) -> Network:
+    """The contributions must hold no commit twice."""
+    own = {person_key(work.person) for work in contributions}
+    hidden = {person_key(p) for work in contributions for p in work.others if p.is_hidden}
+    people: dict[int | str, Person] = {}
+    ties: defaultdict[int | str, Counter[str]] = defaultdict(Counter)
+    colleagues: defaultdict[str, set[int | str]] = defaultdict(set)
+
+    def others(among: Sequence[Person]) -> set[int | str]:
+        return {person_key(person) for person in among if not person.is_automation} - own
+
+    for work in contributions:
+        for domain, members in work.organisations:
+            colleagues[domain] |= others(members)
+        for person, tie, strength in () if work.person.is_hidden else _ties(work):
+            key = person_key(person)
+            if person.is_hidden:
+                hidden.add(key)
+            elif not person.is_automation and key not in own:
+                people.setdefault(key, person)
+                ties[key][tie] += strength
+    closest = sorted(
+        (Collaborator(people[key], **ties[key]) for key in ties if key not in hidden),
+        key=lambda one: (-_closeness(one), one.person.name.casefold(), one.person.slug),
+    )
+    organisations = [Organisation(name, len(keys)) for name, keys in colleagues.items() if keys]
+    return Network(
+        closest=tuple(closest[:_CLOSEST]),
+        organisations=tuple(sorted(organisations, key=lambda one: (-one.people, one.domain))),
+        shared_repositories=len(others([p for work in contributions for p in work.others])),
+    )
+
+
+def _ties(work: Contribution) -> list[tuple[Person, str, int]]:
+    ties = [(person, "coauthored", 1) for change in work.authored for person in change.coauthors]
+    for change in work.coauthored:
+        ties += [(person, "coauthored", 1) for person in (change.author, *change.coauthors)]
+    ties += [(review.author, "reviewed", 1) for review in work.reviews_given if review.author]
+    ties += [(review.reviewer, "reviewed_by", 1) for review in work.reviews_received]
+    return ties + [(person, "shared_files", files) for person, files in work.shared_files if files]
+
+
+def _closeness(one: Collaborator) -> float:
+    # One sweeping commit shares files with everybody, so files count for less and less.
+    return (
+        4 * one.coauthored + 2 * (one.reviewed + one.reviewed_by) + math.log10(1 + one.shared_files)
+    )

@@ -1,0 +1,110 @@
+"""Work items as readers see them: titled, placed, and in order of what matters."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from msgspec import Struct
+
+from bot.analysis.changes import Change, Person
+from bot.analysis.facts import Kind
+from bot.analysis.work_items import WorkItem
+from bot.profile.areas import SUPPORTING, areas_of
+from bot.profile.hidden import Mask
+from bot.profile.model import Item
+from bot.profile.results import result_of
+from bot.profile.text import Ref
+from bot.profile.titles import title_of
+from bot.profile.user_words import public
+
+DELIVERED = (Kind.FEATURE, Kind.PERFORMANCE)
+_TIER = {Kind.FEATURE: 0, Kind.PERFORMANCE: 0, Kind.FIX: 1, Kind.CHORE: 3, Kind.REVERT: 4}
+# Beyond these, more lines do not make a piece of work matter more.
+_LARGE = {Kind.FIX: 150}
+_LARGE_OTHERWISE = 1500
+_SERIOUS = re.compile(
+    r"\b(?:crash|segfault|leak|deadlock|race|hang|corrupt|overflow|security|vulnerab|cve-|xss|data loss"
+    r"|regression|out.of.bounds|use.after.free|infinite|incorrect|wrong|panic|oom\b|injection)"
+)
+_SLIGHT = re.compile(
+    r"\b(?:typos?|lint\w*|format(?:ting)?|warnings?|tests?|unittests?|ci|readme|comments?|flaky"
+    r"|mypy|pyre|minor|small|nits?|wip|internal|buck|docs?|links?)\b"
+)
+
+
+class Piece(Struct, frozen=True, gc=False):
+    item: Item
+    month: str
+    weight: float  # orders one list of work; it is never shown, and never compares people
+
+    @property
+    def ref(self) -> Ref:
+        return self.item.commits[0]
+
+
+def ref_of(change: Change) -> Ref:
+    return Ref(
+        change.repository.name, change.commit.sha, change.pull.number if change.pull else None
+    )
+
+
+def describe(items: Iterable[WorkItem], undone: Mapping[str, Change], mask: Mask) -> list[Piece]:
+    """The items of one repository that may be named, with what matters most first."""
+    shown = [item for item in items if not item.lead.author.is_hidden]
+    return by_importance(
+        _piece(work, area, undone, mask) for work, area in zip(shown, areas_of(shown), strict=True)
+    )
+
+
+def by_importance(pieces: Iterable[Piece]) -> list[Piece]:
+    return sorted(pieces, key=lambda p: (p.item.reverted, _TIER.get(p.item.kind, 2), -p.weight))
+
+
+def _piece(work: WorkItem, area: str | None, undone: Mapping[str, Change], mask: Mask) -> Piece:
+    lead = work.lead
+    changes = [lead, *(c for c in work.changes if c is not lead and not c.author.is_hidden)]
+    title, is_specific = title_of(work, area)
+    revert = _standing_revert(work, undone)
+    result = next(filter(None, (result_of(change.commit) for change in changes)), None)
+    item = Item(
+        kind=work.kind,
+        title=mask.title(title, lead),
+        commits=tuple(map(ref_of, changes)),
+        area=area and mask.text(public(area)),
+        lines=sum(change.lines for change in changes),
+        result=result,
+        reverted_by=ref_of(revert) if revert and not revert.author.is_hidden else None,
+        people=_people(changes),
+        reverted=revert is not None,
+    )
+    return Piece(item, work.month, _weight(item, changes) - (0 if is_specific else 4))
+
+
+def _standing_revert(work: WorkItem, undone: Mapping[str, Change]) -> Change | None:
+    """Unless the item went on after the revert, which is how work lands again."""
+    revert = undone.get(work.lead.commit.sha)
+    if revert is None:
+        return None
+    later = [c for c in work.changes if c.commit.committed_at > revert.commit.committed_at]
+    return None if any(change.sha not in undone for change in later) else revert
+
+
+def _people(changes: Sequence[Change]) -> tuple[Person, ...]:
+    everyone = [change.author for change in changes]
+    everyone += [person for change in changes for person in change.coauthors]
+    return tuple({p.slug: p for p in everyone if not (p.is_hidden or p.is_automation)}.values())
+
+
+def _weight(item: Item, changes: Sequence[Change]) -> float:
+    size = sum(change.lines_added + change.lines_deleted // 4 for change in changes)
+    weight = math.log2(1 + min(size, _LARGE.get(item.kind, _LARGE_OTHERWISE)))
+    weight += min(math.log2(len(changes)), 2)
+    title = item.title.lower()
+    if item.result:
+        weight += 3
+    if item.kind is Kind.FIX and _SERIOUS.search(title):
+        weight += 3
+    if item.area in SUPPORTING or _SLIGHT.search(title):
+        weight -= 3
+    # Two words seldom tell a reader what was done.
+    return weight - (2 if title.count(" ") < 2 and title.isascii() else 0)

@@ -1,0 +1,140 @@
+"""The prose of a profile: an overview, and a summary of each month."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from bot.analysis.changes import Person
+from bot.profile.areas import SUPPORTING
+from bot.profile.model import RepositoryWork, Skill, Totals
+from bot.profile.pieces import Piece
+from bot.profile.prose import work
+from bot.profile.prose.sentences import Words, listed, name, place, prose, work_done
+from bot.profile.text import Prose, Span
+from bot.profile.totals import Tally
+from bot.profile.user_words import public
+from bot.profile.wording import count, month_name
+
+_ROOM_IN_AN_OVERVIEW = 7
+_ROOM_IN_A_MONTH = 6
+_MANY = 6
+
+
+def overview(
+    person: Person,
+    tally: Tally,
+    pieces: Sequence[Piece],
+    repositories: Sequence[RepositoryWork],
+    skills: Sequence[Skill],
+) -> Prose:
+    totals = tally.totals()
+    active = [one.repository.name for one in repositories if one.first_month]
+    if not active:
+        return prose([[name(person), " has no work on record in this period"]])
+    where = _repositories(active)
+    when = _when(tally.months())
+    focus, only_area = _focus(pieces) if len(active) == 1 else ([], None)
+    if totals.commits:
+        opening: Words = [name(person), " contributed ", _size(totals), " to ", where, when, focus]
+    else:
+        opening = [name(person), " took part in ", where, when]
+    return prose(
+        [opening, *work.tell(pieces, "they ", room=_ROOM_IN_AN_OVERVIEW, known_area=only_area)],
+        [_tools(skills), _with_whom(person, tally, "they ")],
+    )
+
+
+def month_summary(
+    person: Person, tally: Tally, pieces: Sequence[Piece], continued: Sequence[Piece]
+) -> Prose:
+    """`continued` are pieces of the month before that went on in this one."""
+    totals = tally.totals()
+    sentences = work.tell(pieces, "", room=_ROOM_IN_A_MONTH)
+    if len(pieces) > _MANY and (totals.features > 4 or totals.bugs > 4):
+        focus, only_area = _focus(pieces)
+        sentences = work.tell(pieces, "", room=_ROOM_IN_A_MONTH, known_area=only_area)
+        sentences.insert(0, ["contributed ", _size(totals), focus])
+    if continued:
+        titles = [Span(f"“{p.item.title}”", p.ref, quoted=True) for p in continued[:2]]
+        sentences.append(["continued earlier work on ", listed(titles)])
+    if totals.commits and not pieces and not continued:
+        sentences.append(f"made {count(totals.commits, 'commit')}")
+    return prose([*sentences, _with_whom(person, tally, "")])
+
+
+def _size(totals: Totals) -> Words:
+    done = work_done(totals.features, totals.bugs)
+    commits = count(totals.commits, "commit")
+    if not done:
+        return commits
+    return done if totals.commits == totals.features + totals.bugs else [done, f" in {commits}"]
+
+
+def _repositories(active: Sequence[str]) -> Words:
+    if len(active) > 3:
+        return count(len(active), "repository", "repositories")
+    return listed([Span(public(one), quoted=True) for one in active])
+
+
+def _when(months: Sequence[str]) -> str:
+    first, last = month_name(months[0]), month_name(months[-1])
+    if len(months) == 1:
+        return f" in {last}"
+    if months[0][:4] == months[-1][:4]:
+        first = first.split()[0]
+    return f" {'in' if len(months) == 2 else 'between'} {first} and {last}"
+
+
+def _focus(pieces: Sequence[Piece]) -> tuple[Words, str | None]:
+    """Where more than half of the work is, and that area if it is a single one."""
+    if len(pieces) < _MANY:
+        return [], None
+    sizes = Counter(piece.item.area for piece in pieces if piece.item.area)
+    main: list[str] = []
+    for area, size in sizes.most_common(3):
+        if size > 1 and (area not in SUPPORTING or 5 * size > len(pieces)):
+            main.append(area)
+        share = sum(sizes[one] for one in main) / len(pieces)
+        if share > 0.5:
+            extent = "all" if share == 1 else "mostly"
+            where = listed([place(one) for one in main])
+            return [f", {extent} in ", where], main[0] if len(main) == 1 else None
+    return [], None
+
+
+def _tools(skills: Sequence[Skill]) -> Words:
+    def foremost(category: str, most: int) -> list[Words]:
+        found = [skill for skill in skills if skill.category == category]
+        return [
+            Span(_in_a_sentence(skill), skill.evidence[0])
+            for skill in found[:most]
+            if 5 * skill.commits >= found[0].commits
+        ]
+
+    languages, libraries, fields = (
+        foremost("language", 2),
+        foremost("library", 3),
+        foremost("field", 3),
+    )
+    parts: list[Words] = []
+    if languages:
+        parts.append(["is in ", listed(languages)])
+    if libraries:
+        parts.append(["uses ", listed(libraries)])
+    if fields:
+        parts.append(["involves ", listed(fields)])
+    return ["the work ", listed(parts)] if parts else []
+
+
+def _in_a_sentence(skill: Skill) -> str:
+    first = skill.name.partition(" ")[0]
+    ordinary = skill.category == "field" and first[1:].islower()
+    return skill.name[0].lower() + skill.name[1:] if ordinary else skill.name
+
+
+def _with_whom(person: Person, tally: Tally, subject: str) -> Words:
+    parts = [
+        work.together(person, tally.authored, tally.coauthored, ""),
+        work.reviewed(tally.reviews, ""),
+    ]
+    told = [part for part in parts if part]
+    return [subject, listed(told)] if told else []

@@ -1,0 +1,127 @@
+"""Sentences made of spans, so that each claim keeps its citation."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from bot.analysis.changes import Person
+from bot.analysis.facts import Kind
+from bot.profile import areas
+from bot.profile.pieces import Piece
+from bot.profile.prose.clauses import Clause, clause
+from bot.profile.text import Prose, Span
+from bot.profile.user_words import public
+from bot.profile.wording import count, plural
+
+Words = str | Span | Sequence["Words"]
+
+_PLACES = {
+    areas.CI: "CI",
+    areas.DOCUMENTATION: "the documentation",
+    areas.TESTS: "the tests",
+    areas.TRANSLATIONS: "the translations",
+}
+
+
+def prose(*paragraphs: Iterable[Words]) -> Prose:
+    """Each paragraph is a list of sentences without their full stops. Empty ones are left out."""
+    spans: list[Span] = []
+    for paragraph in paragraphs:
+        gap = "\n\n"
+        for words in paragraph:
+            if sentence := _spans(words):
+                first = sentence[0]
+                if first.ref or not first.quoted:
+                    sentence[0] = Span(
+                        first.text[0].upper() + first.text[1:], first.ref, first.quoted
+                    )
+                spans += [Span(gap if spans else ""), *sentence, Span(".")]
+                gap = " "
+    merged: list[Span] = []
+    for ours, run in groupby(spans, key=lambda span: not (span.ref or span.quoted)):
+        merged += [Span("".join(span.text for span in run))] if ours else run
+    return tuple(span for span in merged if span.text)
+
+
+def listed(parts: Sequence[Words]) -> Words:
+    """ "a, b and c", with heavier marks where the parts hold commas or an "and" of their own."""
+    if len(parts) < 2:
+        return parts
+    texts = ["".join(span.text for span in _spans(part)) for part in parts]
+    comma, last = ", ", " and "
+    if len(parts) > 2 and any(", " in text for text in texts):
+        comma, last = "; ", "; and "
+    elif any(" and " in text or ", " in text or len(text) > 60 for text in texts):
+        last = ", and "
+    return [*([part, comma] for part in parts[:-2]), parts[-2], last, parts[-1]]
+
+
+def name(person: Person) -> Span:
+    return Span(public(person.name), quoted=True)
+
+
+def names(people: Sequence[Person], most: int) -> Words:
+    """With no "1 other", which is no shorter than the name."""
+    if len(people) <= most + 1:
+        return listed([name(person) for person in people])
+    return listed([*map(name, people[:most]), count(len(people) - most, "other")])
+
+
+def place(area: str) -> Span:
+    return Span(_PLACES[area]) if area in _PLACES else Span(area, quoted=True)
+
+
+def work_done(features: int, fixes: int) -> Words:
+    """Such as "3 features and 1 fix"; nothing if there is neither."""
+    counts = ((features, "feature"), (fixes, "fix"))
+    return listed([count(number, noun) for number, noun in counts if number])
+
+
+def did(pieces: Sequence[Piece]) -> Words:
+    """What these pieces did, as a predicate: "added A and B, and fixed C"."""
+    by_verb: dict[str, list[tuple[Clause, Piece]]] = {}
+    for piece in pieces:
+        said = clause(piece.item.title, piece.item.kind)
+        # "Added A and fixed B" cannot share its verb with a C.
+        alone = said.verb and (" and " in said.rest or ", " in said.rest or not _takes_a_list(said))
+        by_verb.setdefault(piece.ref.sha if alone else said.verb, []).append((said, piece))
+    return listed([_with_one_verb(group) for group in by_verb.values()])
+
+
+def _takes_a_list(said: Clause) -> bool:
+    particle = said.rest.partition(" ")[0] in ("up", "out", "to", "for", "back", "on", "off")
+    return not particle and said.verb in (
+        "added",
+        "fixed",
+        "implemented",
+        "introduced",
+        "updated",
+        "removed",
+    )
+
+
+def _with_one_verb(group: list[tuple[Clause, Piece]]) -> Words:
+    verb = group[0][0].verb
+    if not verb:
+        all_fixes = all(piece.item.kind is Kind.FIX for _, piece in group)
+        opening = f"made the {plural(len(group), 'fix')} " if all_fixes else "contributed "
+        return [opening, listed([_cited(f"“{said.rest}”", piece) for said, piece in group])]
+    texts = [f"{verb} {group[0][0].rest}", *(said.rest for said, _ in group[1:])]
+    return listed([_cited(text, piece) for text, (_, piece) in zip(texts, group, strict=True)])
+
+
+def _cited(text: str, piece: Piece) -> Words:
+    item = piece.item
+    words: list[Words] = [Span(text, piece.ref, quoted=True)]
+    if item.reverted:
+        words += [" (", Span("later reverted", item.reverted_by), ")"]
+    elif item.result and item.result not in text:
+        words += [" (reporting ", Span(item.result, quoted=True), ")"]
+    return words
+
+
+def _spans(words: Words) -> list[Span]:
+    if isinstance(words, str):
+        return [Span(words)] if words else []
+    if isinstance(words, Span):
+        return [words] if words.text else []
+    return [span for part in words for span in _spans(part)]

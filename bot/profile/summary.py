@@ -1,0 +1,205 @@
+"""A repository's summary of a period."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import date, timedelta
+from typing import Literal
+
+from msgspec.structs import replace
+
+from bot.analysis.changes import Change, Person
+from bot.analysis.facts import Kind
+from bot.analysis.reverts import undone
+from bot.analysis.work_items import WorkItem, group, group_after, join_shared
+from bot.profile.areas import GENERAL, SUPPORTING
+from bot.profile.hidden import Mask
+from bot.profile.inputs import Activity
+from bot.profile.model import Area, Automation, Contributor, Month, Summary, Totals
+from bot.profile.pieces import DELIVERED, Piece, by_importance, describe
+from bot.profile.prose import newsletter
+from bot.profile.prose.work import by_area
+from bot.profile.totals import Tally, excluded_of, languages_of
+
+_A_BREAK = timedelta(days=90)
+
+
+def build_summary(activity: Activity) -> Summary:
+    before = (*activity.earlier, *(activity.previous or ()))
+    items, older = group_after(_by_people(before), _by_people(activity.changes))
+    whole = _whole(activity.changes, items)
+    whole.reviews += [review for review in activity.reviews if not review.reviewer.is_automation]
+    people, tallies = _by_person(whole, items)
+    reverted, mask = _reverts_and_mask(activity, before, list(people.values()))
+
+    own = describe(_worth_naming(items, tallies), reverted, mask)
+    pieces = _for_the_repository(own, whole.items, reverted, mask)
+    standing = [piece for piece in pieces if not piece.item.reverted]
+    areas = _shipped(standing)
+    now = {change.sha for change in activity.changes} if older else set()
+    went_on = describe([i for i in older if i.changes[-1].sha in now], reverted, mask)
+    late = describe(group(_by_people(activity.late)), reverted, mask)
+
+    summary = Summary(
+        repository=activity.repository,
+        period=activity.period,
+        timezone=activity.timezone,
+        totals=whole.totals(),
+        people=sum(1 for tally in tallies.values() if tally.authored or tally.coauthored),
+        warnings=activity.warnings,
+        previous=_previous(activity, older),
+        shipped=tuple(
+            Area(area[0].item.area or GENERAL, tuple(piece.item for piece in area))
+            for area in areas
+        ),
+        fixes=tuple(piece.item for piece in standing if piece.item.kind is Kind.FIX),
+        late=tuple(piece.item for piece in late if not piece.item.reverted),
+        contributors=_contributors(activity, people, tallies, own, went_on),
+        automation=_automation(activity.changes),
+        excluded=excluded_of(activity.changes),
+        languages=languages_of(activity.changes),
+        months=tuple(Month(month, tally.totals()) for month, tally in whole.by_month().items()),
+    )
+    return replace(summary, overview=newsletter.overview(summary, areas, pieces))
+
+
+def _by_people(changes: Sequence[Change]) -> list[Change]:
+    return [change for change in changes if not change.author.is_automation]
+
+
+def _whole(changes: Sequence[Change], items: Sequence[WorkItem]) -> Tally:
+    tally = Tally()
+    tally.authored += changes
+    tally.coauthored += [change for change in changes if change.coauthors]
+    tally.items += join_shared(items)
+    return tally
+
+
+def _previous(activity: Activity, older: Sequence[WorkItem]) -> Totals | None:
+    if activity.previous is None:
+        return None
+    months = {change.month for change in activity.previous}
+    return _whole(activity.previous, [item for item in older if item.month in months]).totals()
+
+
+def _by_person(
+    whole: Tally, items: Sequence[WorkItem]
+) -> tuple[dict[str, Person], dict[str, Tally]]:
+    people: dict[str, Person] = {}
+    tallies: defaultdict[str, Tally] = defaultdict(Tally)
+
+    def tally_of(person: Person) -> Tally:
+        people[person.slug] = person
+        return tallies[person.slug]
+
+    for change in whole.authored:
+        if not change.author.is_automation:
+            tally_of(change.author).authored.append(change)
+        for person in change.coauthors:
+            tally_of(person).coauthored.append(change)
+    for item in items:
+        tally_of(item.lead.author).items.append(item)
+    for review in whole.reviews:
+        tally_of(review.reviewer).reviews.append(review)
+    return people, tallies
+
+
+def _reverts_and_mask(
+    activity: Activity, before: Sequence[Change], people: Sequence[Person]
+) -> tuple[dict[str, Change], Mask]:
+    known = [*before, *activity.late, *activity.changes]
+    reverts = [*activity.reverts, *(change for change in known if change.kind is Kind.REVERT)]
+    hidden = [change for change in known if change.author.is_hidden]
+    quoting = {revert.sha for revert in undone(hidden, reverts).values()} if hidden else set()
+    mask = Mask({*people, *activity.hidden, *(change.author for change in hidden)}, quoting)
+    return undone(known, reverts), mask
+
+
+def _worth_naming(items: Sequence[WorkItem], tallies: Mapping[str, Tally]) -> list[WorkItem]:
+    """All features and fixes; other work only where a person's line needs it."""
+    main = (*DELIVERED, Kind.FIX)
+    named = [item for item in items if item.kind in main]
+    for tally in tallies.values():
+        rest = [item for item in tally.items if item.kind not in main]
+        if len(tally.items) - len(rest) < 2:
+            named += rest
+    return named
+
+
+def _for_the_repository(
+    own: Sequence[Piece], joined: Sequence[WorkItem], reverted: Mapping[str, Change], mask: Mask
+) -> list[Piece]:
+    """The same pieces, but for pull requests that several people wrote."""
+    shared = [
+        item
+        for item in joined
+        if len(item.changes) > 1
+        and any(c.author.slug != item.lead.author.slug for c in item.changes)
+    ]
+    taken = {change.sha for item in shared for change in item.changes}
+    alone = [piece for piece in own if piece.ref.sha not in taken]
+    return by_importance([*alone, *describe(shared, reverted, mask)])
+
+
+def _shipped(pieces: Sequence[Piece]) -> list[list[Piece]]:
+    """The areas with most news come first, and those that are no part of the product last."""
+    areas = by_area(piece for piece in pieces if piece.item.kind in DELIVERED)
+
+    def order(area: str | None) -> tuple[bool, bool, float]:
+        return area is None, area in SUPPORTING, -sum(max(p.weight, 1) for p in areas[area])
+
+    return [areas[area] for area in sorted(areas, key=order)]
+
+
+def _contributors(
+    activity: Activity,
+    people: Mapping[str, Person],
+    tallies: Mapping[str, Tally],
+    pieces: Sequence[Piece],
+    went_on: Sequence[Piece],
+) -> tuple[Contributor, ...]:
+    own, continued = _by_author(pieces), _by_author(went_on)
+    shown = [person for person in people.values() if not person.is_hidden]
+    return tuple(
+        Contributor(
+            person=person,
+            totals=tally.totals(),
+            line=newsletter.line(tally, own[person.slug], continued[person.slug]),
+            standing=_standing(activity, tally, activity.last_seen.get(person.slug)),
+            first_month=months[0],
+            last_month=months[-1],
+        )
+        for person in sorted(shown, key=lambda person: (person.name.casefold(), person.slug))
+        for tally in [tallies[person.slug]]
+        for months in [tally.months()]
+    )
+
+
+def _by_author(pieces: Sequence[Piece]) -> defaultdict[str, list[Piece]]:
+    found: defaultdict[str, list[Piece]] = defaultdict(list)
+    for piece in pieces:
+        found[piece.item.people[0].slug].append(piece)
+    return found
+
+
+def _standing(
+    activity: Activity, tally: Tally, last_seen: date | None
+) -> Literal["first_time", "returning", "regular"]:
+    days = [change.day for change in (*tally.authored[:1], *tally.coauthored[:1])]
+    # Over the whole history everyone is new, which is no news.
+    if not days or activity.period.since is None:
+        return "regular"
+    if last_seen is None:
+        return "first_time"
+    return "returning" if min(days) - last_seen > _A_BREAK else "regular"
+
+
+def _automation(changes: Sequence[Change]) -> tuple[Automation, ...]:
+    by_name: defaultdict[str, Tally] = defaultdict(Tally)
+    for change in changes:
+        if change.author.is_automation:
+            by_name[change.author.name].authored.append(change)
+    return tuple(
+        Automation(name, sums.commits, sums.lines_added, sums.lines_deleted, sums.lines_excluded)
+        for name in sorted(by_name, key=lambda name: (name.casefold(), name))
+        for sums in [by_name[name].totals()]
+    )

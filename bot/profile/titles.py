@@ -1,0 +1,124 @@
+"""A title for a piece of work, also where its author wrote only "fix"."""
+
+import re
+
+from bot.analysis import subjects
+from bot.analysis.changes import Change
+from bot.analysis.facts import Kind
+from bot.analysis.work_items import WorkItem
+from bot.profile.messages import paragraphs
+from bot.profile.prose.clauses import imperative
+from bot.profile.user_words import public, shorten
+from bot.profile.wording import count, series
+
+_LONGEST = 110
+_URL = re.compile(r"(?: (?:in|at|from|for|see|of))? ?\(?https?://\S+")
+_LONG_PATH = re.compile(
+    r"(?<![\w/.@:-])(?:[\w.-]+/){2,}([\w.-]+)(/?)|(?<![\w/.@:-])\w+/(\w+\.[a-z]{1,4})\b"
+)
+_SENTENCE_END = re.compile(
+    r"(?<=[a-z)\d]{2})(?<!e\.g)(?<!i\.e)(?<! vs)(?<!etc)\. +(?=[A-Z])| [*-] (?=[A-Z])| Summary:"
+)
+_BREAK = re.compile(r", |; | \(| - | — |: | so that | because | when | which | instead of ")
+_PREAMBLE = re.compile(
+    r"(?:in )?this (?:pr|commit|change|patch|diff|pull request),? (?:we |will )?", re.I
+)
+# Vague as they are, these say what sort of thing changed; they lack only the place.
+_SORT_OF_THING = re.compile(
+    r"\b(?:typos?|tests?|lint|linter|linting|formatting|format|style|comments?|unittests?)$", re.I
+)
+_FIRST_COMMIT = re.compile(r"(?:initial|first) commit|init$", re.I)
+_VERBS = {
+    Kind.FEATURE: "Extend",
+    Kind.FIX: "Fix",
+    Kind.REFACTOR: "Refactor",
+    Kind.PERFORMANCE: "Optimize",
+    Kind.REVERT: "Revert changes to",
+}
+
+
+def title_of(work: WorkItem, area: str | None) -> tuple[str, bool]:
+    """The title, and whether it is in the author's words rather than made from file names."""
+    subject = work.subject
+    text = _tidy(subject.text)
+    if not subjects.has_topic(text):
+        if subject.scope and text:
+            return _scoped(text, subject.scope, None), False
+        told = _told_elsewhere(work.lead)
+        if not told:
+            return public(_from_files(text, work, area)), False
+        text = told
+    if work.kind is Kind.REVERT and (quoted := re.match(r'(?:Revert|Back out):? "(.+)"$', text)):
+        return f"Revert “{_scoped(_tidy(subjects.parse(quoted[1]).text), '', area)}”", True
+    return _scoped(text, subject.scope, area), True
+
+
+def _tidy(text: str) -> str:
+    text = public(text)
+    if "/" in text:
+        text = _LONG_PATH.sub(_last_part, _URL.sub("", text))
+    if ". " in text or " * " in text or "Summary:" in text:
+        first = _SENTENCE_END.split(text, maxsplit=1)[0]
+        text = first if subjects.has_topic(first) else text
+    if len(text) > _LONGEST:
+        breaks = [found.start() for found in _BREAK.finditer(text, 30, _LONGEST)]
+        whole = [at for at in breaks if text.count("(", 0, at) == text.count(")", 0, at)]
+        text = text[: whole[-1]] if whole else shorten(text, _LONGEST)
+    return text
+
+
+def _last_part(path: re.Match[str]) -> str:
+    """Of a path, but not of a list such as "add/sub/mul"."""
+    if path[3] or path[2] or "." in path[1]:
+        return path[3] or path[1] + path[2]
+    return path[0]
+
+
+def _scoped(text: str, scope: str, area: str | None) -> str:
+    """The prefix stays, at the end, where neither the title nor the area says as much."""
+    action = imperative(text)
+    title = _capitalised(action or text)
+    known = subjects.topic(f"{text} {area or ''}") if scope else frozenset()
+    if not scope or subjects.topic(scope) & known or not subjects.has_topic(scope):
+        return title
+    return f"{title} ({public(scope)})"
+
+
+def _capitalised(text: str) -> str:
+    """Unless it starts with a name from the code, such as "iOS" or "run_model"."""
+    first = text.partition(" ")[0]
+    return (
+        text[0].upper() + text[1:] if first.replace("-", "").isalpha() and first.islower() else text
+    )
+
+
+def _told_elsewhere(lead: Change) -> str | None:
+    """The pull request's title, or the body's first sentence if that states an action."""
+    if lead.pull and subjects.has_topic(title := _tidy(subjects.parse(lead.pull.title).text)):
+        return title
+    written = paragraphs(lead.commit.body)
+    # A long list is a branch's whole log, and its first line may be about anything.
+    for paragraph in written[:2] if lead.commit.body.count("\n* ") < 4 else ():
+        sentence = _tidy(subjects.parse(_PREAMBLE.sub("", paragraph, count=1)).text)
+        if imperative(sentence) and subjects.has_topic(sentence) and not sentence.endswith("…"):
+            return sentence
+    return None
+
+
+def _from_files(text: str, work: WorkItem, area: str | None) -> str:
+    files = work.lead.files or work.lead.commit.files
+    if not files or _FIRST_COMMIT.match(text):
+        return _capitalised(text) if text else "Untitled change"
+    largest = sorted(files, key=lambda file: -file.added - file.deleted)[:2]
+    names = list(
+        dict.fromkeys(shorten(public(file.path.rpartition("/")[2]), 50) for file in largest)
+    )
+    if len(files) > 2:
+        names = [names[0], count(len(files) - 1, "other file")]
+    action = imperative(text)
+    if action and _SORT_OF_THING.search(action) and "address" not in action:
+        return f"{_capitalised(action)} in {series(names)}"
+    verb = _VERBS.get(work.kind, "Update")
+    if work.kind not in (Kind.FIX, Kind.REVERT):
+        verb = {"A": "Add", "D": "Remove", "R": "Move"}.get(largest[0].status, verb)
+    return f"{verb} {series(names)}"

@@ -1,0 +1,84 @@
+"""The figures. A profile and a summary both count here, so they cannot disagree."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from bot.analysis.changes import Change, ExcludedLines, ReviewedPull
+from bot.analysis.facts import Kind
+from bot.analysis.work_items import WorkItem
+from bot.profile.model import Language, Totals
+
+
+class Tally:
+    """Someone's work, or everyone's."""
+
+    def __init__(self) -> None:
+        self.authored: list[Change] = []
+        self.coauthored: list[Change] = []
+        self.items: list[WorkItem] = []
+        self.reviews: list[ReviewedPull] = []
+
+    def extend(self, other: "Tally") -> None:
+        self.authored += other.authored
+        self.coauthored += other.coauthored
+        self.items += other.items
+        self.reviews += other.reviews
+
+    def months(self) -> list[str]:
+        """Those with a commit, a co-authored commit or a review, oldest first."""
+        days = {change.day for change in self.authored}
+        days.update(change.day for change in self.coauthored)
+        days.update(review.day for review in self.reviews)
+        return sorted({day.isoformat()[:7] for day in days})
+
+    def by_month(self) -> dict[str, "Tally"]:
+        """Newest first."""
+        months: defaultdict[str, Tally] = defaultdict(Tally)
+        for change in self.authored:
+            months[change.month].authored.append(change)
+        for change in self.coauthored:
+            months[change.month].coauthored.append(change)
+        for item in self.items:
+            months[item.month].items.append(item)
+        for review in self.reviews:
+            months[review.day.isoformat()[:7]].reviews.append(review)
+        return dict(sorted(months.items(), reverse=True))
+
+    def totals(self) -> Totals:
+        kinds = [item.kind for item in self.items]
+        # Counted through the items, so that a pull request of two months counts in the first.
+        pulls = {
+            (change.repository.name, change.pull.number, item.month)
+            for item in self.items
+            for change in item.changes
+            if change.pull
+        }
+        return Totals(
+            commits=len(self.authored),
+            coauthored=len(self.coauthored),
+            features=kinds.count(Kind.FEATURE),
+            bugs=kinds.count(Kind.FIX),
+            lines_added=sum(change.lines_added for change in self.authored),
+            lines_deleted=sum(change.lines_deleted for change in self.authored),
+            lines_excluded=sum(e.lines for change in self.authored for e in change.excluded),
+            active_months=len(self.months()),
+            pull_requests=len(pulls),
+            reviews=len(self.reviews),
+        )
+
+
+def languages_of(changes: Iterable[Change]) -> tuple[Language, ...]:
+    lines = _largest_first(pair for change in changes for pair in change.languages)
+    return tuple(Language(*pair) for pair in lines)
+
+
+def excluded_of(changes: Iterable[Change]) -> tuple[ExcludedLines, ...]:
+    lines = _largest_first((e.rule, e.lines) for change in changes for e in change.excluded)
+    return tuple(ExcludedLines(*pair) for pair in lines)
+
+
+def _largest_first(pairs: Iterable[tuple[str, int]]) -> list[tuple[str, int]]:
+    sums: Counter[str] = Counter()
+    for name, lines in pairs:
+        sums[name] += lines
+    return sorted((+sums).items(), key=lambda pair: (-pair[1], pair[0]))
