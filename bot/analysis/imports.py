@@ -76,6 +76,11 @@ def is_scanned(path: str) -> bool:
     return _rule(path) is not None
 
 
+def is_manifest(path: str) -> bool:
+    rule = _rule(path)
+    return rule is not None and rule[0] == DECLARED
+
+
 def libraries_in(path: str, added_lines: Iterable[str]) -> set[str]:
     """The lines come without the diff's leading plus sign."""
     rule = _rule(path)

@@ -4,18 +4,48 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from bot.analysis.changes import Change
+from bot.analysis.skills.evidence import evidence_in
+from bot.analysis.skills.vocabulary import vocabulary
 from bot.profile.model import Skill
 from bot.profile.pieces import ref_of
+from bot.profile.text import Ref
+from bot.profile.totals import languages_of
 
 _EVIDENCE_KEPT = 12
+_MOST_OF_A_CATEGORY = 15
+# A language is a skill with a twentieth of someone's lines, or with this many.
+_ENOUGH_LINES = 100
 
 
 def skills_of(changes: Sequence[Change]) -> tuple[Skill, ...]:
-    found: defaultdict[str, list[Change]] = defaultdict(list)
+    """Languages, then libraries, then fields; within each, the best attested first."""
+    shown = [change for change in changes if not change.author.is_hidden]
+    skills = _languages(shown)
+    taken = {skill.name.casefold() for skill in skills}
+    found = [one for one in evidence_in(shown) if one.skill.casefold() not in taken]
+    for category in ("library", "field"):
+        own = [one for one in found if vocabulary().categories[one.skill] == category]
+        skills += [
+            Skill(one.skill, category, _refs(one.changes), len(one.changes))
+            for one in own[:_MOST_OF_A_CATEGORY]
+        ]
+    return tuple(skills)
+
+
+def _languages(changes: Sequence[Change]) -> list[Skill]:
+    written: defaultdict[str, list[tuple[int, Change]]] = defaultdict(list)
     for change in changes:
-        for language, _ in change.languages:
-            found[language].append(change)
-    return tuple(
-        Skill(n, "language", tuple(map(ref_of, c[:_EVIDENCE_KEPT])), len(c))
-        for n, c in found.items()
-    )
+        for language, lines in change.languages:
+            written[language].append((lines, change))
+    languages = languages_of(changes)
+    total = sum(language.lines for language in languages)
+    skills = []
+    for language in languages[:_MOST_OF_A_CATEGORY]:
+        if language.lines >= _ENOUGH_LINES or 20 * language.lines >= total:
+            largest = [change for _, change in sorted(written[language.name], key=lambda w: -w[0])]
+            skills.append(Skill(language.name, "language", _refs(largest), len(largest)))
+    return skills
+
+
+def _refs(changes: Sequence[Change]) -> tuple[Ref, ...]:
+    return tuple(map(ref_of, changes[:_EVIDENCE_KEPT]))
