@@ -1,0 +1,104 @@
+"""The activity calendar: years of days, and only years in which something happened."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable
+from datetime import date, timedelta
+
+from msgspec import Struct
+
+from bot.analysis.period import Period
+from bot.profile.wording import count, day_name, month_name
+
+# A year is drawn in two halves, which sit side by side on a desk and stack on a phone.
+WEEKS_IN_HALF = 26
+_YEAR = timedelta(weeks=2 * WEEKS_IN_HALF)
+_LEVELS = 4
+
+
+class Day(Struct, frozen=True, gc=False):
+    week: int
+    weekday: int
+    key: str
+    level: int
+    title: str
+
+
+class Half(Struct, frozen=True):
+    days: tuple[Day, ...]  # those with commits
+    idle: tuple[tuple[int, int], ...]  # week and weekday
+    labels: tuple[tuple[int, str], ...]  # the week in which each month starts
+
+
+class Year(Struct, frozen=True):
+    first: date
+    last: date
+    commits: int
+    active_days: int
+    halves: tuple[Half, Half]
+
+
+def calendar_years(days: Iterable[date], period: Period, today: date) -> list[Year]:
+    """Newest first, but for commits dated in the future, which come last."""
+    commits = Counter(days)
+    amounts = sorted(set(commits.values()))
+    # A day of slack, since the repository's zone may be ahead of ours.
+    limit = today + timedelta(1)
+    years = []
+    for waiting in (
+        sorted(day for day in commits if day <= limit),
+        sorted(day for day in commits if day > limit),
+    ):
+        shown = {day: commits[day] for day in waiting}
+        while waiting:
+            last = _last_day(waiting[-1], period, today)
+            if years and years[-1].first - _YEAR <= waiting[-1] < years[-1].first:
+                last = years[-1].first - timedelta(1)
+            years.append(_year(last, shown, amounts, period))
+            del waiting[bisect_left(waiting, years[-1].first) :]
+    return years
+
+
+def _last_day(latest: date, period: Period, today: date) -> date:
+    month_end = Period.of_month(latest.isoformat()[:7]).until or latest
+    return max(latest, min(month_end, period.until or date.max, today))
+
+
+def _year(last: date, commits: dict[date, int], amounts: list[int], period: Period) -> Year:
+    monday = last - timedelta(last.weekday()) - _YEAR + timedelta(weeks=1)
+    drawn = Period(max(monday, period.since or monday), last)
+    inside = [amount for day, amount in commits.items() if day in drawn]
+    return Year(
+        first=drawn.since or monday,
+        last=last,
+        commits=sum(inside),
+        active_days=len(inside),
+        halves=(
+            _half(monday, drawn, commits, amounts),
+            _half(monday + _YEAR / 2, drawn, commits, amounts),
+        ),
+    )
+
+
+def _half(monday: date, drawn: Period, commits: dict[date, int], amounts: list[int]) -> Half:
+    days, idle, labels = [], [], []
+    for offset in range(min(WEEKS_IN_HALF * 7, (date.max - monday).days + 1)):
+        day = monday + timedelta(offset)
+        week, weekday = divmod(offset, 7)
+        if weekday == 0 and day.day <= 7:
+            labels.append((week, month_name(day.isoformat(), short=True)[:3]))
+        if day not in drawn:
+            continue
+        if amount := commits.get(day):
+            title = f"{count(amount, 'commit')} on {day_name(day)}"
+            days.append(Day(week, weekday, day.isoformat(), _level(amount, amounts), title))
+        else:
+            idle.append((week, weekday))
+    return Half(tuple(days), tuple(idle), tuple(labels))
+
+
+def _level(amount: int, amounts: list[int]) -> int:
+    """By rank, so that one huge day does not wash out the others."""
+    if len(amounts) < _LEVELS:
+        return _LEVELS - len(amounts) + bisect_left(amounts, amount) + (len(amounts) > 1)
+    return 1 + bisect_left(amounts, amount) * _LEVELS // len(amounts)

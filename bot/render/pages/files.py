@@ -1,0 +1,37 @@
+"""A profile or a summary as one HTML file that needs nothing else."""
+
+from collections import defaultdict
+from datetime import UTC, date, datetime
+
+from bot.profile.model import Profile, Summary
+from bot.render.pages.context import profile_context, summary_context
+from bot.render.pages.environment import render
+from bot.render.pages.selections import selections
+
+
+def profile_file(profile: Profile, today: date | None = None) -> str:
+    """Its numbers open one table of commits, which the stylesheet narrows to what was asked for."""
+    chosen = selections(profile)
+    anchors = {key: f"c{index}" for index, key in enumerate(chosen)}
+    rows: defaultdict[str, list[str]] = defaultdict(list)
+    for key, selection in chosen.items():
+        for line in selection.commits:
+            rows[line.ref.sha].append(anchors[key])
+    return render(
+        "profile.html",
+        **profile_context(profile, today or datetime.now(UTC).date()),
+        commits_url=lambda key: f"#{anchors[key]}" if key in anchors else None,
+        person_url=lambda person: None,
+        picks={anchors[key]: selection for key, selection in chosen.items()},
+        picks_of=rows,
+    )
+
+
+def summary_file(summary: Summary) -> str:
+    return render(
+        "summary.html",
+        **summary_context(summary),
+        contributors=summary.contributors,
+        person_url=lambda person, show=None: None,
+        month_url=lambda month: None,
+    )

@@ -1,0 +1,49 @@
+"""Small pieces of text that the templates ask for."""
+
+from html import escape
+
+from markupsafe import Markup
+
+from bot.profile.text import Prose, Span
+from bot.profile.user_words import public
+from bot.profile.wording import count
+from bot.render.links import Links, label
+from bot.render.prose import paragraphs
+
+_UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
+
+
+def prose(spans: Prose, links: Links) -> Markup:
+    """Paragraphs, where each claim links to what backs it."""
+    parts = ("".join(_cited(span, links) for span in part) for part in paragraphs(spans))
+    return Markup("".join(f"<p>{part}</p>" for part in parts))
+
+
+def _cited(span: Span, links: Links) -> str:
+    words = escape(span.text)
+    if span.ref is None:
+        return words
+    if url := links.url(span.ref):
+        return f'<a href="{escape(url)}">{words}</a>'
+    return f'{words} <span class="cite">{escape(label(span.ref))}</span>'
+
+
+def initials(name: str) -> str:
+    words = public(name).replace("-", " ").split()
+    letters = [word[0] for word in words if word[0].isalnum()]
+    return "".join(letters[:1] + letters[1:][-1:]).upper() or "·"
+
+
+def compact(number: int) -> str:
+    """At most six characters, for the card and the charts' axes."""
+    if number < 10_000:
+        return f"{number:,}"
+    value, unit = (number / 1e3, "k") if number < 999_500 else (number / 1e6, "M")
+    return f"{value:.1f}".removesuffix(".0") + unit if value < 100 else f"{value:.0f}{unit}"
+
+
+def duration(seconds: float) -> str:
+    for unit, length in _UNITS:
+        if seconds >= length:
+            return count(int(seconds // length), unit)
+    return count(max(int(seconds), 0), "second")

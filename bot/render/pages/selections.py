@@ -1,0 +1,73 @@
+"""The commits behind each number of a profile, under the key that its link carries."""
+
+from collections import defaultdict
+
+from msgspec import Struct
+
+from bot.analysis.facts import Kind
+from bot.profile.model import CommitLine, Profile
+from bot.profile.wording import day_name, month_name
+
+_ITEM_KINDS = {Kind.FEATURE: ("features", "Features"), Kind.FIX: ("bugs", "Bug fixes")}
+
+
+class Selection(Struct, frozen=True):
+    title: str
+    commits: tuple[CommitLine, ...]
+
+
+def selections(profile: Profile) -> dict[str, Selection]:
+    """Holds "all", and every other key that has a commit."""
+    titles = {"all": "All commits"}
+    shas: defaultdict[str, set[str]] = defaultdict(set)
+
+    def add(key: str, title: str, *found: str) -> None:
+        titles[key] = title
+        shas[key].update(found)
+
+    for line in profile.commits:
+        for key, title in _keys_of(line):
+            add(key, title, line.ref.sha)
+    for month in profile.months:
+        for item in month.items:
+            if item.kind in _ITEM_KINDS:
+                key, title = _ITEM_KINDS[item.kind]
+                found = [ref.sha for ref in item.commits]
+                add(key, title, *found)
+                add(f"{key}:{month.month}", f"{title} in {month_name(month.month)}", *found)
+    for skill in profile.skills:
+        found = [ref.sha for ref in skill.evidence]
+        add(f"skill:{skill.name}", f"Evidence of {skill.name}", *found)
+    for name, metric in profile.quality.metrics.items() if profile.quality else ():
+        found = [ref.sha for ref in metric.commits]
+        add(f"quality:{name}", f"The sample behind “{metric.label}”", *found)
+
+    position = {line.ref.sha: index for index, line in enumerate(profile.commits)}
+    chosen = {"all": Selection(titles["all"], profile.commits)}
+    for key, members in shas.items():
+        if indexes := sorted(position[sha] for sha in members if sha in position):
+            chosen[key] = Selection(titles[key], tuple(profile.commits[i] for i in indexes))
+    return chosen
+
+
+def _keys_of(line: CommitLine) -> list[tuple[str, str]]:
+    day, repository = line.day.isoformat(), line.ref.repository
+    month = month_name(day)
+    role, commits = (
+        ("coauthored", "Co-authored commits") if line.coauthored else ("commits", "Commits")
+    )
+    keys = [
+        (role, commits),
+        (f"{role}:{day[:7]}", f"{commits} in {month}"),
+        (f"all:{day[:7]}", f"All commits in {month}"),
+        (f"all:{day}", f"All commits on {day_name(line.day)}"),
+    ]
+    if line.coauthored:
+        return keys
+    keys.append((f"repository:{repository}", f"Commits to {repository}"))
+    keys += [(f"language:{name}", f"Commits in {name}") for name in line.languages]
+    if line.ref.pull:
+        keys.append(("pulls", "Commits that came with a pull request"))
+    if line.lines_excluded:
+        keys.append(("excluded", "Commits with excluded lines"))
+    return keys
