@@ -10,7 +10,7 @@ _SPACES = re.compile(r"\s+")
 # A version (left-pad@1.2.3) or an image (logo@2x.png) is no domain.
 _MAIL_DOMAIN = re.compile(
     r"""(?<=[^\s(\[<{“‘/@])@(?![1-4]x\.(?:png|jpe?g|gif|webp|svg)\b)
-    (?:[\w-]{1,63}\.){1,8}[^\W\d_]{2}[\w-]*""",
+    (?:[\w-]{1,63}\.){1,8}(?:[A-Za-z]{2}[A-Za-z0-9-]*|[^\W\d_]{2,})""",
     re.VERBOSE,
 )
 

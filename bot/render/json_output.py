@@ -39,7 +39,11 @@ def profile_json(profile: Profile, *, why_no_quality: NoQuality = "not_shown") -
             "person": _person(profile.person),
             **_header(profile, links),
             "skills": [
-                {"name": skill.name, "category": skill.category, "evidence": _shas(skill.evidence)}
+                {
+                    "name": public(skill.name),
+                    "category": skill.category,
+                    "evidence": _shas(skill.evidence),
+                }
                 for skill in profile.skills
             ],
             "repositories": [_repository_work(work) for work in profile.repositories],
@@ -173,7 +177,7 @@ def _repository_work(work: RepositoryWork) -> Json:
         "last_month": work.last_month,
         "totals": _totals(work.totals),
         "languages": [{"name": entry.name, "lines": entry.lines} for entry in work.languages],
-        "skills": work.skills,
+        "skills": [public(name) for name in work.skills],
     }
 
 

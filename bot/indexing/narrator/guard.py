@@ -21,7 +21,7 @@ from bot.indexing.narrator.vocabulary import (
 from bot.profile.text import Prose, Span
 from bot.profile.user_words import printable
 
-_LONGEST = 1500  # characters
+_LONGEST = 3000  # characters
 _CITATION = re.compile(r" ?\[([0-9]{1,3})\]")
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[^a-z])|(?<=[.!?][”\"]) (?=[^a-z])")
 _LINK_OR_MARKUP = re.compile(r"://|\bwww\.|@|#\d|[\[\]]|</?[a-z!]|^[#*-]", re.IGNORECASE)

@@ -36,7 +36,7 @@ PLAIN = stems("""
 
 PRAISE = stems("""
     accelerate admirable amazing awesome beautiful best better boost breakthrough brilliant
-    careful clever commendable commitment comprehensive critical crucial cutting dedicated
+    careful clever commendable commitment comprehensive critical crucial dedicated
     dedication demonstrate diligent dramatic driving effective efficiency efficient elegant empower
     enhance enhancement essential excellent exceptional exciting exemplary expert expertise
     extensive extraordinary fantastic faster flawless genius good great groundbreaking huge impact

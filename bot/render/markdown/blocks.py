@@ -65,19 +65,22 @@ def prose(text: Prose, links: Links, room: Room, *, between: str = "\n\n") -> st
     written = []
     left = room.prose
     for spans in paragraphs(text):
-        parts = []
+        line = unlinked = ""
         for span in spans:
             if left <= 0:
                 break
-            shown = escape_within(shorten(span.text, left))
+            said = shorten(span.text, left)
             left -= len(span.text)
+            # Words with no link between them are escaped as one: "GH-" and "12" are harmless apart.
             if span.ref is None:
-                parts.append(shown)
-            elif url := links.quiet_url(span.ref):
-                parts.append(link(shown, url))
+                unlinked += said
+                continue
+            if url := links.quiet_url(span.ref):
+                line += escape_within(unlinked) + link(escape_within(said), url)
             else:
-                parts.append(f"{shown} ({cite(span.ref, links)})")
-        written.append(guard_line("".join(parts)))
+                line += f"{escape_within(public(unlinked + said))} ({cite(span.ref, links)})"
+            unlinked = ""
+        written.append(guard_line(line + escape_within(unlinked)))
     return between.join(filter(None, written))
 
 
