@@ -35,7 +35,7 @@ class Run:
         self.kind = self.lead.kind
         pull = self.lead.pull
         titled = pull.title if pull and len(changes) > 1 else ""
-        self.subject = subjects.parse(titled or self.lead.commit.subject)
+        self.subject = subjects.parse(titled or subjects.subject_of(self.lead.commit))
         self.first = changes[0].commit.authored_at
         self.last = changes[-1].commit.authored_at
         self.numbers = _numbers(changes)

@@ -5,21 +5,26 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from bot.analysis.facts import Commit
+
 _LONGEST = 300
 _TRAILING_NUMBERS = re.compile(
-    r"(?: ?[(（\[](?:[\w./-]*#|gh-|!)\d+(?:, ?#\d+)*[)）\]]|,? #\d+)+\W*$"
+    r"(?: ?[(（\[](?:[\w./-]*#|gh-|!)\d+(?:, ?#\d+)*[)）\]]"
+    r"|(?<! for)(?<! from)(?<! in)(?<! of)(?<! to)(?<! by)(?<! on)(?<! after),? #\d+)+[\s.\"”]*$"
 )
 _CLOSING_NOTE = re.compile(
     r"[,.;]? [(\[]?(?:fix(?:es)?|close[sd]?|resolve[sd]?|refs?|see|issue):? #\d+[)\]]?\.?$", re.I
 )
-_SERIES = re.compile(r"[(\[]?\b(?:\d{1,2}/(?:[nNxX]|\d{1,2}(?=[)\]]))|[Pp]art \d{1,2})\b[)\]]?")
+_SERIES = re.compile(
+    r"[(\[]?\b(?:\d{1,2}/(?:[nNxX]|\d{1,2}(?=[)\]]))|(?:[Pp]art|pt\.?) ?\d{1,2})\b[)\]]?"
+)
 _DECORATION = re.compile(r"(?::[a-z_0-9+]+:|[^\w\[【(\"'“‘`./@$<#-]|[-.] )+")
 _EMOJI = re.compile("[\u2600-\u27bf\u2b50\ufe0f\u200d\U0001f000-\U0001faff]")
 _PREFIX = re.compile(
     r"[\[【](?P<tag>[^\]】]{0,48})[\]】]\s*[:：]?"
     r"|(?:fixup|squash|amend)!"
     r"|(?:(?!(?:UTF|SHA|ISO|RFC|CVE|PEP|GPT|AES|RSA|FP|INT)-)[A-Z]{2,10}-\d+|(?:gh-|#)\d+)[: ]"
-    r"|(?P<type>\w+) ?\((?P<within>[^)]{0,40})\)!?[:：]"
+    r"|\w+ ?\((?P<within>[^)]{0,40})\)!?[:：]"
     r"|(?P<scope>[\w.`][\w./+&,`-]*(?: [\w./+&`-]+){0,3}?)!?(?: ?:(?= )|：| [-–—|](?= ))"
     r"|(?:feat|fix|chore|docs|ci|test|refactor|perf|build|style)!?:(?!:)"
 )
@@ -31,10 +36,10 @@ def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_FIX_TAGS = word_set("fix fixes fixed bug bugfix hotfix")
 # Prefixes that name a kind of change or a state of review, rather than a part of the project.
-_KIND_TAGS = _FIX_TAGS | word_set(
-    """feat feature features enhancement enh new add chore chores maint refactor refactoring perf
+_KIND_TAGS = word_set(
+    """fix fixes fixed bug bugfix hotfix
+    feat feature features enhancement enh new add chore chores maint refactor refactoring perf
     performance style test tests testing unittest ut doc docs documentation build deps dev revert
     reland wip draft rfc nfc ez easy minor nit misc trivial cleanup be breaking skip no cherry pick
     backport improvement update release hackathon sprint sample typo lint patch pr task"""
@@ -59,7 +64,7 @@ _FILLER = word_set(
 class Subject(Struct, frozen=True, gc=False):
     text: str
     scope: str = ""  # the part of the project that a prefix named
-    tagged_fix: bool = False  # so that the text may describe the fault, not the cure
+    tag: str = ""  # the same from brackets, where it is seldom a word
 
 
 def parse(subject: str) -> Subject:
@@ -67,7 +72,7 @@ def parse(subject: str) -> Subject:
     if not text.isascii():
         text = _EMOJI.sub("", text).strip()
     text = _without_numbers(text)
-    scope, tagged_fix = "", False
+    scope = tag = ""
     while text:
         if not text[0].isalpha() and (decoration := _DECORATION.match(text)):
             text = text[decoration.end() :]
@@ -77,19 +82,23 @@ def parse(subject: str) -> Subject:
         prefix = _PREFIX.match(text)
         if not prefix:
             break
-        label = (prefix["tag"] or prefix["type"] or prefix["scope"] or prefix[0]).strip("`:! ")
+        label = (prefix["tag"] or prefix["within"] or prefix["scope"] or prefix[0]).strip("`:! ")
         words = label.lower().replace("-", " ").replace("/", " ").split()
         if prefix["scope"] and _is_a_statement(words):
             break
-        tagged_fix = tagged_fix or not _FIX_TAGS.isdisjoint(words)
-        if prefix["within"]:
-            scope = scope or prefix["within"]
-        elif prefix.lastgroup and _KIND_TAGS.isdisjoint(words) and not label[:1].isdigit():
-            scope = label if prefix["scope"] or not scope else scope
+        if prefix.lastgroup and _KIND_TAGS.isdisjoint(words) and not label[:1].isdigit():
+            scope, tag = (label, tag) if prefix["scope"] else (scope, label)
         text = text[prefix.end() :].lstrip()
-    if "/" in text or "art " in text:
+    if "/" in text or text[-2:].strip(" )").isdigit() or "art " in text:
         text = " ".join(_SERIES.sub("", text).split())
-    return Subject(text.replace("`", "").strip(" ,;:-").rstrip(".。! "), scope, tagged_fix)
+    return Subject(text.replace("`", "").strip(" ,;:-").rstrip(".。! "), scope, tag)
+
+
+def subject_of(commit: Commit) -> str:
+    """GitHub cuts a long title with an ellipsis, and starts the body with the rest."""
+    if commit.body.startswith("…") and "…" in commit.subject:
+        return commit.subject.rpartition("…")[0] + commit.body[1:_LONGEST].partition("\n")[0]
+    return commit.subject
 
 
 def topic(text: str) -> frozenset[str]:

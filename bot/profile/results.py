@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from bot.analysis.facts import Commit
-from bot.profile.messages import paragraphs
+from bot.profile.bodies import paragraphs
 
 _NUMBER = r"~?(?:\d{1,3}(?:,\d{3})+|\d*\.\d+|\d+)"
 _UNIT = (
@@ -26,18 +26,6 @@ _NO_RESULT = re.compile(
 )
 _UNITLESS = ("accuracy", "perplexity", "ppl", "f1", "recall", "tps", "fps", "wer", "bleu")
 _LOOK_BACK = 70
-_SIGNS = (
-    "->",
-    "→",
-    "=>",
-    "from ",
-    "x faster",
-    "x speed",
-    "% faster",
-    "x smaller",
-    "% smaller",
-    "by ",
-)
 
 
 def result_of(commit: Commit) -> str | None:
@@ -68,10 +56,8 @@ def _change(measure: str, found: re.Match[str]) -> str | None:
 
 
 def _gain(found: re.Match[str]) -> str:
-    bound, amount, quality = found["bound"] or "", found["amount"], found["quality"].lower()
-    if quality.startswith("speed"):
-        return f"a speed-up of {bound.lower()}{amount}"
-    return f"{bound.lower()}{amount} {quality}"
+    what = "size reduction" if found["quality"].lower() == "smaller" else "speed-up"
+    return f"a {what} of {(found['bound'] or '').lower()}{found['amount']}"
 
 
 @cache

@@ -6,7 +6,7 @@ from bot.analysis import subjects
 from bot.analysis.changes import Change
 from bot.analysis.facts import Kind
 from bot.analysis.work_items import WorkItem
-from bot.profile.messages import paragraphs
+from bot.profile.bodies import paragraphs
 from bot.profile.prose.clauses import imperative
 from bot.profile.user_words import public, shorten
 from bot.profile.wording import count, series
@@ -27,6 +27,7 @@ _PREAMBLE = re.compile(
 _SORT_OF_THING = re.compile(
     r"\b(?:typos?|tests?|lint|linter|linting|formatting|format|style|comments?|unittests?)$", re.I
 )
+_REVERTED = re.compile(r'(?:(?:revert|back out)(?: D\d+)?:? ["“])+(\w.*?|\[.+?)["”]*$', re.I)
 _FIRST_COMMIT = re.compile(r"(?:initial|first) commit|init$", re.I)
 _VERBS = {
     Kind.FEATURE: "Extend",
@@ -40,16 +41,18 @@ _VERBS = {
 def title_of(work: WorkItem, area: str | None) -> tuple[str, bool]:
     """The title, and whether it is in the author's words rather than made from file names."""
     subject = work.subject
+    if quoted := _REVERTED.match(subject.text):
+        undone = _scoped(_tidy(subjects.parse(quoted[1]).text), "", area)
+        # The revert of a revert has the kind of the work that it brings back.
+        return f"Revert “{undone}”" if work.kind is Kind.REVERT else undone, True
     text = _tidy(subject.text)
     if not subjects.has_topic(text):
-        if subject.scope and text:
-            return _scoped(text, subject.scope, None), False
         told = _told_elsewhere(work.lead)
+        if not told and text and subjects.has_topic(part := subject.scope or subject.tag):
+            return _scoped(text, part, None), False
         if not told:
-            return public(_from_files(text, work, area)), False
+            return _from_files(text, work), False
         text = told
-    if work.kind is Kind.REVERT and (quoted := re.match(r'(?:Revert|Back out):? "(.+)"$', text)):
-        return f"Revert “{_scoped(_tidy(subjects.parse(quoted[1]).text), '', area)}”", True
     return _scoped(text, subject.scope, area), True
 
 
@@ -88,7 +91,9 @@ def _capitalised(text: str) -> str:
     """Unless it starts with a name from the code, such as "iOS" or "run_model"."""
     first = text.partition(" ")[0]
     return (
-        text[0].upper() + text[1:] if first.replace("-", "").isalpha() and first.islower() else text
+        text[:1].upper() + text[1:]
+        if first.replace("-", "").isalpha() and first.islower()
+        else text
     )
 
 
@@ -105,7 +110,7 @@ def _told_elsewhere(lead: Change) -> str | None:
     return None
 
 
-def _from_files(text: str, work: WorkItem, area: str | None) -> str:
+def _from_files(text: str, work: WorkItem) -> str:
     files = work.lead.files or work.lead.commit.files
     if not files or _FIRST_COMMIT.match(text):
         return _capitalised(text) if text else "Untitled change"

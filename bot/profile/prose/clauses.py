@@ -25,6 +25,13 @@ _ORDINARY = word_set(
     basic broken old several test tests unit bug bugs typo typos error issue example examples docs
     documentation model default option build script"""
 )
+_TAKE_FOR = word_set("account check look prepare support wait optimize")
+# Only a simple one: "Don't copy X, and log Y" would change its meaning.
+_NEGATED = re.compile(r"(?:Don['’]?t|Do not) ([a-z]+)( (?!.*(?:[,;]| and | or )).+)")
+_OPEN_A_NOVELTY = {"new": "new", "ability": "the ability", "option": "an option", "basic": "basic"}
+_NAMES_A_CURE = re.compile(
+    r"fix|^(?:better|more|proper|correct|improved|safer|no|not|don.?t|do|never|only|always)\b", re.I
+)
 _JOINT = re.compile(r"(,? and |,? & |, then |, but |, |; | \+ )([A-Za-z][a-z]+)(?= (\S+))")
 
 
@@ -43,11 +50,14 @@ def imperative(text: str) -> str | None:
 
 
 def clause(title: str, kind: Kind) -> Clause:
+    if (negated := _NEGATED.match(title)) and verbs.base_form(negated[1], "the") == negated[1]:
+        return Clause("stopped", verbs.gerund(negated[1]) + negated[2])
     opening = _opening(title)
     if opening is None or not opening[2]:
         return _of_a_noun_phrase(title, kind)
     adverb, verb, rest = opening
-    rest = _JOINT.sub(_in_the_past, rest)
+    if not rest.startswith(("“", '"')):
+        rest = _JOINT.sub(_in_the_past, rest)
     if verb == "support" and not adverb:
         return Clause("added", f"support for {rest.removeprefix('for ')}")
     if verb == "fix":
@@ -83,29 +93,33 @@ def _opening(text: str) -> tuple[str, str, str] | None:
     return adverb, verb, rest
 
 
-_TAKE_FOR = word_set("account check look prepare support wait optimize")
-
-
 def _in_the_past(joint: re.Match[str]) -> str:
     word, following = joint[2].lower(), joint[3].lower()
-    # In "fix and test X" the second verb follows the first at once.
     verb = verbs.base_form(word, following)
-    sure = verbs.is_plainly_a_verb(word) or following in ("a", "an", "the", "it", "them", "its")
-    if verb is None or not sure or following in ("of", "for", "in"):
+    if verb is None or following in ("of", "for", "in", "and", "to"):
         return joint[0]
-    before = joint.string[: joint.start()]
-    # In "a flag to add and remove X", the second verb belongs to "to".
-    if re.search(r"\bto \w+$", before):
+    has_object = following in ("a", "an", "the", "it", "them", "its")
+    if not (has_object or verbs.is_plainly_a_verb(word) or verbs.is_seldom_a_noun(word)):
         return joint[0]
-    return joint[1].replace("&", "and").replace("+", "and") + verbs.past(verb)
+    # In "a flag to add and remove X" the second verb belongs to "to", and in "a crash when
+    # adding and removing X" to "when".
+    before = joint.string[: joint.start()].lower().split()
+    if word.endswith("ing") and any(earlier.endswith("ing") for earlier in before):
+        return joint[0]
+    if len(before) > 1 and before[-2] == "to" and verbs.base_form(before[-1], "the"):
+        return joint[0]
+    link = joint[1].replace("&", "and").replace("+", "and")
+    return link + ("added support for" if verb == "support" else verbs.past(verb))
 
 
 def _of_a_noun_phrase(title: str, kind: Kind) -> Clause:
     head, _, last = title.rpartition(" ")
-    short = 0 < len(head.split()) <= 4 and ":" not in head and head.isascii()
-    if short and kind is Kind.FEATURE and last.lower() == "support":
-        first = head.partition(" ")[0]
-        return Clause(
-            "added", f"{head[0].lower() + head[1:] if first.lower() in _ORDINARY else head} support"
-        )
-    return Clause("", title)
+    first, _, tail = title.partition(" ")
+    brief = 0 < len(head.split()) <= 4 and ":" not in head and head.isascii()
+    if kind is Kind.FEATURE and tail and first.lower() in _OPEN_A_NOVELTY:
+        return Clause("added", f"{_OPEN_A_NOVELTY[first.lower()]} {tail}")
+    if kind is Kind.FEATURE and brief and last.lower() == "support":
+        lowered = f"{first.lower()} {tail}" if first.lower() in _ORDINARY else title
+        return Clause("added", lowered)
+    names_a_fault = title.isascii() and not _NAMES_A_CURE.search(title)
+    return Clause("fixed" if kind is Kind.FIX and names_a_fault else "", f"“{title}”")

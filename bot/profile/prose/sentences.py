@@ -4,13 +4,12 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from bot.analysis.changes import Person
-from bot.analysis.facts import Kind
 from bot.profile import areas
 from bot.profile.pieces import Piece
 from bot.profile.prose.clauses import Clause, clause
 from bot.profile.text import Prose, Span
 from bot.profile.user_words import public
-from bot.profile.wording import count, plural
+from bot.profile.wording import count
 
 Words = str | Span | Sequence["Words"]
 
@@ -100,12 +99,8 @@ def _takes_a_list(said: Clause) -> bool:
 
 
 def _with_one_verb(group: list[tuple[Clause, Piece]]) -> Words:
-    verb = group[0][0].verb
-    if not verb:
-        all_fixes = all(piece.item.kind is Kind.FIX for _, piece in group)
-        opening = f"made the {plural(len(group), 'fix')} " if all_fixes else "contributed "
-        return [opening, listed([_cited(f"“{said.rest}”", piece) for said, piece in group])]
-    texts = [f"{verb} {group[0][0].rest}", *(said.rest for said, _ in group[1:])]
+    first = group[0][0]
+    texts = [f"{first.verb or 'contributed'} {first.rest}", *(said.rest for said, _ in group[1:])]
     return listed([_cited(text, piece) for text, (_, piece) in zip(texts, group, strict=True)])
 
 

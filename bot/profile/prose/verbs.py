@@ -42,12 +42,28 @@ _WHEN_BARE = word_set(
     strengthen strip support suppress surface swap sync synchronize take teach tell throttle throw
     tidy tighten toggle tolerate track translate treat trigger trim truncate try tune turn unblock
     uncomment undo unify unpin unskip untangle unwrap upload utilize validate vectorize vendor
-    verify wait warn widen wire work wrap write yield"""
+    verify wait warn widen wire work wrap write yield abort accumulate advertise amend
+    assume attempt bail bake borrow capitalize carry coerce confirm contain
+    delegate deliver denote depend detach discover distribute eject elide emulate enlarge escape
+    estimate expire flip grant inherit inspect intercept interpolate interpret join listen locate
+    maximize mimic mount mute navigate notify obtain overwrite paste pause postpone prompt purge
+    reapply rearchitect reconcile rectify reexport regroup reinstate reload remap remind reopen
+    reserve restart restyle resume reveal revisit revoke rewire shift simulate spell submit
+    substitute suggest supply terminate transfer transform unbreak unlock unset utilise"""
 )
 # These are as often nouns, so they need an article or the like after them.
 _BEFORE_AN_ARTICLE = word_set(
     """benchmark build cache count debug deploy index lint list log map mock name package process
     profile release review scale search stream test time trace type"""
+)
+# After "and" or a comma these may be one more noun in a list.
+_ALSO_NOUNS = word_set(
+    """account address call cap capture cast check clone comment compile compute copy cover default
+    delay dispatch display document download draw dump edit embed encode exit export factor fill
+    filter format free gate gather guard highlight hook import inline insert install limit link load
+    lock lower mark match merge mount open pad pass patch pin place point port prefix print prompt
+    pull push quantize read record redirect render report reset resize retry return route run save
+    select set sort speed split start store surface sync transform trigger upload work write"""
 )
 _ARTICLES = word_set("a an the all each every that whether how its their our most")
 _IRREGULAR = dict(
@@ -58,12 +74,13 @@ _IRREGULAR = dict(
         give:gave hide:hid keep:kept leave:left let:let make:made override:overrode put:put
         read:read rebuild:rebuilt redo:redid reset:reset rewrite:rewrote run:ran send:sent set:set
         shrink:shrank speed:sped split:split take:took teach:taught tell:told throw:threw
-        undo:undid write:wrote"""
+        undo:undid unbreak:unbroke unset:unset overwrite:overwrote write:wrote"""
     )
 )
 _DOUBLING = word_set(
     """cap debug defer drop embed emit format infer log map omit pad permit pin prefer refer
-    reformat ship skip stop strip swap trim unpin unskip unwrap wrap set run get put split"""
+    reformat ship skip stop strip swap trim unpin unskip unwrap wrap set run get put split flip remap submit
+    transfer reset let cut begin forbid"""
 )
 # Written as one word, conjugated as two.
 JOINED = {
@@ -85,6 +102,8 @@ def base_form(word: str, following: str = "") -> str | None:
     if word.startswith(("re-", "un-")) and (stem := base_form(word[3:], following)):
         return word[:3] + stem
     base = _forms().get(word)
+    if base is None and len(word) > 6 and word.isalpha() and word.endswith(("lize", "rize", "ify")):
+        return word
     if base is None or base in _IN_ANY_FORM or following in _ARTICLES:
         return base
     return base if word == base and base in _WHEN_BARE else None
@@ -93,6 +112,14 @@ def base_form(word: str, following: str = "") -> str | None:
 def is_plainly_a_verb(word: str) -> bool:
     """In the middle of a title, where "and check" may be the second of two nouns."""
     return _forms().get(word) in _IN_ANY_FORM and (word in _IN_ANY_FORM or word.endswith("ing"))
+
+
+def is_seldom_a_noun(word: str) -> bool:
+    return word in _WHEN_BARE and word not in _ALSO_NOUNS
+
+
+def gerund(verb: str) -> str:
+    return _stem(verb, "y") + "ing" if verb != "free" else "freeing"
 
 
 def past(verb: str) -> str:
@@ -117,5 +144,5 @@ def _forms() -> dict[str, str]:
         plural = (
             _stem(verb, "i") + "es" if verb.endswith(("y", "x", "ch", "sh", "s")) else verb + "s"
         )
-        forms |= dict.fromkeys((past(verb), _stem(verb, "y") + "ing", plural), verb)
+        forms |= dict.fromkeys((past(verb), gerund(verb), plural), verb)
     return forms | {verb: verb for verb in verbs}
