@@ -60,6 +60,9 @@ class GitHubApp:
     def hook_config(self) -> HookConfig:
         return payloads.hook_config(self._send("GET", "/app/hook/config").data)
 
+    def set_webhook_secret(self, secret: str) -> None:
+        self._send("PATCH", "/app/hook/config", body={"secret": secret})
+
     def deliveries(self) -> Iterator[Delivery]:
         """Newest first. Pages are fetched as they are read, so stop when you have enough."""
         found = transport.pages(lambda query: self._send("GET", "/app/hook/deliveries", query))
@@ -86,17 +89,20 @@ class GitHubApp:
             raise RefusedError(message, Refusal.UNINSTALLED, status=error.status) from None
         return _installation_token(reply)
 
-    def _send(self, method: str, path: str, query: transport.Query | None = None) -> Reply:
+    def _send(
+        self, method: str, path: str, query: transport.Query | None = None, body: object = None
+    ) -> Reply:
         now = int(time.time())
         claims = {"iat": now - JWT_BACKDATED_SECONDS, "exp": now + JWT_LIFETIME_SECONDS}
         proof = jwt.encode({**claims, "iss": self.id}, self._key, algorithm="RS256")
-        # The App's own POSTs do no harm when repeated, so none is an uncertain write.
+        # The App's own writes do no harm when repeated, so none is an uncertain write.
         return transport.send(
             self.host.api_url,
             method,
             path,
             authorization=f"Bearer {proof}",
             query=query,
+            body=body,
             write=False,
         )
 

@@ -33,6 +33,10 @@ class NotFoundError(GitHubError):
     """Deleted, moved to another repository, or out of reach: GitHub does not say which."""
 
 
+class GraphQLUnavailableError(GitHubError):
+    """This GitHub has no GraphQL, or will not take the query. Ask through REST."""
+
+
 class Refusal(StrEnum):
     LOCKED = "locked"
     ARCHIVED = "archived"

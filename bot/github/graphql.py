@@ -7,13 +7,7 @@ from msgspec.structs import replace
 
 from bot.analysis.facts import Account
 from bot.github import payloads
-from bot.github.errors import (
-    GitHubError,
-    NotFoundError,
-    RateLimitedError,
-    RefusedError,
-    TransientError,
-)
+from bot.github.errors import GraphQLUnavailableError
 from bot.github.installation import InstallationClient
 from bot.github.payloads import Json
 from bot.github.repository import RepositoryClient
@@ -50,10 +44,6 @@ query Pulls($owner: String!, $name: String!, $size: Int!, $after: String) {
 }
 fragment Who on Actor { __typename login ... on User { databaseId } ... on Bot { databaseId } }
 """
-
-
-class GraphQLUnavailableError(GitHubError):
-    """This GitHub has no GraphQL, or does not understand the query. REST may still work."""
 
 
 def commit_authors(
@@ -99,29 +89,8 @@ def _ask_repository(
 
 
 def _ask(installation: InstallationClient, query: str, variables: dict[str, Any]) -> Json:
-    try:
-        reply = installation.send_graphql(query, variables)
-    except (NotFoundError, RefusedError, TransientError) as error:
-        # A refusal to mint the token says nothing about GraphQL.
-        if error.status in (400, 403, 404, 405, 410, 501) and "POST /graphql" in str(error):
-            raise GraphQLUnavailableError(str(error), status=error.status) from None
-        raise
-    data, kinds = _outcome(reply.data)
-    message = f"GitHub's GraphQL failed: {reply.message}"
-    if kinds & {"RATE_LIMITED", "RATE_LIMIT"}:
-        raise RateLimitedError(message, reply.retry_after, status=reply.status)
-    if kinds & {"FORBIDDEN", "INSUFFICIENT_SCOPES", "undefinedField", "INVALID_CURSOR_ARGUMENTS"}:
-        raise GraphQLUnavailableError(message, status=reply.status)
-    if data is None or kinds - {"NOT_FOUND"}:
-        raise TransientError(message, status=reply.status)
+    data: Json = installation.send_graphql(query, variables).data["data"]
     return data
-
-
-@payloads.reader
-def _outcome(answer: Json) -> tuple[Json | None, set[str | None]]:
-    errors = answer.get("errors") or ()
-    kinds = {error.get("type") or error.get("extensions", {}).get("code") for error in errors}
-    return answer.get("data"), kinds
 
 
 @payloads.reader

@@ -1,12 +1,13 @@
 """Calls made with one installation's token."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol
 from urllib.parse import quote
 
 from bot.analysis.facts import Account
 from bot.github import payloads, transport
-from bot.github.errors import RefusedError, TransientError
+from bot.github.errors import RateLimitedError, RefusedError, TransientError
 from bot.github.replies import Reply
 from bot.github.repository import RepositoryClient
 from bot.github.values import Quota, RepositoryInfo
@@ -20,8 +21,11 @@ GIT_TOKEN_SECONDS = 30 * 60
 class Meter(Protocol):
     """Lets the caller pace an installation's requests across processes."""
 
-    def admit(self, installation_id: int, write: bool) -> None:
+    def admit(self, installation_id: int, write: bool, resource: str) -> None:
         """Called before each request. Raises RateLimitedError to hold it back."""
+
+    def pause(self, installation_id: int, resource: str, seconds: float) -> None:
+        """Called when GitHub refuses for a limit: "core", "graphql" or "secondary"."""
 
     def record(self, installation_id: int, quota: Quota) -> None:
         """Called after each reply that says how much of the rate limit is left."""
@@ -60,44 +64,37 @@ class InstallationClient:
     def send(
         self, method: str, path: str, *, query: transport.Query | None = None, body: object = None
     ) -> Reply:
-        return self._send(self.app.host.api_url, method, path, query, body, write=method != "GET")
+        url = self.app.host.api_url
+        request = partial(transport.send, url, method, path, query=query, body=body)
+        return self._send(request, "core", write=method != "GET")
 
     def send_graphql(self, query: str, variables: dict[str, Any]) -> Reply:
         body = {"query": query, "variables": variables}
-        return self._send(self.app.host.graphql_base, "POST", "/graphql", None, body, write=False)
+        return self._send(partial(transport.send_graphql, self.app.host, body), "graphql")
 
-    def _send(
-        self,
-        base_url: str,
-        method: str,
-        path: str,
-        query: transport.Query | None,
-        body: object,
-        *,
-        write: bool,
-    ) -> Reply:
+    def _send(self, request: Callable[..., Reply], resource: str, *, write: bool = False) -> Reply:
         if self._meter:
-            self._meter.admit(self.id, write)
+            self._meter.admit(self.id, write, resource)
+        try:
+            return self._send_with_token(request)
+        except RateLimitedError as error:
+            if self._meter:
+                spent = resource in self.quotas and self.quotas[resource].remaining == 0
+                self._meter.pause(self.id, resource if spent else "secondary", error.retry_after)
+            raise
+
+    def _send_with_token(self, request: Callable[..., Reply]) -> Reply:
         rejected = None
         # A 401 means that nothing was done, so even a write may go again with a new token.
         for _ in range(2):
             token = self.app.token(self.id, unlike=rejected)
             try:
-                return transport.send(
-                    base_url,
-                    method,
-                    path,
-                    authorization=f"Bearer {token}",
-                    query=query,
-                    body=body,
-                    write=write,
-                    on_reply=self._note_quota,
-                )
+                return request(authorization=f"Bearer {token}", on_reply=self._note_quota)
             except RefusedError as error:
                 if error.status != 401:
                     raise
                 rejected = token
-        raise TransientError(f"GitHub turned down a new token for {method} {path}", status=401)
+        raise TransientError("GitHub turned down a token that it had just made.", status=401)
 
     def _note_quota(self, reply: Reply) -> None:
         # A 401 reports the small allowance of anonymous callers, not the installation's.

@@ -22,17 +22,19 @@ class AppCredentials:
     webhook_secret: str = field(repr=False)
     client_id: str | None = None
     client_secret: str | None = field(default=None, repr=False)
+    public_url: str | None = None  # where the App was registered, if Byline registered it
 
 
-def build_manifest(name: str, public_url: str, *, gists: bool) -> dict[str, object]:
+def build_manifest(name: str, public_url: str, origin: str, *, gists: bool) -> dict[str, object]:
+    """`origin` is where the operator's browser has Byline open, which may be their own machine."""
     return {
         "name": name,
         "description": "Contributor profiles and monthly summaries, from the repository's history.",
         "url": public_url,
         "hook_attributes": {"url": f"{public_url}/webhook", "active": True},
-        "redirect_url": f"{public_url}/setup/registered",
+        "redirect_url": f"{origin}/setup/registered",
         "callback_urls": [f"{public_url}/sign-in/callback"],
-        "setup_url": f"{public_url}/setup/installed",
+        "setup_url": f"{origin}/setup/installed",
         "public": False,
         "default_permissions": PERMISSIONS | (GIST_PERMISSION if gists else {}),
         "default_events": list(EVENTS),

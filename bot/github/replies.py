@@ -23,6 +23,7 @@ _REFUSALS = (
     ("commenting is disabled", Refusal.THREAD_FULL),
     ("suspended", Refusal.SUSPENDED),
 )
+_GRAPHQL_REFUSALS = {"FORBIDDEN", "INVALID_CURSOR_ARGUMENTS", "undefinedField"}
 _REASON_BY_STATUS = {
     401: Refusal.BAD_CREDENTIALS,
     403: Refusal.NOT_ACCESSIBLE,
@@ -92,6 +93,21 @@ def failure(reply: Reply, request: str, *, write: bool) -> errors.GitHubError:
         message += f" (it takes the permission {needed})" if status == 403 else ""
     reason = _REASON_BY_STATUS.get(status, Refusal.INVALID)
     return errors.RefusedError(message, reason, status=status)
+
+
+def graphql_failure(reply: Reply) -> errors.GitHubError | None:
+    """GraphQL reports its failures, a spent rate limit too, with the status 200."""
+    answer = reply.data if isinstance(reply.data, dict) else {}
+    problems = [each for each in answer.get("errors") or () if isinstance(each, dict)]
+    kinds = {each.get("type") or (each.get("extensions") or {}).get("code") for each in problems}
+    message = f"GitHub's GraphQL failed: {reply.message or 'it sent no data'}"
+    if kinds & {"RATE_LIMITED", "RATE_LIMIT"}:
+        return errors.RateLimitedError(message, reply.retry_after, status=reply.status)
+    if kinds & _GRAPHQL_REFUSALS:
+        return errors.GraphQLUnavailableError(message, status=reply.status)
+    if not isinstance(answer.get("data"), dict) or kinds - {"NOT_FOUND"}:
+        return errors.TransientError(message, status=reply.status)
+    return None
 
 
 def unanswered(message: str, *, write: bool, status: int | None = None) -> errors.TransientError:

@@ -11,8 +11,15 @@ from urllib.parse import parse_qsl, urlsplit
 import requests
 from github.Requester import HTTPRequestsConnectionClass, HTTPSRequestsConnectionClass, Requester
 
-from bot.github.errors import NotFoundError, Refusal, RefusedError, TransientError
-from bot.github.replies import Reply, failure, unanswered
+from bot.github.errors import (
+    GraphQLUnavailableError,
+    NotFoundError,
+    Refusal,
+    RefusedError,
+    TransientError,
+)
+from bot.github.host import Host
+from bot.github.replies import Reply, failure, graphql_failure, unanswered
 
 # Later versions drop `merge_commit_sha`, which ties commits to their pull request.
 API_VERSION = "2022-11-28"
@@ -75,6 +82,30 @@ def send(
         on_reply(reply)
     if status >= 400:
         raise failure(reply, request, write=write)
+    return reply
+
+
+def send_graphql(
+    host: Host, body: object, *, authorization: str, on_reply: Callable[[Reply], None]
+) -> Reply:
+    """For queries only. The reply has `data`, in which whatever was not found is null."""
+    try:
+        reply = send(
+            host.graphql_base,
+            "POST",
+            "/graphql",
+            authorization=authorization,
+            body=body,
+            write=False,
+            on_reply=on_reply,
+        )
+    except (NotFoundError, RefusedError, TransientError) as error:
+        suspended = isinstance(error, RefusedError) and error.reason == Refusal.SUSPENDED
+        if error.status in (400, 403, 404, 405, 410, 501) and not suspended:
+            raise GraphQLUnavailableError(str(error), status=error.status) from None
+        raise
+    if failed := graphql_failure(reply):
+        raise failed
     return reply
 
 

@@ -62,6 +62,12 @@ def get_hook(github, request):
     return {"url": app.hook_url, "content_type": app.hook_content_type, **secret}
 
 
+def edit_hook(github, request):
+    auth.require_app(request)
+    github.app.webhook_secret = request.json.get("secret", github.app.webhook_secret)
+    return get_hook(github, request)
+
+
 def list_deliveries(github, request):
     auth.require_app(request)
     before, size = float(request.query.get("cursor", "inf")), page_size(github, request)
@@ -117,6 +123,7 @@ ROUTES = [
     route("POST", "/app/installations/<#id>/access_tokens", mint_token),
     route("GET", "/installation/repositories", list_repositories),
     route("GET", "/app/hook/config", get_hook),
+    route("PATCH", "/app/hook/config", edit_hook),
     route("GET", "/app/hook/deliveries", list_deliveries),
     route("POST", "/app/hook/deliveries/<#id>/attempts", redeliver),
 ]

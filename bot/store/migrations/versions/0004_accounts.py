@@ -30,6 +30,7 @@ def upgrade() -> None:
     op.create_table(
         "readable_repositories",
         sa.Column("account_id", sa.BigInteger, _user(), primary_key=True, autoincrement=False),
+        sa.Column("asked_about", sa.Text, primary_key=True),
         sa.Column("repository_ids", sa.Text, nullable=False),
         sa.Column("checked_at", sa.BigInteger, nullable=False),
     )
