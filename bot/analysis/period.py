@@ -10,7 +10,8 @@ from msgspec import Struct
 from bot.errors import InputError
 
 _DATE = re.compile(r"([0-9]{4})(?:[-/]([0-9]{1,2})(?:[-/]([0-9]{1,2}))?)?")
-_SECONDS_A_DAY = 86_400
+_FIRST_YEAR = 1970  # git has no earlier times
+_LATEST_TIME = 253_402_128_000  # two days before `date` ends; git takes any number
 
 
 class Period(Struct, frozen=True, gc=False):
@@ -43,6 +44,13 @@ class Period(Struct, frozen=True, gc=False):
         month = self.since.isoformat()[:7]
         return month if self == Period.of_month(month) else None
 
+    def widened(self, months: int) -> "Period":
+        """Also holds the rest of its first month, and that many whole months before it."""
+        if self.since is None or self.since.year < _FIRST_YEAR:
+            return self
+        earlier = shift_month(self.since.isoformat()[:7], -months)
+        return Period(_days_of(earlier)[0], self.until)
+
     def __contains__(self, day: date) -> bool:
         return (self.since or date.min) <= day <= (self.until or date.max)
 
@@ -56,10 +64,11 @@ class Period(Struct, frozen=True, gc=False):
         return start, end
 
 
+ALL_TIME = Period()
+
+
 def day_of(epoch: int, zone: tzinfo) -> date:
-    # Git takes any number as a time; `date` ends with the year 9999.
-    latest = (date.max - date(1970, 1, 3)).days * _SECONDS_A_DAY
-    return datetime.fromtimestamp(min(max(epoch, 0), latest), zone).date()
+    return datetime.fromtimestamp(min(max(epoch, 0), _LATEST_TIME), zone).date()
 
 
 def shift_month(month: str, by: int) -> str:

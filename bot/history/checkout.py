@@ -42,9 +42,7 @@ class LocalRepository:
         self.git_dir = (path / git_dir).resolve()
 
     def checkout(self, rev: str | None = None) -> Checkout:
-        boundary = self.git_dir / "shallow"
-        shallow = boundary.read_text().split() if boundary.exists() else ()
-        git = Git(self.git_dir / "objects", shallow, self._is_sha256)
+        git = Git(self.git_dir, sha256=self._is_sha256)
         return Checkout(git, self._default_tip() if rev is None else self._resolve(rev))
 
     def config(self, key: str) -> str | None:

@@ -56,7 +56,7 @@ def read_paths(git: Git, shas: Sequence[str], most: int) -> dict[str, list[str]]
         try:
             git.run(*DIFF_TREE, "--name-status", "-z", input=as_lines(readable), output=output)
         except GitError as error:
-            _raise_unless_absence(error)
+            raise_unless_absence(error)
         fields = split_fields(chunks_of(output), PATH_BYTES)
         current: list[str] = []
         for field in fields:
@@ -86,7 +86,7 @@ def _read_until_failure(git: Git, shas: Sequence[str]) -> list[Diff]:
                 *(*DIFF_TREE, "-M", "--raw", "--numstat", "-z"), input=as_lines(shas), output=output
             )
         except GitError as error:
-            _raise_unless_absence(error)
+            raise_unless_absence(error)
             failed = True
         diffs = list(parse_diffs(split_fields(chunks_of(output), PATH_BYTES), git.absent))
     # Git skips a commit that it cannot read, and may have printed half of the one it died on.
@@ -153,7 +153,7 @@ def _blobs_of(header: bytes) -> list[str]:
     return [oid.decode() for mode, oid in sides if mode in _FILE_MODES]
 
 
-def _raise_unless_absence(error: GitError) -> None:
+def raise_unless_absence(error: GitError) -> None:
     is_ours = isinstance(error, GitTimeoutError) or not error.stderr
     if is_ours or any(sign in error.stderr for sign in _NOT_AN_ABSENCE):
         raise error

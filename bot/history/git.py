@@ -26,8 +26,9 @@ class Git:
     a program nor change a figure, and nothing is written there. Name commits by sha.
     """
 
-    def __init__(self, objects: Path, shallow: Iterable[str] = (), sha256: bool = False) -> None:
-        self.shallow = frozenset(shallow)
+    def __init__(self, git_dir: Path, *, sha256: bool = False) -> None:
+        objects, boundary = git_dir / "objects", git_dir / "shallow"
+        self.shallow = frozenset(boundary.read_text().split() if boundary.exists() else ())
         self.absent: frozenset[str] = frozenset()
         self._patching = threading.Lock()
         self._dir = Path(tempfile.mkdtemp(prefix="byline-git-"))

@@ -16,7 +16,7 @@ from bot.history.process import GitError, GitTimeoutError, git_environment, run_
 MIRROR_BYTES = 10 * 1024**3
 FETCH_SECONDS = 3600
 
-_TIP = "refs/heads/default"
+_TIP = "refs/remotes/origin/main"  # whatever the remote calls it
 _INVENTORY = "byline-inventory"
 _CONFIG = {
     "core.hooksPath": "/dev/null",
@@ -52,10 +52,21 @@ def fetch_mirror(
     try:
         with _lock(path):
             mirror = _Mirror(path, url, token, as_user)
-            tip = mirror.update(f"refs/heads/{branch}" if branch else "HEAD")
+            # A person's `--rev` may be a tag; GitHub's default branch never is.
+            tip = mirror.update(
+                (branch if as_user else branch and f"refs/heads/{branch}") or "HEAD"
+            )
     except Timeout:
         raise GitTimeoutError(f"Another fetch into {path} is still running.") from None
-    return Checkout(Git(path / "objects"), tip)
+    return Checkout(Git(path), tip)
+
+
+def open_mirror(path: Path, tip: str | None) -> Checkout | None:
+    """Without the network: None unless the mirror is sound and holds that commit."""
+    if tip is None or not _is_sound(path):
+        return None
+    git = Git(path)
+    return Checkout(git, tip) if git.sizes([tip]) else None
 
 
 def remove_mirror(path: Path) -> None:
@@ -66,6 +77,20 @@ def remove_mirror(path: Path) -> None:
 
 def _lock(path: Path) -> FileLock:
     return FileLock(path.with_name(path.name + ".lock"), timeout=FETCH_SECONDS)
+
+
+def _is_sound(path: Path) -> bool:
+    """Whether every pack that the last good fetch left is still there, untouched."""
+    try:
+        recorded = (path / _INVENTORY).read_text().splitlines()
+        return bool(recorded) and set(recorded) <= set(_packs(path))
+    except (OSError, ValueError):
+        return False
+
+
+def _packs(path: Path) -> list[str]:
+    stats = {file.name: file.stat() for file in path.glob("objects/pack/pack-*")}
+    return [f"{name} {stat.st_size} {stat.st_mtime_ns}" for name, stat in stats.items()]
 
 
 class _Mirror:
@@ -83,7 +108,7 @@ class _Mirror:
         }
 
     def update(self, source: str) -> str | None:
-        is_reused = self._is_sound()
+        is_reused = _is_sound(self._path)
         if not is_reused:
             self._start_afresh()
         try:
@@ -100,8 +125,8 @@ class _Mirror:
             self._start_afresh()
             self._fetch(source)
         self._check_size()
-        (self._path / _INVENTORY).write_text("\n".join(self._packs()))
-        return self._git("rev-parse", "--verify", _TIP).decode().strip()
+        (self._path / _INVENTORY).write_text("\n".join(_packs(self._path)))
+        return self._git("rev-parse", "--verify", f"{_TIP}^{{commit}}").decode().strip()
 
     def _fetch(self, source: str) -> None:
         # What a killed fetch left behind. We hold the lock, so none of it is in use.
@@ -156,19 +181,7 @@ class _Mirror:
     def _start_afresh(self) -> None:
         shutil.rmtree(self._path, ignore_errors=True)
         self._path.mkdir(mode=0o700, exist_ok=True)
-        self._git("init", "--quiet", "--bare", "--template=", "--initial-branch=default")
-
-    def _is_sound(self) -> bool:
-        """Whether every pack that the last good fetch left is still there, untouched."""
-        try:
-            recorded = (self._path / _INVENTORY).read_text().splitlines()
-            return bool(recorded) and set(recorded) <= set(self._packs())
-        except (OSError, ValueError):
-            return False
-
-    def _packs(self) -> list[str]:
-        stats = {file.name: file.stat() for file in self._path.glob("objects/pack/pack-*")}
-        return [f"{name} {stat.st_size} {stat.st_mtime_ns}" for name, stat in stats.items()]
+        self._git("init", "--quiet", "--bare", "--template=")
 
     def _check_size(self) -> None:
         size = 0

@@ -48,13 +48,13 @@ def _read(
             path, added = None, []
             if line in commits:
                 sha = line.decode()
-            elif wanted(name := _unquoted(line[4:])):
+            elif wanted(name := unquoted(line[4:])):
                 path = name
     if path is not None and added:
         yield sha, path, added
 
 
-def _unquoted(name: bytes) -> str:
+def unquoted(name: bytes) -> str:
     name = name.removesuffix(b"\t")
     if name.startswith(b'"'):
         name = codecs.decode(name[1:-1], "unicode_escape", "replace").encode("latin-1", "replace")

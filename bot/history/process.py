@@ -70,7 +70,12 @@ def run_git(
         stdin.seek(0)
         try:
             process = subprocess.Popen(
-                ["git", *args], cwd=cwd, env=env, stdin=stdin, stdout=output or stdout, stderr=stderr
+                ["git", *args],
+                cwd=cwd,
+                env=env,
+                stdin=stdin,
+                stdout=output or stdout,
+                stderr=stderr,
             )
         except FileNotFoundError as error:
             if error.filename != "git":

@@ -1,18 +1,32 @@
 """Connections and transactions that behave alike on SQLite and PostgreSQL."""
 
+import json
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from sqlalchemy import Connection, Engine, Table, create_engine, event
+from sqlalchemy import (
+    ARRAY,
+    ColumnElement,
+    Connection,
+    Engine,
+    Table,
+    any_,
+    bindparam,
+    create_engine,
+    event,
+    func,
+    select,
+)
 
 if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql, sqlite
 
 SQLITE_BUSY_SECONDS = 60
+POSTGRES_CONNECT_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -25,7 +39,11 @@ class Database:
     def open(cls, url: str, *, durable: bool = True) -> Self:
         """`durable=False` suits a cache: a power cut may lose its latest writes."""
         if not url.startswith("sqlite"):
-            return cls(create_engine(url, pool_pre_ping=True, hide_parameters=True), nullcontext())
+            options = {"connect_timeout": POSTGRES_CONNECT_SECONDS}
+            engine = create_engine(
+                url, connect_args=options, pool_pre_ping=True, hide_parameters=True
+            )
+            return cls(engine, nullcontext())
         engine = create_engine(
             url,
             connect_args={"timeout": SQLITE_BUSY_SECONDS, "isolation_level": None},
@@ -74,3 +92,13 @@ def upsert(connection: Connection, table: Table) -> "postgresql.Insert | sqlite.
     from sqlalchemy.dialects import postgresql
 
     return postgresql.insert(table)
+
+
+def among(
+    connection: Connection, column: ColumnElement[Any], values: Iterable[int | str]
+) -> ColumnElement[bool]:
+    """`column IN values` as a single parameter, since both databases limit their number."""
+    if connection.dialect.name == "sqlite":
+        listed = func.json_each(json.dumps(list(values))).table_valued("value")
+        return column.in_(select(listed.c.value))
+    return column == any_(bindparam(None, list(values), ARRAY(column.type)))

@@ -1,0 +1,1 @@
+"""Which lines count, and in which language."""

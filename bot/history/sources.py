@@ -1,0 +1,95 @@
+"""What `REPO` on the command line stands for: a folder, or a URL to mirror."""
+
+import hashlib
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from bot.analysis.changes import Repository
+from bot.errors import InputError
+from bot.history.checkout import Checkout, LocalRepository
+
+_REMOTE = re.compile(
+    r"(?P<scheme>https?|ssh|git|git\+ssh)://(?:[^/]*@)?(?P<host>[^/@]+)/(?P<path>[^?#]+).*"
+    r"|(?:[^@/:\s]+@)(?P<scp_host>[\w.-]+):(?P<scp_path>.+)"
+)
+_COMMIT_ID = re.compile("[0-9a-f]{7,64}")
+
+
+@dataclass(frozen=True)
+class Source:
+    repository: Repository
+    checkout: Checkout
+    key: str  # the same for each run on this repository and revision
+    objects_stamp: str  # changes when a partial clone fetches more
+    local: LocalRepository
+
+
+def open_source(repo: str, data_dir: Path, rev: str | None = None) -> Source:
+    if repo.startswith("file://"):
+        repo = unquote(urlsplit(repo).path)
+    if _REMOTE.fullmatch(repo) and not Path(repo).exists():
+        local = _mirrored(repo, data_dir, rev)
+        checkout = local.checkout(rev if rev and _COMMIT_ID.fullmatch(rev) else None)
+        repository = _named_by_url(repo)
+    elif "://" in repo:
+        raise InputError("A repository's URL starts with https://, ssh://, git:// or file://.")
+    else:
+        local = LocalRepository(Path(repo).expanduser())
+        checkout = local.checkout(rev)
+        repository = _named_by_url(local.config("remote.origin.url") or "")
+    packs = local.git_dir / "objects/pack"
+    return Source(
+        repository or Repository(_folder_name(local.git_dir)),
+        checkout,
+        _digest(local.git_dir, rev),
+        _digest(sorted(checkout.git.shallow), packs.exists() and sorted(packs.iterdir())),
+        local,
+    )
+
+
+def _mirrored(url: str, data_dir: Path, rev: str | None) -> LocalRepository:
+    from bot.history.mirror import fetch_mirror
+    from bot.history.process import GitError, GitTimeoutError
+
+    ref = None if rev is None or _COMMIT_ID.fullmatch(rev) else rev
+    if ref and not re.fullmatch(r"\w[\w./+-]*", ref):
+        raise InputError(f"With a URL, --rev takes a branch, a tag or a commit; not {ref!r}.")
+    path = data_dir / "cache" / f"{_digest(url, ref)}.git"
+    try:
+        fetch_mirror(path, url, ref, None, as_user=True)
+    except GitTimeoutError:
+        raise
+    except GitError as error:
+        is_wrong = re.search("not found|couldn't find remote ref", error.stderr)
+        problem = f"Could not fetch {re.sub('//[^/]*@', '//', url)}. {error}"
+        raise (InputError if is_wrong else GitError)(problem) from None
+    return LocalRepository(path)
+
+
+def _named_by_url(url: str) -> Repository | None:
+    parts = _REMOTE.fullmatch(url)
+    if not parts:
+        return None
+    name = (parts["path"] or parts["scp_path"]).strip("/").removesuffix(".git")
+    is_web = parts["scheme"] in ("http", "https")
+    host = parts["host"] or parts["scp_host"]
+    if not is_web:
+        # `github.com-work` is a common alias in people's SSH config.
+        host = re.sub(r"^(?:ssh\.)?github\.com\b.*", "github.com", host.partition(":")[0])
+    has_pages = (is_web or "." in host) and re.fullmatch(
+        r"[\w.:\[\]-]+/[\w./~-]+", f"{host}/{name}"
+    )
+    scheme = parts["scheme"] if is_web else "https"
+    return Repository(name, f"{scheme}://{host}/{name}" if has_pages else None)
+
+
+def _folder_name(git_dir: Path) -> str:
+    folder = git_dir.parent if git_dir.name == ".git" else git_dir
+    return os.fsencode(folder.name).decode(errors="replace").removesuffix(".git") or "repository"
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:20]

@@ -1,0 +1,104 @@
+"""Storing what only GitHub knows. Each `record_` function says whether anything was new."""
+
+import time
+from collections.abc import Iterable, Mapping, Sequence
+
+from sqlalchemy import Connection
+
+from bot.analysis.facts import Account, Review
+from bot.analysis.people.addresses import is_weak_address
+from bot.store import histories, logins, pulls, signatures
+from bot.store.database import Database
+from bot.store.pulls import PullRecord
+
+__all__ = [
+    "PullRecord",
+    "pulls_watermark",
+    "record_accounts",
+    "record_logins",
+    "record_pulls",
+    "record_reviews",
+    "set_pulls_watermark",
+    "unknown_addresses",
+]
+
+# People add addresses to their accounts and change their logins, and no event says so.
+ANSWER_LASTS_SECONDS = 30 * 86_400
+
+
+def unknown_addresses(db: Database, history_id: int, now: float | None = None) -> dict[str, str]:
+    """The addresses to ask GitHub about, in lower case, each with a commit that bears it."""
+    with db.read() as connection:
+        answers = logins.answers(connection, history_id)
+        examples = signatures.examples(connection, history_id)
+    oldest = (time.time() if now is None else now) - ANSWER_LASTS_SECONDS
+    # Authors come last, and so win: REST names only a commit's author.
+    signers = [(who, sha) for signature, sha in examples for who in signature.coauthors]
+    signers += [(signature.author, sha) for signature, sha in examples]
+    bearing = {who.email.lower(): sha for who, sha in signers}
+    return {
+        email: sha
+        for email, sha in bearing.items()
+        if (email not in answers or answers[email][1] < oldest) and not is_weak_address(email)
+    }
+
+
+def record_accounts(
+    db: Database, history_id: int, found: Mapping[str, Account | None], now: float | None = None
+) -> bool:
+    ids = {email.lower(): account.id if account else None for email, account in found.items()}
+    checked_at = int(time.time() if now is None else now)
+    with db.write() as connection:
+        histories.ensure(connection, history_id)
+        changed = logins.save_answers(connection, history_id, ids, checked_at)
+        return _note(connection, history_id, found.values(), people_changed=changed)
+
+
+def record_logins(db: Database, history_id: int, accounts: Iterable[Account]) -> bool:
+    with db.write() as connection:
+        histories.ensure(connection, history_id)
+        return _note(connection, history_id, accounts)
+
+
+def record_pulls(db: Database, history_id: int, records: Sequence[PullRecord]) -> bool:
+    with db.write() as connection:
+        histories.ensure(connection, history_id)
+        merge_shas = pulls.save(connection, history_id, records)
+        if merge_shas:
+            pulls.tie(connection, history_id, merge_shas)
+        authors = (record.pull.author for record in records)
+        return _note(connection, history_id, authors, changed=merge_shas is not None)
+
+
+def record_reviews(db: Database, history_id: int, reviews: Sequence[Review]) -> bool:
+    with db.write() as connection:
+        histories.ensure(connection, history_id)
+        changed = pulls.save_reviews(connection, history_id, reviews)
+        return _note(connection, history_id, (each.reviewer for each in reviews), changed=changed)
+
+
+def pulls_watermark(db: Database, history_id: int) -> int | None:
+    """Every pull request last updated before this time is stored."""
+    with db.read() as connection:
+        history = histories.get(connection, history_id)
+    return history.pulls_watermark if history else None
+
+
+def set_pulls_watermark(db: Database, history_id: int, updated_at: int) -> None:
+    with db.write() as connection:
+        histories.ensure(connection, history_id)
+        histories.change(connection, history_id, pulls_watermark=updated_at)
+
+
+def _note(
+    connection: Connection,
+    history_id: int,
+    accounts: Iterable[Account | None],
+    *,
+    changed: bool = False,
+    people_changed: bool = False,
+) -> bool:
+    people_changed |= logins.save_accounts(connection, history_id, filter(None, accounts))
+    if changed or people_changed:
+        histories.revise(connection, history_id, people=people_changed)
+    return changed or people_changed

@@ -1,0 +1,215 @@
+"""Filling in each commit's files, kind and imports, where they are missing or outdated."""
+
+import zlib
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from bot.analysis import imports as import_rules
+from bot.analysis.changes import Person
+from bot.analysis.facts import Commit, FileChange
+from bot.analysis.files.rules import built_in_rule
+from bot.analysis.kinds import classify as kinds
+from bot.analysis.period import ALL_TIME, Period
+from bot.history.diffs import Diff, read_diffs, read_paths
+from bot.history.git import Git
+from bot.history.patches import read_added_lines
+from bot.indexing.ledger import SWEEPING_FILES, Ledger
+from bot.indexing.parallel import ahead, cores
+from bot.indexing.progress import Progress, ShouldStop, never, silent
+from bot.store import commits, histories, signatures
+from bot.store.commits import Selection
+
+Read = TypeVar("Read")
+
+FILES, KIND, IMPORTS, TOUCHES = (
+    f"{stage}_version" for stage in ("files", "kind", "imports", "touches")
+)
+# A commit this large imports or vendors code; its patch says nothing of its author's skills.
+MOST_LINES_SCANNED = 20_000
+
+_LARGEST_BATCH = 500
+_SMALLEST_BATCH = 20
+
+
+def _version(text: str) -> int:
+    return zlib.crc32(text.encode()) >> 1 | 1  # never 0, which means unread
+
+
+VERSIONS = {
+    FILES: 1,
+    KIND: _version(kinds.VERSION),
+    IMPORTS: _version(import_rules.VERSION),
+    TOUCHES: 1,
+}
+
+
+def fill(
+    ledger: Ledger,
+    git: Git,
+    *,
+    person: Person | None = None,
+    period: Period = ALL_TIME,
+    shas: Collection[str] | None = None,
+    imports: bool = False,
+    progress: Progress = silent,
+    should_stop: ShouldStop = never,
+) -> bool:
+    """Reads what a profile (with `imports`) or a summary of that scope needs. False if stopped."""
+    scopes = [Selection(shas=shas)] if shas is not None else ledger.needs(person, period)
+    stages = _Stages(ledger, git, progress, should_stop)
+    return stages.files_and_kinds(scopes) and (
+        not imports or (stages.imports(scopes) and stages.touches(scopes))
+    )
+
+
+def fill_network(ledger: Ledger, git: Git, progress: Progress = silent) -> None:
+    """Notes who changed which file, for everyone, without counting anyone's lines."""
+    _Stages(ledger, git, progress, never).touches([Selection()])
+
+
+def is_filled(
+    ledger: Ledger, person: Person | None = None, period: Period = ALL_TIME, imports: bool = False
+) -> bool:
+    stages = tuple(VERSIONS) if imports else (FILES, KIND)
+    return not _behind(ledger, ledger.needs(person, period), stages)
+
+
+def _behind(
+    ledger: Ledger, scopes: Sequence[Selection], stages: Sequence[str]
+) -> dict[str, frozenset[str]]:
+    versions = {stage: VERSIONS[stage] for stage in stages}
+    found: dict[str, frozenset[str]] = {}
+    with ledger.db.read() as connection:
+        for scope in scopes:
+            found |= commits.behind(connection, ledger.history_id, scope, versions)
+    return found
+
+
+class _Stages:
+    def __init__(self, ledger: Ledger, git: Git, progress: Progress, stop: ShouldStop) -> None:
+        self._ledger, self._git, self._progress, self._should_stop = ledger, git, progress, stop
+
+    def files_and_kinds(self, scopes: Sequence[Selection]) -> bool:
+        behind = _behind(self._ledger, scopes, (FILES, KIND))
+
+        def read(shas: Sequence[str]) -> list[Diff]:
+            return read_diffs(self._git, [sha for sha in shas if FILES in behind[sha]])
+
+        def save(shas: Sequence[str], diffs: list[Diff]) -> None:
+            fresh = {diff.sha: diff for diff in diffs}
+            stored = self._load(shas)
+            self._save(
+                [_diff_row(commit, fresh[commit.sha]) for commit in stored if commit.sha in fresh],
+                [_kind_row(commit) for commit in stored if commit.sha not in fresh],
+            )
+
+        return self._run("Counting lines", list(behind), read, save)
+
+    def imports(self, scopes: Sequence[Selection]) -> bool:
+        def read(shas: Sequence[str]) -> dict[str, set[str]]:
+            found: dict[str, set[str]] = {sha: set() for sha in shas}
+            scanned = [commit.sha for commit in self._load(shas) if _is_worth_scanning(commit)]
+            for sha, path, lines in read_added_lines(self._git, scanned, _is_scanned):
+                found[sha] |= import_rules.libraries_in(path, lines)
+            return found
+
+        def save(_shas: Sequence[str], found: Mapping[str, set[str]]) -> None:
+            self._save(
+                [
+                    {"key": sha, "imports": commits.encode(sorted(names))} | _done(IMPORTS)
+                    for sha, names in found.items()
+                ]
+            )
+
+        shas = list(_behind(self._ledger, scopes, (IMPORTS,)))
+        return self._run("Reading imports", shas, read, save)
+
+    def touches(self, scopes: Sequence[Selection]) -> bool:
+        db, history_id = self._ledger.db, self._ledger.history_id
+
+        def read(shas: Sequence[str]) -> dict[str, list[str]]:
+            return read_paths(self._git, shas, SWEEPING_FILES)
+
+        def save(shas: Sequence[str], paths: Mapping[str, list[str]]) -> None:
+            with db.write() as connection:
+                histories.revise(connection, history_id)
+                signed = commits.signatures_of(connection, history_id, shas)
+                pairs = ((path, key) for sha, key in signed.items() for path in paths[sha])
+                signatures.add_touches(connection, history_id, pairs)
+                commits.mark(connection, history_id, shas, _done(TOUCHES))
+
+        shas = list(_behind(self._ledger, scopes, (TOUCHES,)))
+        return self._run("Finding shared files", shas, read, save)
+
+    def _run(
+        self,
+        what: str,
+        shas: Sequence[str],
+        read: Callable[[Sequence[str]], Read],
+        save: Callable[[Sequence[str], Read], None],
+    ) -> bool:
+        if not shas:
+            return True
+        batches = list(_batches(shas))
+        done = 0
+        self._progress(what, done, len(shas))
+        for batch, result in zip(batches, ahead(read, batches), strict=True):
+            save(batch, result)
+            done += len(batch)
+            self._progress(what, done, len(shas))
+            if done < len(shas) and self._should_stop():
+                return False
+        return True
+
+    def _load(self, shas: Sequence[str]) -> list[Commit]:
+        with self._ledger.db.read() as connection:
+            found = commits.load(connection, self._ledger.history_id, Selection(shas=shas))
+            return [stored.commit for stored in found]
+
+    def _save(self, *updates: Sequence[dict[str, Any]]) -> None:
+        with self._ledger.db.write() as connection:
+            histories.revise(connection, self._ledger.history_id)
+            for rows in updates:
+                commits.fill_in(connection, self._ledger.history_id, rows)
+
+
+def _batches(shas: Sequence[str]) -> Iterator[Sequence[str]]:
+    """Neighbours stay together, as they share git's delta cache. The last batches are small, so
+    that no core idles while another finishes."""
+    start = 0
+    while start < len(shas):
+        size = min(_LARGEST_BATCH, max(_SMALLEST_BATCH, (len(shas) - start) // (2 * cores())))
+        yield shas[start : start + size]
+        start += size
+
+
+def _done(*stages: str) -> dict[str, int]:
+    return {stage: VERSIONS[stage] for stage in stages}
+
+
+def _diff_row(commit: Commit, diff: Diff) -> dict[str, Any]:
+    return _kind_row(replace(commit, files=diff.files)) | {
+        "files": commits.encode(diff.files),
+        "absent": None if diff.absent is None else " ".join(diff.absent),
+        FILES: VERSIONS[FILES],
+    }
+
+
+def _kind_row(commit: Commit) -> dict[str, Any]:
+    kind = kinds.classify(commit.subject, commit.body, commit.files)
+    return {"key": commit.sha, "kind": kind.value, KIND: VERSIONS[KIND]}
+
+
+def _is_worth_scanning(commit: Commit) -> bool:
+    def adds_imports(file: FileChange) -> bool:
+        return file.added > 0 and _is_scanned(file.path)
+
+    lines = sum(file.added + file.deleted for file in commit.files)
+    return lines <= MOST_LINES_SCANNED and any(map(adds_imports, commit.files))
+
+
+def _is_scanned(path: str) -> bool:
+    # Stored facts may not depend on the repository's settings, so only the fixed rules apply.
+    return import_rules.is_scanned(path) and built_in_rule(path, {}) is None

@@ -1,0 +1,173 @@
+"""Making the stored commits equal to those that the default branch reaches."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from sqlalchemy import Connection
+
+from bot.analysis.facts import Commit, Kind
+from bot.analysis.kinds.declared import declared_kind
+from bot.analysis.landing import Landing, Node, find_landings, first_parent_base
+from bot.analysis.messages import Signature, pull_named_by, signature_of
+from bot.history.checkout import Checkout
+from bot.history.git import Git
+from bot.history.log import read_commits, read_graph
+from bot.indexing.progress import Progress, silent
+from bot.indexing.tip_rules import TipRules, read_tip_rules
+from bot.store import commits, histories, pulls, signatures
+from bot.store.commits import Selection
+from bot.store.database import Database
+from bot.store.histories import History
+
+# Each batch is one transaction, short enough that a webhook never waits long behind it.
+BATCH = 2000
+
+
+class Synced(Struct, frozen=True):
+    changed: bool = False
+    rules_changed: bool = False  # anyone's figures may differ, so `commits` is no guide
+    commits: tuple[Commit, ...] = ()  # those added and those removed
+    config_error: str | None = None
+
+
+class _Plan(Struct):
+    graph: dict[str, Node]
+    landings: dict[str, Landing]  # of the commits to add
+    removed: list[str]
+    is_fast_forward: bool
+
+
+def sync_history(
+    db: Database, history_id: int, checkout: Checkout, progress: Progress = silent
+) -> Synced:
+    git, tip = checkout.git, checkout.tip
+    with db.read() as connection:
+        before = histories.get(connection, history_id)
+    shallow = (
+        hashlib.sha1(" ".join(sorted(git.shallow)).encode()).hexdigest() if git.shallow else ""
+    )
+    rules = read_tip_rules(git, tip) if tip else TipRules()
+    encoded_rules = msgspec.json.encode(rules)
+    rules_changed = before is None or before.rules != encoded_rules
+    base = before if before and before.in_step and before.shallow == shallow else None
+    is_new_tip = base is None or base.tip != tip
+    completed = _now_complete(db, history_id, git, is_new_tip)
+    if not (is_new_tip or rules_changed or completed):
+        return Synced(config_error=rules.config_error)
+
+    plan = _plan(db, history_id, checkout, base)
+    shas = list(plan.landings)
+    is_sweeping = base is None or len(shas) + len(plan.removed) + len(completed) > BATCH
+    touched: set[int] = set()
+    concerned: list[Commit] = []
+    for start in range(0, max(len(shas), 1), BATCH):
+        progress("Reading commits", start, len(shas))
+        batch = list(read_commits(git, shas[start : start + BATCH]))
+        rows, named = _rows(batch, plan.landings)
+        touched.update(named)
+        with db.write() as connection:
+            histories.ensure(connection, history_id)
+            if start == 0:
+                if not is_sweeping:
+                    earlier = Selection(shas=[*plan.removed, *completed])
+                    concerned = [
+                        row.commit for row in commits.load(connection, history_id, earlier)
+                    ]
+                    concerned += batch
+                touched |= _take_back(connection, history_id, plan.removed, completed)
+            signatures.add(connection, history_id, named)
+            commits.add(connection, history_id, rows)
+            if start + BATCH < len(shas):
+                histories.change(connection, history_id, in_step=False)
+                continue
+            people_changed = signatures.recount(connection, history_id, touched if base else None)
+            pulls.tie(connection, history_id, list(plan.graph) if plan.is_fast_forward else None)
+            histories.change(
+                connection, history_id, tip=tip, in_step=True, shallow=shallow, rules=encoded_rules
+            )
+            histories.revise(connection, history_id, people=people_changed or rules_changed)
+    progress("Reading commits", len(shas), len(shas))
+    return Synced(True, rules_changed or is_sweeping, tuple(concerned), rules.config_error)
+
+
+def _plan(db: Database, history_id: int, checkout: Checkout, base: History | None) -> _Plan:
+    git, tip = checkout.git, checkout.tip
+    if tip and base and base.tip and git.sizes([base.tip]):
+        graph = read_graph(git, tip, since=base.tip)
+        # Only then did every stored commit land just as it did before.
+        if first_parent_base(graph, tip) == base.tip:
+            return _Plan(graph, _landings(git, graph, tip), [], is_fast_forward=True)
+    graph = read_graph(git, tip) if tip else {}
+    landings = _landings(git, graph, tip) if tip else {}
+    with db.read() as connection:
+        stored = commits.places(connection, history_id)
+    removed = []
+    for sha, place in stored.items():
+        landing = landings.get(sha)
+        parent = next(iter(graph[sha].parents), None) if landing else None
+        if landing and place == (parent, landing.landed_at, landing.merged_by):
+            del landings[sha]
+        else:
+            removed.append(sha)
+    return _Plan(graph, landings, removed, is_fast_forward=False)
+
+
+def _landings(git: Git, graph: Mapping[str, Node], tip: str) -> dict[str, Landing]:
+    merges = read_commits(git, (sha for sha, node in graph.items() if len(node.parents) > 1))
+    numbers = {merge.sha: number for merge in merges if (number := pull_named_by(merge))}
+    return find_landings(graph, tip, numbers)
+
+
+def _rows(
+    batch: Sequence[Commit], landings: Mapping[str, Landing]
+) -> tuple[list[dict[str, Any]], dict[int, Signature]]:
+    ids: dict[Signature, int] = {}
+    rows = []
+    for commit in batch:
+        signature, landing = signature_of(commit), landings[commit.sha]
+        if signature not in ids:
+            ids[signature] = signatures.id_of(signature)
+        rows.append(
+            {
+                "sha": commit.sha,
+                "parent": commit.parent,
+                "signature_id": ids[signature],
+                "authored_at": commit.authored_at,
+                "committed_at": commit.committed_at,
+                "landed_at": landing.landed_at,
+                "merged_by": landing.merged_by,
+                "named_pull": pull_named_by(commit) or landing.pull,
+                "is_revert": declared_kind(commit.subject, commit.body) is Kind.REVERT,
+                "subject": commit.subject,
+                "body": commit.body,
+            }
+        )
+    return rows, {key: signature for signature, key in ids.items()}
+
+
+def _now_complete(db: Database, history_id: int, git: Git, is_new_tip: bool) -> list[str]:
+    """Commits whose lines were unknown, and may not be now that more has been fetched."""
+    with db.read() as connection:
+        waiting = commits.waiting_for_objects(connection, history_id)
+    present = git.sizes(oid for oids in waiting.values() for oid in oids)
+    return [
+        sha
+        for sha, oids in waiting.items()
+        if (any(oid in present for oid in oids) if oids else is_new_tip and sha not in git.shallow)
+    ]
+
+
+def _take_back(
+    connection: Connection, history_id: int, removed: Sequence[str], completed: Sequence[str]
+) -> set[int]:
+    """Returns the signatures that lost a commit."""
+    unread = {"files_version": 0, "kind_version": 0, "imports_version": 0, "touches_version": 0}
+    if completed:
+        commits.mark(connection, history_id, completed, unread)
+    losers = commits.remove(connection, history_id, removed) if removed else set()
+    if losers:
+        signatures.forget_touches(connection, history_id, losers)
+    return losers

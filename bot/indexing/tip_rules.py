@@ -1,0 +1,98 @@
+"""The files at the tip of the default branch that say how its history is to be counted."""
+
+import re
+
+from msgspec import Struct
+
+from bot.analysis.files.languages import header_language_of
+from bot.history.git import Git, split_fields
+from bot.history.process import GitError, GitTimeoutError
+from bot.repo_config import MAX_BYTES, PATHS, RepoConfig
+from bot.user_text import decode_bytes, decode_file
+
+RULES_FILE_BYTES = 1024 * 1024
+MOST_ATTRIBUTES_FILES = 1000
+
+_MAILMAP = ".mailmap"
+_ATTRIBUTES = ".gitattributes"
+_IGNORED_REVS = ".git-blame-ignore-revs"
+_EARLIER_SETTINGS_TRIED = 50
+
+
+class TipRules(Struct, frozen=True):
+    config: RepoConfig = RepoConfig()
+    config_error: str | None = None
+    mailmap: str = ""
+    attributes: dict[str, str] = {}  # by folder; only the lines that can matter
+    ignored_revs: tuple[str, ...] = ()
+    header_language: str = "C"
+    unread: tuple[str, ...] = ()  # rule files that are too large, or absent from the clone
+
+
+def read_tip_rules(git: Git, tip: str) -> TipRules:
+    listing = git.stream("ls-tree", "-r", "-z", "--name-only", tip)
+    paths = [decode_bytes(path) for path in split_fields(listing, 4096)]
+    attributes = [path for path in paths if f"/{path}".endswith(f"/{_ATTRIBUTES}")]
+    wanted = [path for path in (_MAILMAP, _IGNORED_REVS) if path in paths]
+    wanted += attributes[:MOST_ATTRIBUTES_FILES]
+    blobs = git.read_blobs((f"{tip}:{path}" for path in wanted), RULES_FILE_BYTES)
+    texts = {spec.partition(":")[2]: decode_file(data) for spec, data in blobs if data is not None}
+    settings = next((path for path in PATHS if path in paths), None)
+    config, config_error = _settings(git, tip, settings) if settings else (RepoConfig(), None)
+    return TipRules(
+        config=config,
+        config_error=config_error,
+        mailmap=texts.get(_MAILMAP, ""),
+        attributes={
+            path.removesuffix(_ATTRIBUTES): texts[path]
+            for path in attributes
+            if "linguist-" in texts.get(path, "")
+        },
+        ignored_revs=tuple(
+            re.findall(r"^[ \t]*([0-9a-f]{40,64})\b", texts.get(_IGNORED_REVS, "").lower(), re.M)
+        ),
+        header_language=header_language_of(paths),
+        unread=tuple(path for path in wanted if path not in texts),
+    )
+
+
+def _settings(git: Git, tip: str, path: str) -> tuple[RepoConfig, str | None]:
+    """The last good settings come from history, so a fresh start finds the same ones."""
+    from bot.repo_config_reader import ConfigError
+
+    try:
+        return _read_settings(git, f"{tip}:{path}"), None
+    except ConfigError as error:
+        problem = f"{path}: {error}"
+    for sha in _commits_changing_settings(git, tip):
+        present = git.sizes(f"{sha}:{path}" for path in PATHS)
+        if not present:
+            break
+        try:
+            config = _read_settings(git, next(iter(present)))
+        except ConfigError:
+            continue
+        return config, f"{problem} The settings of commit {sha[:7]} stay in force."
+    return RepoConfig(), f"{problem} The default settings stay in force."
+
+
+def _read_settings(git: Git, spec: str) -> RepoConfig:
+    from bot.repo_config_reader import ConfigError, parse_config, refuse_size
+
+    [(_, data)] = git.read_blobs([spec], MAX_BYTES)
+    if data is None:
+        refuse_size(git.sizes([spec]).get(spec, 0))
+        raise ConfigError("this clone lacks the file's contents.")
+    return parse_config(data)
+
+
+def _commits_changing_settings(git: Git, tip: str) -> list[str]:
+    try:
+        found = git.run(
+            "rev-list", "--first-parent", f"-{_EARLIER_SETTINGS_TRIED}", tip, "--", *PATHS
+        )
+    except GitTimeoutError:
+        raise
+    except GitError:
+        return []  # a clone without its older trees
+    return found.decode().split()

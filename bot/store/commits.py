@@ -1,0 +1,188 @@
+"""Stored commits: adding them, filling them in, and finding them again."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, or_, select, update
+
+from bot.analysis.facts import Commit, FileChange, Identity, Kind
+from bot.store import signatures
+from bot.store.database import among, upsert
+from bot.store.tables.history import commits
+
+encode = msgspec.msgpack.Encoder().encode
+decode_files = msgspec.msgpack.Decoder(tuple[FileChange, ...]).decode
+_decode_imports = msgspec.msgpack.Decoder(tuple[str, ...]).decode
+
+_KINDS: dict[str | None, Kind] = {kind.value: kind for kind in Kind}
+_ROWS_AT_ONCE = 1000
+
+
+class Selection(Struct, frozen=True):
+    """Commits that meet every condition given. A range holds its start but not its end."""
+
+    signature_ids: Collection[int] | None = None
+    shas: Collection[str] | None = None
+    authored: tuple[int | None, int | None] = (None, None)
+    landed: tuple[int | None, int | None] = (None, None)
+    only_reverts: bool = False
+
+
+class StoredCommit(Struct, gc=False):
+    commit: Commit
+    signature_id: int
+    landed_at: int
+    merged_by: str | None
+    named_pull: int | None
+    tied_pull: int | None
+    is_filled: bool
+
+
+def add(connection: Connection, history_id: int, rows: Iterable[dict[str, Any]]) -> None:
+    if listed := [row | {"history_id": history_id} for row in rows]:
+        connection.execute(upsert(connection, commits).on_conflict_do_nothing(), listed)
+
+
+def remove(connection: Connection, history_id: int, shas: Collection[str]) -> set[int]:
+    """Returns the ids of their signatures."""
+    removal = delete(commits).where(*_conditions(connection, history_id, Selection(shas=shas)))
+    return set(connection.scalars(removal.returning(commits.c.signature_id)))
+
+
+def fill_in(connection: Connection, history_id: int, values: Sequence[dict[str, Any]]) -> None:
+    """Each entry holds a commit's sha as `key`, and the same columns as the others."""
+    if values:
+        theirs = commits.c.history_id == history_id, commits.c.sha == bindparam("key")
+        connection.execute(update(commits).where(*theirs), values)
+
+
+def mark(
+    connection: Connection, history_id: int, shas: Collection[str], versions: Mapping[str, int]
+) -> None:
+    conditions = _conditions(connection, history_id, Selection(shas=shas))
+    connection.execute(update(commits).where(*conditions).values(dict(versions)))
+
+
+def places(
+    connection: Connection, history_id: int
+) -> dict[str, tuple[str | None, int, str | None]]:
+    """Each commit's parent, landing time and merge."""
+    query = select(commits.c["sha", "parent", "landed_at", "merged_by"])
+    rows = connection.execute(query.filter_by(history_id=history_id))
+    return {sha: (parent, landed_at, merged_by) for sha, parent, landed_at, merged_by in rows}
+
+
+def waiting_for_objects(connection: Connection, history_id: int) -> dict[str, list[str]]:
+    query = select(commits.c["sha", "absent"]).filter_by(history_id=history_id)
+    rows = connection.execute(query.where(commits.c.absent.is_not(None)))
+    return {sha: absent.split() for sha, absent in rows}
+
+
+def behind(
+    connection: Connection, history_id: int, selection: Selection, versions: Mapping[str, int]
+) -> dict[str, frozenset[str]]:
+    """The commits that lack one of these stages' versions, newest first, with those they lack."""
+    columns = [commits.c[stage] for stage in versions]
+    outdated = or_(*(commits.c[stage] != version for stage, version in versions.items()))
+    conditions = _conditions(connection, history_id, selection)
+    # The inner query reads only an index, which is what keeps a push cheap in a long history.
+    ids = select(commits.c.id).where(*conditions, outdated)
+    query = select(commits.c.landed_at, commits.c.id, commits.c.sha, *columns)
+    rows = sorted(connection.execute(query.where(commits.c.id.in_(ids))), key=_newest_first)
+    lacking = {
+        stored: frozenset(
+            stage for stage, have in zip(versions, stored, strict=True) if have != versions[stage]
+        )
+        for stored in {row[3:] for row in rows}
+    }
+    return {row[2]: lacking[row[3:]] for row in rows}
+
+
+def load(
+    connection: Connection, history_id: int, selection: Selection, *, with_files: bool = True
+) -> Iterator[StoredCommit]:
+    """In no particular order."""
+    conditions = _conditions(connection, history_id, selection)
+    used = connection.scalars(select(commits.c.signature_id).where(*conditions).distinct())
+    authors = {key: s.author for key, s in signatures.by_id(connection, history_id, used).items()}
+    nobody = Identity("", "")
+    query = select(
+        commits.c[
+            "sha", "parent", "signature_id", "authored_at", "committed_at", "subject", "body"
+        ],
+        commits.c["files", "absent", "kind", "imports"],
+        commits.c["landed_at", "merged_by", "named_pull", "tied_pull"],
+    ).where(*conditions)
+    rows = connection.execute(query.execution_options(yield_per=_ROWS_AT_ONCE))
+    for sha, parent, key, authored, committed, subject, body, *rest in rows:
+        files, absent, kind, imports, landed_at, merged_by, named_pull, tied_pull = rest
+        is_filled = kind is not None
+        if not with_files:
+            files = absent = kind = imports = None
+        commit = Commit(
+            *(sha, parent, authors.get(key, nobody), authored, committed, subject, body),
+            files=decode_files(files) if files else (),
+            lines_known=absent is None,
+            kind=_KINDS.get(kind, Kind.REVERT if selection.only_reverts else Kind.CHORE),
+            imports=_decode_imports(imports) if imports else (),
+        )
+        yield StoredCommit(commit, key, landed_at, merged_by, named_pull, tied_pull, is_filled)
+
+
+def signatures_of(connection: Connection, history_id: int, shas: Collection[str]) -> dict[str, int]:
+    conditions = _conditions(connection, history_id, Selection(shas=shas))
+    rows = connection.execute(select(commits.c["sha", "signature_id"]).where(*conditions))
+    return {sha: key for sha, key in rows}
+
+
+def of_pull(connection: Connection, history_id: int, number: int) -> list[str]:
+    query = select(commits.c.sha).filter_by(history_id=history_id)
+    named = query.filter_by(named_pull=number).where(commits.c.tied_pull.is_(None))
+    return list(connection.scalars(query.filter_by(tied_pull=number).union(named)))
+
+
+def latest_by_signature(connection: Connection, history_id: int, before: int) -> dict[int, int]:
+    query = (
+        select(commits.c.signature_id, func.max(commits.c.authored_at))
+        .where(commits.c.history_id == history_id, commits.c.authored_at < before)
+        .group_by(commits.c.signature_id)
+    )
+    return {key: latest for key, latest in connection.execute(query)}
+
+
+def count_by_signature(connection: Connection, history_id: int) -> dict[int, int]:
+    query = select(commits.c.signature_id, func.count()).filter_by(history_id=history_id)
+    return {key: n for key, n in connection.execute(query.group_by(commits.c.signature_id))}
+
+
+def author_times(connection: Connection, history_id: int, rounded_to: int) -> list[int]:
+    step = commits.c.authored_at // rounded_to
+    query = select(step).where(commits.c.history_id == history_id).distinct()
+    return [steps * rounded_to for steps in connection.scalars(query)]
+
+
+def _newest_first(row: Sequence[Any]) -> tuple[int, int]:
+    return -row[0], row[1]
+
+
+def _conditions(
+    connection: Connection, history_id: int, selection: Selection
+) -> list[ColumnElement[bool]]:
+    conditions = [commits.c.history_id == history_id]
+    if selection.signature_ids is not None:
+        conditions.append(among(connection, commits.c.signature_id, selection.signature_ids))
+    if selection.shas is not None:
+        conditions.append(among(connection, commits.c.sha, selection.shas))
+    if selection.only_reverts:
+        conditions.append(commits.c.is_revert.is_(True))
+    for column, (start, end) in (
+        (commits.c.authored_at, selection.authored),
+        (commits.c.landed_at, selection.landed),
+    ):
+        if start is not None:
+            conditions.append(column >= start)
+        if end is not None:
+            conditions.append(column < end)
+    return conditions

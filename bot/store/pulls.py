@@ -1,0 +1,183 @@
+"""Pull requests and reviews, and which commits belong to which."""
+
+from collections.abc import Collection, Iterable
+
+import msgspec
+from msgspec import Struct
+from sqlalchemy import ColumnElement, Connection, Select, func, select, update
+
+from bot.analysis.facts import Account, PullRequest, Review
+from bot.store.database import among, upsert
+from bot.store.tables.history import commits, logins, pulls, reviews
+
+# GitHub rewrites a rebased pull request's commits one after another, within seconds.
+_REBASE_GAP_SECONDS = 5
+_MOST_COMMITS_IN_A_PULL = 250
+
+
+class PullRecord(Struct, frozen=True):
+    pull: PullRequest
+    updated_at: int
+    merge_sha: str | None = None  # only once it is merged
+    commit_count: int | None = None  # None where the source does not say
+
+
+class ReviewRecord(Struct, frozen=True, gc=False):
+    pull: int
+    reviewer_id: int
+    first_at: int
+
+
+def save(
+    connection: Connection, history_id: int, records: Iterable[PullRecord]
+) -> list[str] | None:
+    """None if nothing was new; else the merge commits of those that were."""
+    latest = {r.pull.number: r for r in sorted(records, key=lambda record: record.updated_at)}
+    query = select(pulls).filter_by(history_id=history_id)
+    known = connection.execute(query.where(among(connection, pulls.c.number, latest)))
+    stored = {row.number: row._asdict() for row in known}
+    rows = []
+    for number, record in latest.items():
+        pull, before = record.pull, stored.get(number, {})
+        row = {
+            "history_id": history_id,
+            "number": number,
+            "title": _storable(pull.title),
+            "author_id": pull.author.id if pull.author else None,
+            "labels": msgspec.msgpack.encode(sorted(map(_storable, pull.labels))),
+            # Nothing is ever unmerged, whatever order events arrive in.
+            "merged_at": pull.merged_at or before.get("merged_at"),
+            "updated_at": record.updated_at,
+            "merge_sha": record.merge_sha or before.get("merge_sha"),
+            "commit_count": record.commit_count or before.get("commit_count", 0),
+        }
+        if record.updated_at >= before.get("updated_at", 0) and row != before:
+            rows.append(row)
+    if not rows:
+        return None
+    statement = upsert(connection, pulls)
+    fresh = {name: statement.excluded[name] for name in rows[0]}
+    connection.execute(
+        statement.on_conflict_do_update(index_elements=["history_id", "number"], set_=fresh), rows
+    )
+    return [str(row["merge_sha"]) for row in rows if row["merge_sha"]]
+
+
+def tie(connection: Connection, history_id: int, merge_shas: Collection[str] | None) -> None:
+    """Ties commits to the pull requests merged as these commits, or ties all of them afresh."""
+    ours = commits.c.history_id == history_id
+    query = select(pulls.c["number", "merge_sha", "commit_count"]).filter_by(history_id=history_id)
+    if merge_shas is None:
+        untie = update(commits).where(ours, commits.c.tied_pull.is_not(None))
+        connection.execute(untie.values(tied_pull=None))
+        query = query.where(pulls.c.merge_sha.is_not(None))
+    else:
+        query = query.where(among(connection, pulls.c.merge_sha, merge_shas))
+    for number, merge_sha, count in connection.execute(query.order_by(pulls.c.number)).all():
+        rewritten = _squashed_or_rebased(connection, history_id, merge_sha, count)
+        if rewritten:
+            theirs: ColumnElement[bool] = commits.c.sha.in_(rewritten)
+        else:
+            theirs = (commits.c.merged_by == merge_sha) & (
+                func.coalesce(commits.c.named_pull, number) == number
+            )
+        connection.execute(update(commits).where(ours, theirs).values(tied_pull=number))
+
+
+def _squashed_or_rebased(
+    connection: Connection, history_id: int, last: str, count: int
+) -> list[str]:
+    query = select(commits.c["parent", "committed_at", "named_pull"]).filter_by(
+        history_id=history_id
+    )
+    commit = connection.execute(query.filter_by(sha=last)).first()
+    if commit is None:
+        return []
+    shas = [last]
+    while commit.named_pull is None and len(shas) < min(count, _MOST_COMMITS_IN_A_PULL):
+        parent = connection.execute(query.filter_by(sha=commit.parent)).first()
+        ends_another = select(pulls.c.number).filter_by(
+            history_id=history_id, merge_sha=commit.parent
+        )
+        if (
+            parent is None
+            or parent.named_pull is not None
+            or abs(commit.committed_at - parent.committed_at) > _REBASE_GAP_SECONDS
+            or connection.scalar(ends_another)
+        ):
+            break
+        shas.append(commit.parent)
+        commit = parent
+    return shas
+
+
+def load(
+    connection: Connection, history_id: int, numbers: Collection[int]
+) -> dict[int, tuple[PullRequest, str | None]]:
+    """Each known pull request, with its merge commit."""
+    author = (logins.c.history_id == history_id) & (logins.c.account_id == pulls.c.author_id)
+    query = (
+        select(pulls.c["number", "title", "labels", "merged_at", "merge_sha", "author_id"])
+        .add_columns(logins.c.login, logins.c.is_bot)
+        .outerjoin(logins, author)
+        .where(pulls.c.history_id == history_id, among(connection, pulls.c.number, numbers))
+    )
+    found = {}
+    for number, title, labels, merged_at, merge_sha, *account in connection.execute(query):
+        opener = Account(*account) if account[1] else None
+        names = tuple(msgspec.msgpack.decode(labels))
+        found[number] = PullRequest(number, title, opener, names, merged_at), merge_sha
+    return found
+
+
+def save_reviews(connection: Connection, history_id: int, new: Iterable[Review]) -> bool:
+    """True if one was new. A dismissed review was still work, so no later state replaces it."""
+    rows = [
+        {"history_id": history_id, "id": review.id, "pull": review.pull, "state": review.state}
+        | {"reviewer_id": review.reviewer.id, "submitted_at": review.submitted_at}
+        for review in new
+        if review.state != "pending"
+    ]
+    statement = upsert(connection, reviews).on_conflict_do_nothing().returning(reviews.c.id)
+    return bool(rows and connection.execute(statement, rows).all())
+
+
+def reviews_by(connection: Connection, history_id: int, ids: Collection[int]) -> list[ReviewRecord]:
+    return _reviews(connection, history_id, reviews.c.reviewer_id.in_(ids))
+
+
+def reviews_of(
+    connection: Connection, history_id: int, author_ids: Collection[int], numbers: Collection[int]
+) -> list[ReviewRecord]:
+    """Of the pull requests that these accounts opened, and of those with these numbers."""
+    opened = select(pulls.c.number).filter_by(history_id=history_id)
+    wanted = {*numbers, *connection.scalars(opened.where(pulls.c.author_id.in_(author_ids)))}
+    return _reviews(connection, history_id, among(connection, reviews.c.pull, wanted))
+
+
+def reviews_within(
+    connection: Connection, history_id: int, start: int | None, end: int | None
+) -> list[ReviewRecord]:
+    """Of every pull request that had one in this time; some may have begun before it."""
+    inside = reviews.alias()
+    active: Select[int] = select(inside.c.pull).where(inside.c.history_id == history_id)
+    if start is not None:
+        active = active.where(inside.c.submitted_at >= start)
+    if end is not None:
+        active = active.where(inside.c.submitted_at < end)
+    return _reviews(connection, history_id, reviews.c.pull.in_(active))
+
+
+def _reviews(
+    connection: Connection, history_id: int, condition: ColumnElement[bool]
+) -> list[ReviewRecord]:
+    query = select(reviews.c["submitted_at", "pull", "reviewer_id"])
+    first: dict[tuple[int, int], int] = {}
+    rows = connection.execute(query.filter_by(history_id=history_id).where(condition))
+    for submitted_at, pull, reviewer_id in sorted(map(tuple, rows)):
+        first.setdefault((pull, reviewer_id), submitted_at)
+    return [ReviewRecord(pull, reviewer_id, at) for (pull, reviewer_id), at in first.items()]
+
+
+def _storable(text: str) -> str:
+    return text.replace("\0", " ").encode(errors="replace").decode()

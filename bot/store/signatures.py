@@ -1,0 +1,109 @@
+"""The distinct sets of names on a history's commits, and which files each has changed."""
+
+import hashlib
+from collections.abc import Collection, Iterable, Mapping
+
+import msgspec
+from sqlalchemy import Connection, bindparam, delete, func, select, update
+
+from bot.analysis.messages import Signature
+from bot.analysis.people.aliases import Sighting
+from bot.store.database import among, upsert
+from bot.store.tables.history import commits, signatures, touches
+
+_decode = msgspec.msgpack.Decoder(Signature).decode
+
+
+def id_of(signature: Signature) -> int:
+    return _hash(msgspec.msgpack.encode(signature))
+
+
+def add(connection: Connection, history_id: int, new: Mapping[int, Signature]) -> None:
+    """`recount` then gives each its weight, first sighting and example."""
+    unweighed = {"history_id": history_id, "weight": 1, "first_seen": -1, "example": ""}
+    rows = [
+        {"id": key, "names": msgspec.msgpack.encode(signature), **unweighed}
+        for key, signature in new.items()
+    ]
+    if rows:
+        connection.execute(upsert(connection, signatures).on_conflict_do_nothing(), rows)
+
+
+def recount(connection: Connection, history_id: int, ids: Collection[int] | None) -> bool:
+    """Brings these signatures, or all, in line with the commits. True if who is who may differ."""
+    ours = signatures.c.history_id == history_id
+    counting = (
+        select(commits.c.signature_id, func.count(), func.min(commits.c.authored_at))
+        .add_columns(func.min(commits.c.sha))
+        .where(commits.c.history_id == history_id)
+        .group_by(commits.c.signature_id)
+    )
+    listing = select(signatures.c["id", "weight", "first_seen", "example"]).where(ours)
+    if ids is not None:
+        counting = counting.where(among(connection, commits.c.signature_id, ids))
+        listing = listing.where(among(connection, signatures.c.id, ids))
+    actual = {
+        key: (count.bit_length(), first, example)
+        for key, count, first, example in connection.execute(counting)
+    }
+    stored = {key: tuple(rest) for key, *rest in connection.execute(listing)}
+    if unused := stored.keys() - actual.keys():
+        connection.execute(
+            delete(signatures).where(ours, among(connection, signatures.c.id, unused))
+        )
+    differing = {key: now for key, now in actual.items() if stored.get(key) != now}
+    if differing:
+        connection.execute(
+            update(signatures).where(ours, signatures.c.id == bindparam("key")),
+            [
+                {"key": key, "weight": weight, "first_seen": first, "example": example}
+                for key, (weight, first, example) in differing.items()
+            ],
+        )
+    return bool(unused) or any(stored[key][:2] != now[:2] for key, now in differing.items())
+
+
+def sightings(connection: Connection, history_id: int) -> tuple[Sighting, ...]:
+    query = select(signatures.c["id", "names", "weight", "first_seen"])
+    rows = connection.execute(query.filter_by(history_id=history_id))
+    return tuple(Sighting(key, _decode(names), weight, first) for key, names, weight, first in rows)
+
+
+def examples(connection: Connection, history_id: int) -> list[tuple[Signature, str]]:
+    query = select(signatures.c["names", "example"]).filter_by(history_id=history_id)
+    return [(_decode(names), sha) for names, sha in connection.execute(query) if sha]
+
+
+def by_id(connection: Connection, history_id: int, ids: Iterable[int]) -> dict[int, Signature]:
+    query = select(signatures.c["id", "names"]).filter_by(history_id=history_id)
+    rows = connection.execute(query.where(among(connection, signatures.c.id, ids)))
+    return {key: _decode(names) for key, names in rows}
+
+
+def add_touches(connection: Connection, history_id: int, pairs: Iterable[tuple[str, int]]) -> None:
+    """Each pair is a path and the id of a signature that changed it."""
+    hashed = sorted((_hash(path.encode()), key) for path, key in set(pairs))
+    rows = [{"history_id": history_id, "path": path, "signature_id": key} for path, key in hashed]
+    if rows:
+        connection.execute(upsert(connection, touches).on_conflict_do_nothing(), rows)
+
+
+def forget_touches(connection: Connection, history_id: int, ids: Collection[int]) -> None:
+    """A touch does not say which commit made it, so these signatures' are all read again."""
+    for table, change in ((touches, delete(touches)), (commits, update(commits))):
+        theirs = table.c.history_id == history_id, among(connection, table.c.signature_id, ids)
+        values = {"touches_version": 0} if table is commits else None
+        connection.execute(change.where(*theirs), values)
+
+
+def touching(
+    connection: Connection, history_id: int, paths: Iterable[str]
+) -> list[tuple[int, int]]:
+    """A number for each of these paths, beside each signature that changed it."""
+    wanted = among(connection, touches.c.path, {_hash(path.encode()) for path in paths})
+    query = select(touches.c["path", "signature_id"]).filter_by(history_id=history_id)
+    return [(path, key) for path, key in connection.execute(query.where(wanted))]
+
+
+def _hash(data: bytes) -> int:
+    return int.from_bytes(hashlib.blake2b(data, digest_size=8).digest(), signed=True)
