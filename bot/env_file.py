@@ -11,7 +11,10 @@ from bot.errors import InputError
 from bot.user_text import decode_file
 
 # Names that any web application might use, and that therefore do not mark a file as ours.
-_COMMON = ("PORT", "DATABASE_URL", "REDIS_URL", "GITHUB_CLIENT_ID", "GITHUB_CLIENT_SECRET")
+_COMMON = {
+    *("PORT", "DATABASE_URL", "REDIS_URL", "WEB_CONCURRENCY"),
+    *("GITHUB_CLIENT_ID", "GITHUB_CLIENT_SECRET"),
+}
 
 
 def read_env_file(path: Path, known: Collection[str]) -> dict[str, str]:
@@ -27,7 +30,7 @@ def read_env_file(path: Path, known: Collection[str]) -> dict[str, str]:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     entries = [entry for entry in parse_stream(io.StringIO(text)) if entry.key or entry.error]
     names = {entry.key.upper() for entry in entries if entry.key and entry.value is not None}
-    ours = any(name.startswith("BYLINE_") or name in set(known) - set(_COMMON) for name in names)
+    ours = any(name.startswith("BYLINE_") or name in set(known) - _COMMON for name in names)
     if not ours and names - set(known):
         return {}
 

@@ -67,6 +67,7 @@ class Settings(BaseSettings):
     secret_key: str | None = Field(None, validation_alias="BYLINE_SECRET_KEY", repr=False)
     gist_token: str | None = Field(None, validation_alias="BYLINE_GIST_TOKEN", repr=False)
     port: int = Field(3000, validation_alias="PORT", ge=0, le=65535)
+    web_concurrency: int = Field(2, validation_alias="WEB_CONCURRENCY", gt=0)
     dry_run: bool = Field(False, validation_alias="BYLINE_DRY_RUN")
     llm_url: Address | None = Field(None, validation_alias="BYLINE_LLM_URL")
     llm_model: str | None = Field(None, validation_alias="BYLINE_LLM_MODEL")

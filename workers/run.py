@@ -67,7 +67,7 @@ class Runner:
         """Lets other workers have the jobs that a shutdown could not wait for."""
         if tokens := list(self._running):
             with self.db.write() as connection:
-                leases.renew(connection, tokens, seconds=0)
+                leases.renew(connection, tokens, seconds=-1)
 
     @property
     def idle(self) -> bool:

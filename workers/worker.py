@@ -24,7 +24,7 @@ from workers.run import Runner
 # How many jobs of each queue one worker runs at once.
 SLOTS = {
     Queue.COMMANDS: 2,
-    Queue.EVENTS: 1,
+    Queue.EVENTS: 2,
     Queue.UPDATES: 2,
     Queue.BACKFILL: 2,
     Queue.QUALITY: 1,

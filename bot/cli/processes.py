@@ -58,7 +58,7 @@ def run_web(host: str, port: int | None) -> None:
         _catch_up(db)
         app = create_app(settings, db, wake=Waker(create_celery(settings.redis_url)))
         db.close()  # Each of gunicorn's children opens its own connections.
-        run_gunicorn(app, listener)
+        run_gunicorn(app, listener, settings.web_concurrency)
 
 
 def run_worker() -> None:

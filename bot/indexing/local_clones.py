@@ -2,10 +2,10 @@
 
 import re
 import threading
-import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from queue import Empty, SimpleQueue
 
 import structlog
 
@@ -18,6 +18,8 @@ from bot.indexing.stages import fill
 REFRESH_SECONDS = 60
 
 log = structlog.get_logger()
+# So that the first clone named is the first to be ready, and memory holds one reading.
+_one_at_a_time = threading.Lock()
 
 
 @dataclass
@@ -34,6 +36,11 @@ class LocalClone:
     """What is being read, how much of it is done, and the total."""
     error: str | None = None
     ready: bool = False
+    to_measure: SimpleQueue[str] = field(default_factory=SimpleQueue)
+
+    def ask_for_quality(self, slug: str) -> None:
+        """Has this person's changes measured, and the repository's sample beside them."""
+        self.to_measure.put(slug)
 
 
 def local_clones(sources: Sequence[str]) -> list[LocalClone]:
@@ -51,16 +58,8 @@ def local_clones(sources: Sequence[str]) -> list[LocalClone]:
 
 
 def index_in_background(clones: Sequence[LocalClone], data_dir: Path) -> None:
-    def keep_current() -> None:
-        waiting = clones
-        while waiting:
-            for clone in waiting:
-                index(clone, data_dir)
-            # A URL is fetched once: asking its host every minute would be rude.
-            waiting = [clone for clone in clones if Path(clone.source).is_absolute()]
-            time.sleep(REFRESH_SECONDS)
-
-    threading.Thread(target=keep_current, name="clones", daemon=True).start()
+    for clone in clones:
+        threading.Thread(target=_keep_current, args=(clone, data_dir), daemon=True).start()
 
 
 def index(clone: LocalClone, data_dir: Path) -> None:
@@ -83,6 +82,32 @@ def index(clone: LocalClone, data_dir: Path) -> None:
         clone.error = message
     finally:
         clone.progress = None
+
+
+def _keep_current(clone: LocalClone, data_dir: Path) -> None:
+    with _one_at_a_time:
+        index(clone, data_dir)
+    while True:
+        try:
+            slug = clone.to_measure.get(timeout=REFRESH_SECONDS)
+        except Empty:
+            # A URL is fetched once: asking its host every minute would be rude.
+            if not clone.ready or Path(clone.source).is_absolute():
+                index(clone, data_dir)
+        else:
+            _measure(clone, slug)
+
+
+def _measure(clone: LocalClone, slug: str) -> None:
+    """Asking twice costs little, since what is measured is kept."""
+    from bot.indexing.quality.measure import measure
+
+    if clone.ledger and clone.git and (person := clone.ledger.people.by_slug(slug)):
+        try:
+            for whose in (person, None):
+                measure(clone.ledger, clone.git, whose)
+        except Exception:
+            log.exception("cannot measure quality", name=clone.name)
 
 
 def _resolved(source: str) -> str:

@@ -28,7 +28,7 @@ def create_app(
     app = Flask("bot.web", static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MAX_FORM_BYTES
     app.extensions["byline"] = State(settings, db, wake, clones)
-    for name in ("sessions", "pages"):
+    for name in ("sessions", "site"):
         if importlib.util.find_spec(f"bot.web.{name}"):
             importlib.import_module(f"bot.web.{name}").install(app, settings)
     for name in ("webhook", "health", "metrics", "operator_token", "setup", "sign_in"):

@@ -1,7 +1,6 @@
 """The two HTTP servers: gunicorn for `byline web`, and waitress's threads for `byline serve`."""
 
 import errno
-import os
 import socket
 import threading
 from typing import Any
@@ -13,7 +12,6 @@ from bot.indexing.intake import MAX_BODY_BYTES
 
 WAITRESS_THREADS = 8
 GUNICORN_THREADS = 4
-GUNICORN_PROCESSES = 2
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -45,12 +43,12 @@ def start_waitress(app: Flask, listener: socket.socket) -> threading.Thread:
     return thread
 
 
-def run_gunicorn(app: Flask, listener: socket.socket) -> None:
+def run_gunicorn(app: Flask, listener: socket.socket, processes: int) -> None:
     from gunicorn.app.base import BaseApplication
 
     options = {
         "bind": f"fd://{listener.detach()}",
-        "workers": int(os.environ.get("WEB_CONCURRENCY") or GUNICORN_PROCESSES),
+        "workers": processes,
         # With threads, a slow page or a slow client does not keep a delivery waiting.
         "worker_class": "gthread",
         "threads": GUNICORN_THREADS,

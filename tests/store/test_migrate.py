@@ -1,0 +1,90 @@
+import importlib
+import pkgutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import MetaData, insert, inspect, select, text
+
+import bot.store.tables
+from bot.errors import BylineError
+from bot.store.database import Database
+from bot.store.migrate import check_schema, migrate, revisions
+from bot.store.tables.base import metadata
+
+SAMPLES = {int: 1, float: 1.5, str: "é", bytes: b"\0\xff", bool: True, dict: {}, object: {}}
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def empty_db(request, tmp_path):
+    on_disk = f"sqlite:///{tmp_path}/empty.db"
+    url = on_disk if request.param == "sqlite" else request.getfixturevalue("postgres_url")
+    database = Database.open(url, durable=False)
+    yield database
+    database.close()
+
+
+def tables_of(connection):
+    found = MetaData()
+    found.reflect(connection)
+    return [table for table in found.sorted_tables if table.name != "alembic_version"]
+
+
+def test_the_migrations_give_exactly_the_models(any_db):
+    for module in pkgutil.iter_modules(bot.store.tables.__path__):
+        importlib.import_module(f"bot.store.tables.{module.name}")
+    with any_db.read() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+        stored = inspect(connection).get_multi_pk_constraint()
+    for table in metadata.tables.values():  # Alembic does not compare primary keys.
+        assert stored[None, table.name]["constrained_columns"] == table.primary_key.columns.keys()
+
+
+def test_every_migration_keeps_the_data_that_was_there(empty_db):
+    rows = {}
+    for revision in revisions():
+        assert migrate(empty_db, revision)
+        with empty_db.write() as connection:
+            for table in tables_of(connection):
+                if table.name not in rows:
+                    rows[table.name] = {c.name: SAMPLES[c.type.python_type] for c in table.c}
+                    connection.execute(insert(table), rows[table.name])
+                [stored] = connection.execute(select(table)).mappings()
+                assert rows[table.name].items() <= dict(stored).items()
+    assert {"commits", "jobs", "repositories"} <= rows.keys()
+    check_schema(empty_db)
+
+
+def test_two_releases_at_once_migrate_once(empty_db):
+    others = [Database.open(empty_db.engine.url.render_as_string()) for _ in range(2)]
+    empty_db.read().close()
+    with ThreadPoolExecutor(2) as pool:
+        assert sorted(pool.map(migrate, others)) == [False, True]
+    for other in others:
+        other.close()
+
+
+def test_a_migration_that_fails_changes_nothing(empty_db):
+    with empty_db.write() as connection:
+        connection.execute(text("CREATE TABLE jobs (theirs integer)"))
+    with pytest.raises(Exception, match="already exists"):
+        migrate(empty_db)
+    with empty_db.read() as connection:
+        assert inspect(connection).get_table_names() == ["jobs"]
+
+
+def test_an_older_database_says_what_to_run(empty_db):
+    with pytest.raises(BylineError, match=r"has no tables yet\. Run `byline migrate`"):
+        check_schema(empty_db)
+    migrate(empty_db, revisions()[0])
+    with pytest.raises(BylineError, match=r"older version of Byline\. Run `byline migrate`"):
+        check_schema(empty_db)
+
+
+@pytest.mark.parametrize("action", [migrate, check_schema])
+def test_a_newer_database_is_refused(any_db, action):
+    with any_db.write() as connection:
+        connection.execute(text("UPDATE alembic_version SET version_num = '0999'"))
+    with pytest.raises(BylineError, match=r"at schema 0999.*newer version.*Upgrade Byline"):
+        action(any_db)
