@@ -6,7 +6,7 @@ from functools import cache
 
 from msgspec import Struct
 
-from bot.analysis.facts import Commit
+from bot.analysis.facts import Commit, Identity
 
 UNNAMED = "Unnamed assistant"
 
@@ -165,3 +165,17 @@ def _compiled(patterns: dict[str, str]) -> dict[str, re.Pattern[str]]:
 
 def _matching(patterns: dict[str, re.Pattern[str]], text: str) -> Iterator[str]:
     return (tool for tool, pattern in patterns.items() if pattern.search(text))
+
+
+def assistant_signing(identity: Identity) -> str | None:
+    """The tool whose own signature this is. A person's, with a tool's name added, is none."""
+    signer = f"{identity.name} <{identity.email}>".lower().replace(" (aider) <", " <")
+    if not any(hint in signer for hint in _HINTS):
+        return None
+    return next(_matching(_signers(), signer), None)
+
+
+@cache
+def _signers() -> dict[str, re.Pattern[str]]:
+    both = {tool: f"{_AUTHORS.get(tool, mark)}|{mark}" for tool, mark in _REVIEWERS.items()}
+    return _compiled(both | {tool: mark for tool, mark in _AUTHORS.items() if tool not in both})

@@ -34,6 +34,13 @@ class Quality(Struct, frozen=True):
     ai_usage: Metric
     ai_tools: tuple[tuple[str, int], ...] = ()  # tool and commits
     review_suggestions: tuple[tuple[str, int], ...] = ()
+    repository_pending: bool = False  # the repository's own figures were asked for, and are owed
+
+    @property
+    def is_pending(self) -> bool:
+        """Whether measuring would add to this."""
+        states = (metric.state for metric in self.metrics.values())
+        return self.repository_pending or "being_measured" in states
 
     @property
     def metrics(self) -> dict[str, Metric]:

@@ -1,0 +1,1 @@
+"""Measuring quality from git, and reporting it from the database."""

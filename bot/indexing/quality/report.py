@@ -1,0 +1,92 @@
+"""The quality section of a profile, from the database alone."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import astuple, replace
+
+from bot.analysis.assistants import disclosed
+from bot.analysis.changes import Change, Person
+from bot.analysis.period import ALL_TIME, Period
+from bot.analysis.quality.marks import Findings, percentage
+from bot.indexing.ledger import Ledger
+from bot.indexing.quality.commits import Measures, measures_of
+from bot.indexing.quality.findings import find
+from bot.indexing.quality.survey import Survey
+from bot.indexing.views import cached_view
+from bot.profile.hidden import Mask
+from bot.profile.quality import Quality
+from bot.profile.quality_words import describe_quality
+from bot.store.quality import read_stamp
+
+# For each metric in turn, the points and the size of a repository's sample; None while owed.
+_Baseline = list[tuple[float, int] | None]
+
+
+def load_quality(
+    sources: Sequence[tuple[Ledger, Person]],
+    period: Period = ALL_TIME,
+    *,
+    with_repository: bool = False,
+) -> Quality:
+    ledgers = [ledger for ledger, _ in sources]
+    stamps = [_stamp(ledger) for ledger in ledgers]
+    who = " ".join(f"{ledger.history_id}/{person.slug}" for ledger, person in sources)
+    quality = cached_view(
+        ledgers,
+        f"quality {who}",
+        period,
+        Quality,
+        lambda: _build(sources, period),
+        " ".join(stamps),
+    )
+    if not with_repository:
+        return quality
+    baselines = [_baseline(*source, period) for source in zip(ledgers, stamps, strict=True)]
+    return _beside(quality, baselines)
+
+
+def commit_measures(ledger: Ledger, changes: Sequence[Change]) -> dict[str, Measures]:
+    """By sha. Run `measure.measure_commits` first."""
+    return measures_of(Survey(ledger), changes)
+
+
+def _stamp(ledger: Ledger) -> str:
+    with ledger.db.read() as connection:
+        return read_stamp(connection, ledger.history_id)
+
+
+def _build(sources: Sequence[tuple[Ledger, Person]], period: Period) -> Quality:
+    everything: dict[str, Change] = {}
+    findings = Findings()
+    for ledger, person in sources:
+        changes = ledger.changes(person, period)
+        findings += find(Survey(ledger), changes)
+        everything = {change.sha: change for change in changes} | everything
+    oldest_first = sorted(everything.values(), key=lambda c: (c.commit.authored_at, c.sha))
+    mask = Mask(person for ledger, _ in sources for person in ledger.people.everyone)
+    return describe_quality(oldest_first, findings, mask)
+
+
+def _baseline(ledger: Ledger, stamp: str, period: Period) -> _Baseline:
+    def build() -> _Baseline:
+        survey = Survey(ledger)
+        sample = survey.work(None, period)
+        scores = [
+            None if found.is_pending else (found.points, len(found.marks))
+            for found in astuple(find(survey, sample))
+        ]
+        assisted = sum(bool(disclosed(change.commit).tools) for change in sample)
+        return [*scores, (float(assisted), len(sample))]
+
+    return cached_view([ledger], "baseline", period, _Baseline, build, stamp)
+
+
+def _beside(quality: Quality, baselines: Sequence[_Baseline]) -> Quality:
+    """Several repositories' samples are pooled."""
+    metrics = {}
+    for (name, metric), *parts in zip(quality.metrics.items(), *baselines, strict=True):
+        if None not in parts:
+            points, sample = map(sum, zip(*parts, strict=True))
+            value = percentage(points, sample)
+            metrics[name] = replace(metric, repository_value=value, repository_sample=sample)
+    return replace(quality, **metrics, repository_pending=len(metrics) < len(quality.metrics))

@@ -1,0 +1,60 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import billiard
+import psutil
+import pytest
+
+from bot.analysis.quality.skips import Skip
+from bot.errors import BylineError
+from bot.indexing.quality.parsers import Parsers
+
+SMALL = b"def double(x):\n    return 2 * x\n"
+SMALL_VOLUMES = (2, 0, 2, 0, 2, 0)
+ENDLESS = SMALL * 300_000
+
+
+def slow_then_small():
+    with Parsers(seconds=0.3) as parsers:
+        return parsers.volumes("py", ENDLESS), parsers.volumes("py", SMALL)
+
+
+def test_the_time_limit_holds_in_a_thread():
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(slow_then_small).result() == (Skip.UNREADABLE, SMALL_VOLUMES)
+
+
+def test_the_time_limit_holds_in_a_daemonic_celery_child():
+    context = billiard.get_context("fork")
+    ours, theirs = context.Pipe()
+    child = context.Process(target=lambda: theirs.send(slow_then_small()), daemon=True)
+    child.start()
+    assert ours.poll(120)
+    assert ours.recv() == (Skip.UNREADABLE, SMALL_VOLUMES)
+    child.join()
+
+
+def test_any_text_encoding_is_read_and_binary_is_skipped():
+    with Parsers() as parsers:
+        assert parsers.volumes("py", SMALL.decode().encode("utf-16")) == SMALL_VOLUMES
+        assert parsers.volumes("py", b"# J\xe4rvi\r\n" + SMALL) == SMALL_VOLUMES
+        assert parsers.volumes("py", b"") == (0,) * 6
+        assert parsers.volumes("c", b"\x7fELF\0" + bytes(range(1, 200))) is Skip.UNREADABLE
+
+
+def test_a_clone_in_the_working_folder_cannot_supply_modules(tmp_path, monkeypatch):
+    (tmp_path / "lizard.py").write_text("raise SystemExit(3)")
+    monkeypatch.chdir(tmp_path)
+    with Parsers() as parsers:
+        assert parsers.volumes("py", SMALL) == SMALL_VOLUMES
+
+
+def test_a_killed_parser_is_an_error_rather_than_a_skipped_file():
+    before = set(psutil.Process().children())
+    with Parsers() as parsers:
+        parsers.volumes("py", SMALL)
+        (parser,) = set(psutil.Process().children()) - before
+        parser.kill()
+        with pytest.raises(BylineError, match="ended with status -9"):
+            parsers.volumes("py", SMALL)
+        parsers.volumes("py", SMALL)
+    assert set(psutil.Process().children()) <= before
