@@ -53,7 +53,7 @@ def narrate_profile(
         return profile
     latest = profile.months[:MONTHS_NARRATED]
     passages = [facts.of_overview(profile), *(facts.of_month(profile, month) for month in latest)]
-    slot = _slot(f"people/{profile.person.slug}", profile.period)
+    slot = _slot(f"profile {profile.person.slug}", ledgers, profile.period)
     overview, *stories = _rewrite(passages, endpoint, ledgers, slot, ask)
     if not overview and not any(stories):
         return profile
@@ -79,30 +79,32 @@ def narrate_summary(
 ) -> Summary:
     if endpoint is None or (private and not ledger.config.narrate_private):
         return summary
-    slot = _slot("summary", summary.period)
+    slot = _slot("summary", [ledger], summary.period)
     [overview] = _rewrite([facts.of_summary(summary)], endpoint, [ledger], slot, ask)
     return replace(summary, overview=overview, narrated_by=endpoint.model) if overview else summary
 
 
-def _slot(subject: str, period: Period) -> str:
-    return f"narration/{subject}/{period.since}/{period.until}"
+def _slot(subject: str, ledgers: Sequence["Ledger"], period: Period) -> str:
+    names = " ".join(ledger.repository.name for ledger in ledgers)
+    return f"narration {subject} {_digest(names)[:16]} {period.since} {period.until}"
 
 
 def _rewrite(
     passages: Sequence[Facts], endpoint: Endpoint, ledgers: Sequence["Ledger"], slot: str, ask: bool
 ) -> list[Prose]:
     """Each passage anew, or empty where the built-in prose stays."""
-    from bot.indexing import views
+    from bot.indexing.caching import recall, remember  # brings in SQLAlchemy, which is slow to load
 
-    db, history_ids = ledgers[0].db, sorted(ledger.history_id for ledger in ledgers)
-    before = _decode(views.recall(db, history_ids, slot))
+    db = ledgers[0].db
+    history_ids = [ledger.history_id for ledger in ledgers if ledger.db.engine is db.engine]
+    before = _decode(recall(db, history_ids, slot))
     keys = [_digest(endpoint.model, facts.INSTRUCTIONS, each.message()) for each in passages]
     memory = before
     if ask:
         wanted = {key: each for key, each in zip(keys, passages, strict=True) if each.work}
         memory = _complete(before, wanted, endpoint)
     if memory != before:
-        views.remember(db, history_ids, slot, msgspec.json.encode(memory))
+        remember(db, history_ids, slot, msgspec.json.encode(memory))
     return [
         _accepted(memory.replies[key], each, fresh=key not in before.replies)
         if key in memory.replies
