@@ -1,10 +1,13 @@
 """A local clone's ledger, on a cache database of its own."""
 
 import zlib
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
+import msgspec
 from filelock import FileLock
-from sqlalchemy import Table
+from sqlalchemy import URL, Table
 from sqlalchemy.exc import DatabaseError, OperationalError
 
 from bot.history.git import Git
@@ -16,6 +19,8 @@ from bot.store.database import Database
 from bot.store.tables import history, quality
 from bot.store.tables.base import metadata
 
+Result = TypeVar("Result")
+
 HISTORY_ID = 1
 
 
@@ -23,55 +28,45 @@ def open_clone(
     repo: str, data_dir: Path, rev: str | None = None, progress: Progress = silent
 ) -> tuple[Ledger, Git]:
     source = open_source(repo, data_dir, rev)
-    return index_source(source, data_dir, progress), source.checkout.git
+    return with_ledgers([source], data_dir, progress, lambda found: found[0]), source.checkout.git
 
 
-def index_source(source: Source, data_dir: Path, progress: Progress = silent) -> Ledger:
-    path = _cache_path(source, data_dir)
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with FileLock(path.with_suffix(".lock")):
-        try:
-            db = _synced(path, source, progress)
-        except DatabaseError as error:
-            if not is_damage(error):
-                raise
-            discard_cache(source, data_dir)
-            db = _synced(path, source, progress)
-    return Ledger.open(db, HISTORY_ID, source.repository)
-
-
-def is_damage(error: DatabaseError) -> bool:
-    """As against a full disk or a busy database, which starting again would not cure."""
-    return not isinstance(error, OperationalError) or "no such" in str(error.orig)
-
-
-def discard_cache(source: Source, data_dir: Path) -> None:
-    for file in (data_dir / "cache").glob(f"{source.key}-*.db*"):
-        file.unlink(missing_ok=True)
-
-
-def _synced(path: Path, source: Source, progress: Progress) -> Database:
-    is_new = not path.exists()
-    if is_new:
-        discard_cache(source, path.parent.parent)  # those of other versions
-    db = Database.open(f"sqlite:///{path}", durable=False)
+def with_ledgers(
+    sources: Sequence[Source],
+    data_dir: Path,
+    progress: Progress,
+    use: Callable[[Sequence[Ledger]], Result],
+) -> Result:
+    """Syncs each clone's cache for `use`. Damage may show at any read, and starts both afresh."""
+    folder = data_dir / "cache"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
+        return use([_ledger(source, folder, progress) for source in sources])
+    except (DatabaseError, msgspec.DecodeError) as error:
+        # Starting again would not cure a full disk or a busy database.
+        if isinstance(error, OperationalError) and not _is_damage(str(error.orig)):
+            raise
+    return use([_ledger(source, folder, progress, afresh=True) for source in sources])
+
+
+def _is_damage(message: str) -> bool:
+    return any(sign in message for sign in ("no such", "decode", "unsupported file", "malformed"))
+
+
+def _ledger(source: Source, folder: Path, progress: Progress, afresh: bool = False) -> Ledger:
+    tables = [t for area in (history, quality) for t in vars(area).values() if isinstance(t, Table)]
+    # A cache is never migrated: one with other tables has another name.
+    shape = repr([(table.name, table.c.keys()) for table in tables])
+    path = folder / f"{source.key}-{zlib.crc32(shape.encode()):08x}.db"
+    with FileLock(folder / f"{source.key}.lock"):
+        is_new = afresh or not path.exists()
+        for file in folder.glob(f"{source.key}-*.db*") if is_new else ():
+            file.unlink(missing_ok=True)
+        db = Database.open(
+            URL.create("sqlite", database=str(path)).render_as_string(), durable=False
+        )
         if is_new:
             with db.write() as connection:
-                metadata.create_all(connection, _tables(), checkfirst=False)
+                metadata.create_all(connection, tables, checkfirst=False)
         sync_history(db, HISTORY_ID, source.checkout, progress)
-    except BaseException:
-        db.close()
-        raise
-    return db
-
-
-def _tables() -> list[Table]:
-    modules = (history, quality)
-    return [each for module in modules for each in vars(module).values() if isinstance(each, Table)]
-
-
-def _cache_path(source: Source, data_dir: Path) -> Path:
-    # A cache is never migrated: one with other tables has another name.
-    shape = [(table.name, [column.name for column in table.c]) for table in _tables()]
-    return data_dir / "cache" / f"{source.key}-{zlib.crc32(repr(shape).encode()):08x}.db"
+        return Ledger.open(db, HISTORY_ID, source.repository)

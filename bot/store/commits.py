@@ -134,7 +134,7 @@ def load(
 def signatures_of(connection: Connection, history_id: int, shas: Collection[str]) -> dict[str, int]:
     conditions = _conditions(connection, history_id, Selection(shas=shas))
     rows = connection.execute(select(commits.c["sha", "signature_id"]).where(*conditions))
-    return {sha: key for sha, key in rows}
+    return dict(rows.all())
 
 
 def of_pull(connection: Connection, history_id: int, number: int) -> list[str]:
@@ -149,12 +149,12 @@ def latest_by_signature(connection: Connection, history_id: int, before: int) ->
         .where(commits.c.history_id == history_id, commits.c.authored_at < before)
         .group_by(commits.c.signature_id)
     )
-    return {key: latest for key, latest in connection.execute(query)}
+    return dict(connection.execute(query).all())
 
 
 def count_by_signature(connection: Connection, history_id: int) -> dict[int, int]:
     query = select(commits.c.signature_id, func.count()).filter_by(history_id=history_id)
-    return {key: n for key, n in connection.execute(query.group_by(commits.c.signature_id))}
+    return dict(connection.execute(query.group_by(commits.c.signature_id)).all())
 
 
 def author_times(connection: Connection, history_id: int, rounded_to: int) -> list[int]:

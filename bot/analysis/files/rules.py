@@ -18,7 +18,7 @@ _MAYBE_DATA = re.compile(r"\.(?:json|xml|ya?ml|txt|plist|out|bin|obj|model)$(?<!
 _BY_NAME = re.compile(
     r"""(?P<lock>(?:\.lock(?:b|file)?|[-.]lock\.(?:json|ya?ml|hcl|toml)|^npm-shrinkwrap\.json
             |^go(?:\.work)?\.sum|^package\.resolved|^pylock\.(?:.*\.)?toml)$)
-      |(?P<log>\.log(?:\.\d+)?$|^nohup\.out$)
+      |(?P<log>\.log(?:\.\d+)?$|^nohup\.out$|(?:^|[_.-])logs?(?:[_.-].*)?\.(?:txt|out)$)
       |(?P<data>\.(?:csv|tsv|jsonl|ndjson|geojson|topojson|dat|arff|svg|har|pem|crt|bpe|tiktoken)$)
       |(?P<generated>(?:[.-]min\.(?:m?js|css)|\.(?:m?js|css)\.map|\.bundle\.js|\.snap|\.pbxproj
             |_pb2(?:_grpc)?\.pyi?|\.pb\.(?:go|gw\.go|cc|h|swift|dart)|_pb\.(?:js|d\.ts|rb)

@@ -1,0 +1,45 @@
+"""A profile or summary in the format asked for, loading only that format's renderer."""
+
+from typing import TextIO
+
+from bot.profile.model import Profile, Summary
+
+
+def profile_as(format: str, profile: Profile, stream: TextIO | None, *, no_quality: bool) -> str:
+    if format == "json":
+        from bot.render.json_output import profile_json
+
+        return profile_json(profile, why_no_quality="not_requested" if no_quality else "not_shown")
+    if format == "md":
+        from bot.render.markdown.profile import profile_document
+
+        return profile_document(profile)
+    if format == "html":
+        from bot.render.pages.files import profile_file
+
+        return profile_file(profile)
+    from bot.render.terminal.profile import profile_text
+
+    return profile_text(profile, stream)
+
+
+def summary_as(format: str, summary: Summary, stream: TextIO | None) -> str:
+    if format == "json":
+        from bot.render.json_output import summary_json
+
+        return summary_json(summary)
+    if format == "csv":
+        from bot.render.csv_output import summary_csv
+
+        return summary_csv(summary)
+    if format == "md":
+        from bot.render.markdown.summary import summary_document
+
+        return summary_document(summary)
+    if format == "html":
+        from bot.render.pages.files import summary_file
+
+        return summary_file(summary)
+    from bot.render.terminal.summary import summary_text
+
+    return summary_text(summary, stream)

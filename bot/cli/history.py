@@ -1,0 +1,153 @@
+"""The commands that read a clone. Each imports what it needs, so that a cached answer is quick."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.analysis.period import Period
+from bot.cli.output import Output
+from bot.errors import InputError
+
+
+class ProfileFormat(StrEnum):
+    TEXT = "text"
+    MD = "md"
+    JSON = "json"
+    HTML = "html"
+
+
+class SummaryFormat(StrEnum):
+    TEXT = "text"
+    MD = "md"
+    JSON = "json"
+    HTML = "html"
+    CSV = "csv"
+
+
+class CommitsFormat(StrEnum):
+    JSONL = "jsonl"
+    CSV = "csv"
+
+
+_REPO_HELP = "A work tree, any folder in one, a bare repository or a git URL. By default, here."
+_FORMAT_HELP = "By default the one that FILE's ending names, else text."
+_DATE = "YYYY-MM-DD, YYYY-MM or YYYY"
+
+Repo = Annotated[str, typer.Argument(metavar="[REPO]", help=_REPO_HELP, show_default=False)]
+Since = Annotated[str | None, typer.Option(metavar="D", help=f"From the start of {_DATE}.")]
+Until = Annotated[str | None, typer.Option(metavar="D", help=f"To the end of {_DATE}.")]
+Rev = Annotated[
+    str | None,
+    typer.Option(
+        "--rev",
+        metavar="REV",
+        help="A branch, tag or commit to read instead of the default branch.",
+    ),
+]
+File = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output."),
+]
+
+
+def profile(
+    repos: Annotated[list[str] | None, typer.Argument(metavar="[REPO]...", help=_REPO_HELP)] = None,
+    author: Annotated[
+        str | None,
+        typer.Option(metavar="WHO", help="A login, name or address. By default, git's user."),
+    ] = None,
+    since: Since = None,
+    until: Until = None,
+    format: Annotated[
+        ProfileFormat | None, typer.Option(case_sensitive=False, help=_FORMAT_HELP)
+    ] = None,
+    file: File = None,
+    no_quality: Annotated[
+        bool, typer.Option("--no-quality", help="Skip the quality metrics, which take longest.")
+    ] = False,
+    rev: Rev = None,
+) -> None:
+    """Show one person's work in one or more repositories."""
+    from bot.cli.documents import profile_as
+    from bot.cli.profiles import find_profile
+
+    period, output = Period.parse(since, until), Output(file)
+    found = find_profile(repos or ["."], author, period, rev, with_quality=not no_quality)
+    chosen = format or output.format_among(ProfileFormat)
+    output.write([profile_as(chosen, found, output.stream, no_quality=no_quality)])
+
+
+def summary(
+    repo: Repo = ".",
+    month: Annotated[
+        str | None,
+        typer.Option(metavar="YYYY-MM", help="By default, the last full month with commits."),
+    ] = None,
+    since: Since = None,
+    until: Until = None,
+    everything: Annotated[bool, typer.Option("--all", help="The whole history.")] = False,
+    format: Annotated[
+        SummaryFormat | None, typer.Option(case_sensitive=False, help=_FORMAT_HELP)
+    ] = None,
+    file: File = None,
+    rev: Rev = None,
+) -> None:
+    """Show what happened in a repository, and who did it."""
+    from bot.cli.documents import summary_as
+
+    has_range = since is not None or until is not None
+    if (month is not None) + has_range + everything > 1:
+        raise InputError("Choose one of --month, --since with --until, and --all.")
+    period = Period.parse(since, until) if has_range or everything else None
+    if month is not None:
+        period = Period.of_month(month)
+    output = Output(file)
+
+    from bot.cli.reports import find_summary
+
+    found = find_summary(repo, period, rev)
+    chosen = format or output.format_among(SummaryFormat)
+    if chosen is SummaryFormat.CSV:
+        output.warn(found.warnings)
+    output.write([summary_as(chosen, found, output.stream)])
+
+
+def commits(
+    repo: Repo = ".",
+    author: Annotated[
+        str | None,
+        typer.Option(metavar="WHO", help="A login, name or address. By default, everyone."),
+    ] = None,
+    since: Since = None,
+    until: Until = None,
+    format: Annotated[
+        CommitsFormat, typer.Option(case_sensitive=False, help="JSON Lines, or CSV.")
+    ] = CommitsFormat.JSONL,
+    quality: Annotated[
+        bool, typer.Option("--quality", help="Add each commit's quality measures.")
+    ] = False,
+    rev: Rev = None,
+) -> None:
+    """List the facts behind the numbers, one commit a line."""
+    period, output = Period.parse(since, until), Output(None)
+
+    from bot.cli.reports import find_commits
+    from bot.render.commit_rows import commits_jsonl
+    from bot.render.csv_output import commits_csv
+
+    rows, warnings = find_commits(repo, author, period, rev, with_quality=quality)
+    output.warn(warnings)
+    output.write(commits_csv(rows) if format is CommitsFormat.CSV else commits_jsonl(rows))
+
+
+def people(repo: Repo = ".", rev: Rev = None) -> None:
+    """Show who was merged with whom, and why."""
+    from bot.cli.people import people_lines
+    from bot.cli.reports import find_people
+
+    output = Output(None)
+    entries, warnings = find_people(repo, rev)
+    output.warn(warnings)
+    output.write(people_lines(entries))

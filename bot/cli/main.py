@@ -1,0 +1,69 @@
+"""The `byline` command: its subcommands, and how failures reach the terminal."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from bot.cli import doctor, history, operator, server
+from bot.errors import BylineError, InputError
+
+INTERRUPTED = 130
+
+app = typer.Typer(
+    name="byline",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for _command in (
+    *(history.profile, history.summary, history.commits, history.people),
+    *(server.serve, server.web, server.worker, server.clock, server.migrate),
+    *(doctor.doctor, operator.status, operator.retry, operator.replay),
+):
+    app.command()(_command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"byline {version('byline')}")
+        raise typer.Exit
+
+
+@app.callback()
+def byline(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Contributor profiles that say what the work was, and link every claim to a commit.
+
+    Try `byline profile` in any clone, or `byline serve` to run the GitHub App.
+    """
+
+
+def main() -> None:
+    try:
+        app()
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except Exception as error:
+        if os.environ.get("BYLINE_DEBUG"):
+            raise
+        print(f"byline: {_explained(error)}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, BylineError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    cause = str(getattr(error, "orig", error)).partition("\n")[0]
+    return f"{type(error).__name__}: {cause}\nRun it again with BYLINE_DEBUG=1 to see where."

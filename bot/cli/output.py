@@ -1,0 +1,55 @@
+"""Where a command's result goes: standard output, or a file."""
+
+import io
+import os
+import sys
+from collections.abc import Iterable
+from enum import StrEnum
+from pathlib import Path
+from typing import TextIO, TypeVar
+
+from bot.errors import InputError
+from bot.profile.user_words import printable
+
+Format = TypeVar("Format", bound=StrEnum)
+
+_OTHER_ENDINGS = {"htm": "html", "markdown": "md"}
+
+
+class Output:
+    def __init__(self, file: Path | None) -> None:
+        """Refuses a file that cannot be written before the work is done, not after."""
+        self._file = None if file is None or str(file) == "-" else file.expanduser()
+        self.stream: TextIO | None = None if self._file else sys.stdout
+        if self._file is None:
+            return
+        if self._file.is_dir():
+            raise InputError(f"{file} is a folder. Give -o the name of a file.")
+        if not self._file.parent.is_dir():
+            raise InputError(f"Cannot write {file}: the folder {self._file.parent} does not exist.")
+        if not os.access(self._file if self._file.exists() else self._file.parent, os.W_OK):
+            raise InputError(f"Cannot write {file}: permission denied.")
+
+    def format_among(self, formats: type[Format]) -> Format:
+        """The one that the file's ending names, else the first."""
+        ending = self._file.suffix[1:].lower() if self._file else ""
+        ending = _OTHER_ENDINGS.get(ending, ending)
+        return next((each for each in formats if each == ending), next(iter(formats)))
+
+    def write(self, parts: Iterable[str]) -> None:
+        if self._file:
+            self._file.write_bytes("".join(parts).encode())
+            return
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", newline="")
+        try:
+            sys.stdout.writelines(parts)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            # The reader, such as `head`, has what it wanted. Python would flush again at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+    def warn(self, warnings: Iterable[str]) -> None:
+        """For formats that have no place for warnings."""
+        for warning in warnings:
+            print(f"Warning: {printable(warning)}", file=sys.stderr)

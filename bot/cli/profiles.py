@@ -1,0 +1,67 @@
+"""A profile for the command line. A repeated question is answered without the database."""
+
+import hashlib
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+
+from bot.analysis.period import Period
+from bot.build_id import build_id
+from bot.cli.opening import open_sources
+from bot.cli.progress import shown_progress
+from bot.environment import data_dir
+from bot.errors import InputError
+from bot.history.sources import Source
+from bot.indexing.narrator.endpoint import Endpoint
+from bot.profile.model import Profile
+
+_ANSWERS_KEPT = 200
+
+
+def find_profile(
+    repos: Sequence[str], who: str | None, period: Period, rev: str | None, *, with_quality: bool
+) -> Profile:
+    narrator = Endpoint.from_environment()
+    with shown_progress() as progress:
+        sources = open_sources(repos, rev)
+        names = [who] if who is not None else _git_user(sources[0])
+        answer = _answer_path(sources, (names, period, with_quality))
+        # The narrator keeps its own cache, and may have been out of reach last time.
+        if narrator is None:
+            with suppress(OSError, msgspec.DecodeError):
+                return msgspec.msgpack.decode(answer.read_bytes(), type=Profile)
+
+        from bot.cli.reports import build_profile
+
+        profile = build_profile(sources, names, period, with_quality, narrator, progress)
+    if narrator is None:
+        with suppress(OSError):
+            _keep(answer, msgspec.msgpack.encode(profile))
+    return profile
+
+
+def _git_user(source: Source) -> list[str]:
+    names = [name for key in ("user.email", "user.name") if (name := source.local.config(key))]
+    if not names:
+        raise InputError("Whose profile? Git has no user.email or user.name, so give --author.")
+    return names
+
+
+def _answer_path(sources: Sequence[Source], question: object) -> Path:
+    state = [(s.key, s.repository, s.checkout.tip, s.objects_stamp) for s in sources]
+    key = ascii((build_id(), datetime.now(UTC).date(), state, question))
+    return data_dir() / "cache" / "answers" / hashlib.sha256(key.encode()).hexdigest()[:32]
+
+
+def _keep(path: Path, data: bytes) -> None:
+    path.parent.mkdir(exist_ok=True)
+    with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
+        draft.write(data)
+    Path(draft.name).replace(path)
+    by_age = sorted(path.parent.iterdir(), key=lambda answer: answer.stat().st_mtime)
+    for old in by_age[:-_ANSWERS_KEPT]:
+        old.unlink()
