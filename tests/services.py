@@ -46,7 +46,7 @@ def db(settings, sqlite_template):
 
 @pytest.fixture(scope="session")
 def postgres_server():
-    with _server(PostgresServer) as server:
+    with start_or_skip(PostgresServer) as server:
         yield server
 
 
@@ -79,7 +79,7 @@ def any_db(request):
 
 @pytest.fixture
 def redis_server():
-    with _server(RedisServer) as server:
+    with start_or_skip(RedisServer) as server:
         yield server
 
 
@@ -92,7 +92,7 @@ def chromium():
     return program_missing("Chromium is not installed (apt install chromium).")
 
 
-def _server(kind):
+def start_or_skip(kind):
     try:
         return kind()
     except ProgramMissingError as error:

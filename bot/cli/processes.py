@@ -33,6 +33,7 @@ def run_everything(repos: Sequence[str], host: str, port: int | None) -> None:
     listener = listen(host, settings.port if port is None else port)
     with server_database(settings, check=False) as db:
         migrate(db)
+        greeting = welcome(settings, db, host, listener.getsockname()[1], clones)
         _catch_up(db)
         stop_asked = _catch_stop_signals()
         celery = create_celery(settings.redis_url)
@@ -44,7 +45,7 @@ def run_everything(repos: Sequence[str], host: str, port: int | None) -> None:
             import_module("workers.schedule").start_clock(db, celery),
         ]
         index_in_background(clones, settings.data_dir)
-        print(welcome(settings, db, host, listener.getsockname()[1], clones), flush=True)
+        print(greeting, flush=True)
         _run_until(stop_asked, threads, worker.stop)
 
 

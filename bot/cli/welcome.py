@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.indexing.credentials import app_credentials
+from bot.indexing.credentials import app_credentials, incomplete_app_variables, public_url
 from bot.indexing.local_clones import LocalClone
 from bot.settings import Settings
 from bot.store.database import Database
@@ -25,13 +25,15 @@ def welcome(
     if clones:
         lines.append(f"It shows the profiles of {', '.join(clone.name for clone in clones)}.")
     if credentials := app_credentials(db, settings):
-        webhook = f"{settings.public_url or address}/webhook"
+        webhook = f"{public_url(db, settings) or address}/webhook"
         lines.append(f"GitHub App {credentials.app_id} is set up; its events arrive at {webhook}")
     else:
         lines.append(
             "No GitHub App is set up yet. To make one, choose “Connect to GitHub” there.\n"
             "If you have one, set GITHUB_APP_ID, GITHUB_PRIVATE_KEY and GITHUB_WEBHOOK_SECRET."
         )
+    if incomplete := incomplete_app_variables(settings):
+        lines.append(incomplete)
     if settings.dry_run:
         lines.append("This is a dry run: what would be posted is only logged.")
     return "\n".join([*lines, "Stop with Ctrl-C."])

@@ -1,18 +1,14 @@
 """The Flask application."""
 
-import importlib
-import importlib.util
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 from flask import Flask
 
+from bot.indexing.local_clones import LocalClone
 from bot.settings import Settings
 from bot.store.database import Database
+from bot.web import health, metrics, operator_token, sessions, setup, sign_in, site, webhook
 from bot.web.state import State
-
-if TYPE_CHECKING:
-    from bot.indexing.local_clones import LocalClone
 
 MAX_FORM_BYTES = 2**20
 
@@ -22,18 +18,14 @@ def create_app(
     db: Database,
     *,
     wake: Callable[[], None] = lambda: None,
-    clones: Sequence["LocalClone"] = (),
+    clones: Sequence[LocalClone] = (),
 ) -> Flask:
     """Without `wake`, new work waits for the clock's next sweep."""
     app = Flask("bot.web", static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MAX_FORM_BYTES
     app.extensions["byline"] = State(settings, db, wake, clones)
-    for name in ("sessions", "site"):
-        if importlib.util.find_spec(f"bot.web.{name}"):
-            importlib.import_module(f"bot.web.{name}").install(app, settings)
-    for name in ("webhook", "health", "metrics", "operator_token", "setup", "sign_in"):
-        try:
-            app.register_blueprint(importlib.import_module(f"bot.web.{name}").blueprint)
-        except ModuleNotFoundError:
-            continue
+    sessions.install(app, settings)
+    site.install(app, settings)
+    for part in (webhook, health, metrics, operator_token, setup, sign_in):
+        app.register_blueprint(part.blueprint)
     return app

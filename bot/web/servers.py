@@ -36,6 +36,7 @@ def start_waitress(app: Flask, listener: socket.socket) -> threading.Thread:
         # The receiver draws the exact line; this leaves room for a chunked body's framing.
         max_request_body_size=MAX_BODY_BYTES + 2**20,
         asyncore_use_poll=True,
+        clear_untrusted_proxy_headers=False,  # X-Forwarded-Proto marks the cookie Secure.
         ident="Byline",
     )
     thread = threading.Thread(target=server.run, name="http", daemon=True)

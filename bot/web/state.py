@@ -2,15 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from flask import current_app
 
+from bot.indexing.local_clones import LocalClone
 from bot.settings import Settings
 from bot.store.database import Database
-
-if TYPE_CHECKING:
-    from bot.indexing.local_clones import LocalClone
 
 
 @dataclass(frozen=True)
@@ -19,7 +16,7 @@ class State:
     db: Database
     wake: Callable[[], None]
     """Tells the workers that work was just owed. It returns at once and never fails."""
-    clones: Sequence["LocalClone"]
+    clones: Sequence[LocalClone]
 
 
 def state() -> State:

@@ -9,7 +9,7 @@ from flask import Blueprint, Response, request
 from sqlalchemy.exc import SQLAlchemyError
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from bot.errors import InputError
+from bot.errors import BylineError, InputError
 from bot.indexing.credentials import app_credentials
 from bot.indexing.intake import MAX_BODY_BYTES, job_for, parse_payload, store_delivery
 from bot.web.state import state
@@ -32,7 +32,7 @@ def receive() -> Response:
         status, answer = 413, f"The body is over {MAX_BODY_BYTES // 2**20} MiB."
     except InputError as error:
         status, answer = 400, str(error)
-    except (SQLAlchemyError, OSError) as error:
+    except (BylineError, SQLAlchemyError, OSError) as error:
         log.error("cannot store a delivery", delivery=guid[:100], error=error)
         status, answer = 503, "The delivery could not be stored. Byline will ask for it again."
     log.info("webhook", delivery=guid[:100], name=event[:100], status=status, answer=answer)
