@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import jwt
 from cryptography.exceptions import UnsupportedAlgorithm
@@ -63,9 +63,10 @@ class GitHubApp:
     def set_webhook_secret(self, secret: str) -> None:
         self._send("PATCH", "/app/hook/config", body={"secret": secret})
 
-    def deliveries(self) -> Iterator[Delivery]:
+    def deliveries(self, *, failed_only: bool = False) -> Iterator[Delivery]:
         """Newest first. Pages are fetched as they are read, so stop when you have enough."""
-        found = transport.pages(lambda query: self._send("GET", "/app/hook/deliveries", query))
+        path, wanted = "/app/hook/deliveries", {"status": "failure"} if failed_only else {}
+        found = transport.pages(lambda query: self._send("GET", path, query), None, **wanted)
         return map(payloads.delivery, found)
 
     def redeliver(self, delivery_id: int) -> None:
@@ -94,7 +95,7 @@ class GitHubApp:
     ) -> Reply:
         now = int(time.time())
         claims = {"iat": now - JWT_BACKDATED_SECONDS, "exp": now + JWT_LIFETIME_SECONDS}
-        proof = jwt.encode({**claims, "iss": self.id}, self._key, algorithm="RS256")
+        proof = jwt.encode({**claims, "iss": self.id}, _load_key(self._pem), algorithm="RS256")
         # The App's own writes do no harm when repeated, so none is an uncertain write.
         return transport.send(
             self.host.api_url,
@@ -106,12 +107,10 @@ class GitHubApp:
             write=False,
         )
 
-    @cached_property
-    def _key(self) -> RSAPrivateKey:
-        return load_key(self._pem)
 
-
-def load_key(pem: str) -> RSAPrivateKey:
+@lru_cache(maxsize=2)
+def _load_key(pem: str) -> RSAPrivateKey:
+    """Loading checks the key, which takes far longer than signing with it."""
     try:
         key = load_pem_private_key(pem.encode(), password=None)
     except (TypeError, UnsupportedAlgorithm, ValueError):

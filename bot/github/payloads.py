@@ -65,7 +65,7 @@ def optional_timestamp(value: Any) -> int | None:
 @reader
 def account(data: Json) -> Account:
     # An enterprise, which can own an App or an installation, has a slug and no login.
-    login = text(data["slug"] if "slug" in data else data["login"])
+    login = text(data["slug" if "slug" in data and "login" not in data else "login"])
     return Account(number(data["id"]), login, data.get("type") == "Bot")
 
 

@@ -1,4 +1,4 @@
-"""The tokens of people who authorized the App: kept encrypted, refreshed once, dropped when dead."""
+"""Tokens of people who authorized the App: encrypted, refreshed once, dropped when dead."""
 
 import time
 

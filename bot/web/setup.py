@@ -135,10 +135,8 @@ def _progress(app: GitHubApp) -> Response:
         install_url, trouble = None, str(error)
     with state().db.read() as connection:
         served = repositories.every(connection)
-        unfinished = [each for each in served if not (each.complete and each.enriched_at)]
-        shown = sorted(served, key=lambda each: bool(each.complete and each.enriched_at))[
-            :MOST_ROWS
-        ]
+        unfinished = [each for each in served if not _is_read(each)]
+        shown = sorted(served, key=_is_read)[:MOST_ROWS]
         counts = backfills.commits_read(connection, [each.id for each in shown])
     awaited = "installed" in request.args and not served
     updating = bool(unfinished or awaited) and "paused" not in request.args
@@ -154,3 +152,7 @@ def _progress(app: GitHubApp) -> Response:
         updating=updating,
     )
     return make_response(page, {"Refresh": str(REFRESH_SECONDS)} if updating else {})
+
+
+def _is_read(repository: repositories.InstalledRepository) -> bool:
+    return repository.complete and repository.enriched_at is not None

@@ -72,6 +72,8 @@ def list_deliveries(github, request):
     auth.require_app(request)
     before, size = float(request.query.get("cursor", "inf")), page_size(github, request)
     found = sorted((d for d in _recent(github) if d.id < before), key=lambda each: -each.id)
+    if status := request.query.get("status"):
+        found = [each for each in found if each.succeeded == (status == "success")]
     headers = next_link(github, request, cursor=found[size - 1].id) if len(found) > size else {}
     return Response(200, [_delivery(each) for each in found[:size]], headers)
 

@@ -1,0 +1,1 @@
+"""What `byline doctor` checks."""

@@ -1,0 +1,171 @@
+"""Whether the GitHub App is set up as Byline needs it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice
+
+from bot.cli.checks.finding import Finding, Verdict
+from bot.errors import BylineError
+from bot.github.app import GitHubApp
+from bot.github.errors import NotFoundError, RateLimitedError, RefusedError, TransientError
+from bot.github.manifest import EVENTS, missing_permissions
+from bot.github.users import UserClient
+from bot.github.values import AppInfo
+from bot.indexing import credentials
+from bot.settings import Settings
+from bot.store.database import Database
+
+_TRY_AGAIN = "Check GITHUB_API_URL and this machine's network, and try again."
+_DELIVERY_CURES = {
+    401: "Byline has another webhook secret. Make the App's equal to GITHUB_WEBHOOK_SECRET.",
+    404: "Check that the webhook URL leads to Byline, and ends in /webhook.",
+    503: "Byline could not store it: check the database and the disk.",
+}
+
+
+def examine(db: Database, settings: Settings) -> Iterator[Finding]:
+    if notice := credentials.incomplete_app_variables(settings):
+        yield Finding(Verdict.WARNING, "App", notice)
+    try:
+        app = credentials.current_app(db, settings)
+    except BylineError as error:
+        yield Finding(Verdict.FAILED, "App", str(error))
+        return
+    if app is None:
+        cure = (
+            "Open the link from `byline doctor --operator-link` and choose “Connect to GitHub”, "
+            "or set GITHUB_APP_ID, GITHUB_PRIVATE_KEY and GITHUB_WEBHOOK_SECRET."
+        )
+        yield Finding(Verdict.FAILED, "App", "No GitHub App is set up.", cure)
+        return
+    try:
+        info = app.describe()
+    except BylineError as error:
+        yield _key_failure(app, error)
+        return
+    yield Finding(Verdict.OK, "App key", f"GitHub knows it as {info.name} (id {info.id}).")
+    page = app.host.app_settings_url(info.slug, info.organization)
+    yield _permissions(info, page)
+    yield _events(info, page)
+    yield _asking("Installations", lambda: _installations(app, info, settings))
+    yield _asking("Webhook URL", lambda: _webhook(app, credentials.public_url(db, settings), page))
+    yield _asking("Deliveries", lambda: _deliveries(app, page))
+    yield _sign_in(db, settings, page)
+    yield _asking("Gists", lambda: _gists(db, settings, info, page))
+
+
+def _asking(subject: str, check: Callable[[], tuple[Verdict, str, str]]) -> Finding:
+    try:
+        verdict, detail, cure = check()
+    except BylineError as error:
+        return Finding(Verdict.FAILED, subject, str(error), _TRY_AGAIN)
+    return Finding(verdict, subject, detail, cure)
+
+
+def _key_failure(app: GitHubApp, error: BylineError) -> Finding:
+    if isinstance(error, RefusedError) and error.status is None:
+        cure = ""  # The key is unreadable, and the message says what to do.
+    elif isinstance(error, RefusedError | NotFoundError):
+        cure = (
+            f"Check that the private key belongs to App {app.id} on {app.host.api_url}, "
+            "that the App still exists, and that this machine's clock is right."
+        )
+    elif isinstance(error, RateLimitedError):
+        cure = f"Try again in {error.retry_after:.0f} seconds."
+    else:
+        cure = _TRY_AGAIN
+    subject = "GitHub" if isinstance(error, TransientError) else "App key"
+    return Finding(Verdict.FAILED, subject, str(error), cure)
+
+
+def _permissions(info: AppInfo, page: str) -> Finding:
+    if missing := missing_permissions(info.permissions):
+        detail = f"The App lacks {_listed(missing)}."
+        return Finding(Verdict.FAILED, "Permissions", detail, f"Grant them at {page}/permissions")
+    return Finding(Verdict.OK, "Permissions", "The App has all that Byline needs.")
+
+
+def _events(info: AppInfo, page: str) -> Finding:
+    if missing := [event for event in EVENTS if event not in info.events]:
+        detail = f"The App does not get {', '.join(missing)}."
+        return Finding(Verdict.FAILED, "Events", detail, f"Subscribe at {page}/permissions")
+    return Finding(Verdict.OK, "Events", "The App gets all that Byline needs.")
+
+
+def _installations(app: GitHubApp, info: AppInfo, settings: Settings) -> tuple[Verdict, str, str]:
+    every = app.installations()
+    if not every:
+        cure = f"Install it at {app.host.install_url(info.slug)}"
+        return Verdict.WARNING, "The App is installed nowhere.", cure
+    served = [each for each in every if settings.serves(each.account.login)]
+    if not served:
+        cure = f"Add {every[0].account.login} to it, or unset it."
+        return Verdict.FAILED, "BYLINE_ALLOWED_OWNERS leaves out every installation.", cure
+    for each in served:
+        if missing := missing_permissions(each.permissions):
+            detail = f"{each.account.login} has not granted {_listed(missing)}."
+            return Verdict.FAILED, detail, "Its owner must accept them, in its settings on GitHub."
+    if suspended := [each.account.login for each in served if each.suspended]:
+        cure = "An owner can unsuspend it, in the account's settings on GitHub."
+        return Verdict.WARNING, f"The App is suspended on {', '.join(suspended)}.", cure
+    return Verdict.OK, f"{len(served)} served.", ""
+
+
+def _webhook(app: GitHubApp, public_url: str | None, page: str) -> tuple[Verdict, str, str]:
+    hook, wanted = None, f"{public_url or 'https://YOUR-HOST'}/webhook"
+    with suppress(NotFoundError):
+        hook = app.hook_config()
+    if not hook or not hook.url:
+        return Verdict.FAILED, "The App has no webhook.", f"Set it to {wanted} at {page}"
+    # Its query string could hold a secret.
+    url = hook.url.partition("?")[0]
+    if not url.endswith("/webhook") or (public_url and url != wanted):
+        cure = f"Set it to {wanted} at {page}, or correct BYLINE_PUBLIC_URL."
+        return Verdict.FAILED, f"GitHub sends events to {url}", cure
+    if not hook.has_secret:
+        cure = f"Set one at {page}, and give Byline the same as GITHUB_WEBHOOK_SECRET."
+        return Verdict.FAILED, "The webhook has no secret, so every event is refused.", cure
+    return Verdict.OK, url, ""
+
+
+def _deliveries(app: GitHubApp, page: str) -> tuple[Verdict, str, str]:
+    """GitHub's own record is the only proof that it can reach this server."""
+    # The ping goes out while the App is being registered, before Byline has its secret.
+    recent = (each for each in islice(app.deliveries(), 100) if each.event != "ping")
+    latest = next(recent, None)
+    if latest is None:
+        cure = "Push a commit or write a comment, then run this again."
+        return Verdict.WARNING, "GitHub has sent no event lately.", cure
+    if latest.succeeded:
+        return Verdict.OK, f"The latest event ({latest.event}) arrived.", ""
+    answer = f"the status {latest.status_code}" if latest.status_code else "no answer"
+    cure = _DELIVERY_CURES.get(
+        latest.status_code,
+        "Check that Byline and its tunnel or proxy run. "
+        f"If the address has changed, set BYLINE_PUBLIC_URL, and the URLs at {page}",
+    )
+    return Verdict.FAILED, f"The latest event ({latest.event}) got {answer}.", cure
+
+
+def _sign_in(db: Database, settings: Settings, page: str) -> Finding:
+    if credentials.oauth_client(db, settings):
+        return Finding(Verdict.OK, "Sign-in", "A client id and secret are set.")
+    cure = f"Set GITHUB_CLIENT_ID and GITHUB_CLIENT_SECRET, from {page}"
+    return Finding(Verdict.WARNING, "Sign-in", "Off, so no private page can be read.", cure)
+
+
+def _gists(db: Database, settings: Settings, info: AppInfo, page: str) -> tuple[Verdict, str, str]:
+    if settings.gist_token:
+        try:
+            owner = UserClient(credentials.github_host(settings), settings.gist_token).me()
+        except RefusedError as error:
+            return Verdict.FAILED, str(error), "Put a new token in BYLINE_GIST_TOKEN, or unset it."
+        return Verdict.OK, f"BYLINE_GIST_TOKEN belongs to {owner.login}.", ""
+    if credentials.oauth_client(db, settings) and info.permissions.get("gists") == "write":
+        return Verdict.OK, "People who sign in can have their own.", ""
+    cure = f"For gists, set BYLINE_GIST_TOKEN, or allow sign-in and Gists at {page}/permissions"
+    return Verdict.SKIPPED, "Off.", cure
+
+
+def _listed(permissions: dict[str, str]) -> str:
+    return ", ".join(f"{name}: {level}" for name, level in permissions.items())

@@ -1,0 +1,106 @@
+"""Whether this machine has what Byline runs on, and whether its processes are alive."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from bot.cli.backend import server_database
+from bot.cli.checks import github
+from bot.cli.checks.finding import Finding, Verdict
+from bot.errors import BylineError
+from bot.history.process import git_environment, run_git
+from bot.indexing.credentials import public_url
+from bot.logs import redact
+from bot.queue import check_broker
+from bot.settings import Settings
+from bot.store import heartbeats
+from bot.store.database import Database
+from bot.store.migrate import check_schema
+from bot.web.operator_token import operator_link
+
+# The first that can be told to ignore the user's config.
+OLDEST_GIT = (2, 32)
+
+
+def examine(settings: Settings) -> Iterator[Finding]:
+    yield _git()
+    yield _broker(settings)
+    try:
+        settings = _with_key(settings)
+        yield Finding(Verdict.OK, "Secret key", "There is one.")
+    except BylineError as error:
+        yield Finding(Verdict.FAILED, "Secret key", str(error))
+    yield _data_folder(settings.data_dir)
+    subject = "Database"
+    try:
+        with server_database(settings, check=False) as db:
+            db.read().close()
+            yield Finding(
+                Verdict.OK, subject, f"{db.engine.dialect.name}: {db.engine.url.database}"
+            )
+            subject = "Migrations"
+            check_schema(db)
+            yield Finding(Verdict.OK, subject, "Up to date.")
+            subject = "Database"
+            yield from _processes(db, settings)
+            yield from github.examine(db, settings)
+    except BylineError as error:
+        yield Finding(Verdict.FAILED, subject, str(error))
+        yield Finding(Verdict.SKIPPED, "The rest", "The processes and the App need the database.")
+
+
+def link_for_operator(settings: Settings) -> str:
+    settings = _with_key(settings)
+    with server_database(settings) as db:
+        address = public_url(db, settings) or f"http://127.0.0.1:{settings.port}"
+    return operator_link(settings, address)
+
+
+def _with_key(settings: Settings) -> Settings:
+    """`serve` keeps a key of its own. Separate processes must be given one to share."""
+    if settings.redis_url and not (settings.data_dir / "secret_key").exists():
+        settings.require_secret_key()
+    return settings.with_generated_key()
+
+
+def _git() -> Finding:
+    try:
+        said = run_git(["version"], cwd=Path(os.sep), env=git_environment(user_config=False))
+    except BylineError as error:
+        return Finding(Verdict.FAILED, "git", str(error))
+    version = said.decode(errors="replace").strip()
+    if tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_GIT:
+        cure = "Install git {}.{} or newer.".format(*OLDEST_GIT)
+        return Finding(Verdict.FAILED, "git", f"{version} is too old.", cure)
+    return Finding(Verdict.OK, "git", version)
+
+
+def _broker(settings: Settings) -> Finding:
+    try:
+        check_broker(settings)
+    except BylineError as error:
+        return Finding(Verdict.FAILED, "Broker", redact(str(error)))
+    detail = "Redis answers." if settings.redis_url else "In-process, which suits `byline serve`."
+    return Finding(Verdict.OK, "Broker", detail)
+
+
+def _data_folder(path: Path) -> Finding:
+    nearest = next(folder for folder in (path, *path.parents) if folder.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
+        cure = "Set BYLINE_DATA_DIR to a folder that Byline may write in."
+        return Finding(Verdict.FAILED, "Data folder", f"Cannot write in {path}.", cure)
+    return Finding(Verdict.OK, "Data folder", str(path))
+
+
+def _processes(db: Database, settings: Settings) -> Iterator[Finding]:
+    silence = heartbeats.silence(db)
+    for role in ("worker", "clock"):
+        seconds, subject = silence.get(role), role.capitalize()
+        if seconds is not None and seconds < heartbeats.ALIVE_SECONDS:
+            yield Finding(Verdict.OK, subject, f"Heard from {seconds:.0f} s ago.")
+            continue
+        detail = "None has ever run." if seconds is None else f"Silent for {seconds:,.0f} s."
+        command = f"byline {role}" if settings.redis_url else "byline serve"
+        cure = f"Start `{command}`, with the same settings as this command."
+        yield Finding(Verdict.FAILED, subject, detail, cure)

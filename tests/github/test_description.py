@@ -1,0 +1,96 @@
+"""Our requests, and the stand-in's replies, against GitHub's own description of its API."""
+
+import json
+from contextlib import suppress
+
+import pytest
+
+from bot.analysis.facts import Account
+from bot.github import payloads
+from bot.github.errors import GitHubError
+from bot.github.manifest import convert_manifest
+from bot.github.users import UserClient
+from tests.standin import auth, server
+from tests.standin.api import repositories
+from tests.standin.description import DESCRIPTION, description, faults_in, operation_for
+
+
+def use_the_app(github, lumen):
+    app = lumen.app
+    app.describe(), app.installations(), app.installation_info(lumen.installation.id)
+    app.set_webhook_secret("new"), app.hook_config()
+    app.redeliver(next(app.deliveries(failed_only=True)).id)
+    github.codes["manifest", "code"] = github.now + 60
+    convert_manifest(github.host, "code")
+    lumen.api.repositories(), lumen.api.user_by_id(lumen.mira.id), lumen.api.user_by_login("mira")
+
+
+def use_a_repository(github, lumen):
+    repository = lumen.repository
+    lumen.pull.review(lumen.mira), lumen.pull.review(lumen.mira, "pending"), lumen.pull.merge()
+    repository.info(), repository.permission(Account(lumen.mira.id, "mira"))
+    repository.pull(1), repository.pulls(1, 20), repository.reviews(1)
+    repository.commit_author(lumen.hub.tip())
+    comment = repository.create_comment(1, "One")
+    repository.edit_comment(comment.id, "Two"), repository.comment(comment.id)
+    repository.comments(1, since=1_700_000_000)
+    repository.unreact(comment.id, repository.react(comment.id, "eyes"))
+    repository.delete_comment(comment.id)
+    issue = repository.create_issue("Summaries", "Monthly")
+    repository.edit_issue(issue.number, title="Old", body="Closed", open=False)
+    repository.issue(1), repository.own_issues()
+    for number, body in [(1, ""), (99, "No such thread")]:
+        with suppress(GitHubError):
+            repository.create_comment(number, body)
+
+
+def act_as_a_person(github, lumen):
+    mira = UserClient(github.host, auth.issue(github, "ghu", user=lumen.mira).value)
+    mira.me(), mira.repository_ids(*mira.installation_ids())
+    gist = mira.create_gist("Profile", {"a.md": "A", "b.md": "B"})
+    mira.edit_gist(gist.id, {"a.md": "AA", "b.md": None}, "Newer"), mira.gist(gist.id)
+    mira.gists(since=1_700_000_000), mira.delete_gist(gist.id)
+
+
+def test_every_call_and_every_route_is_as_github_describes_it(github, lumen):
+    description()
+    github.app.hook_url = "https://byline.lumen.example/webhook"
+    for exercise in (use_the_app, use_a_repository, act_as_a_person):
+        exercise(github, lumen)
+    assert [fault for call in github.api_calls for fault in faults_in(call)] == []
+    assert {call.headers["X-GitHub-Api-Version"] for call in github.api_calls} == {"2022-11-28"}
+    served = len(server.REST_ROUTES) - len(repositories.ROUTES) + len(repositories.INNER_ROUTES)
+    assert len({(call.method, operation_for(call)[0]) for call in github.api_calls}) == served
+
+
+def test_the_check_notices_a_wrong_request_and_a_wrong_reply(github, lumen):
+    description()
+    lumen.api.send("GET", "/repos/lumen/engine/pulls", query={"since": 1, "state": "merged"})
+    call = github.api_calls[-1]
+    call.response.data = [{"number": "one"}]
+    found = " ".join(faults_in(call))
+    assert "since is no parameter" in found
+    assert "'merged' is not one of" in found
+    assert "'one' is not of type 'integer'" in found
+
+
+@pytest.mark.parametrize(
+    ("event", "key", "read"),
+    [
+        ("installation", "installation", payloads.installation),
+        ("push", "repository", payloads.repository),
+        ("repository", "repository", payloads.repository),
+        ("pull_request", "pull_request", lambda data: payloads.pull(data).request),
+        ("pull_request_review", "review", lambda data: payloads.review(data, 1)),
+        ("issue_comment", "comment", lambda data: payloads.comment(data, False)),
+        ("issue_comment", "issue", lambda data: payloads.issue(data, False)),
+    ],
+)
+def test_githubs_example_events_are_read(event, key, read):
+    description()
+    examples = sorted((DESCRIPTION.parent / "webhooks" / event).glob("*.json"))
+    assert examples
+    for example in examples:
+        data = json.loads(example.read_text())[key]
+        name = "number" if "number" in data else "id"
+        assert getattr(read(data), name) == data[name]

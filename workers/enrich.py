@@ -1,0 +1,204 @@
+"""Adds what only GitHub knows to a history: accounts, pull requests and reviews.
+
+Every step is saved as it is made, so that a run can stop anywhere and the next one go on.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot import clock
+from bot.analysis.facts import Account
+from bot.github import graphql
+from bot.github.errors import GitHubError, GraphQLUnavailableError, NotFoundError, TransientError
+from bot.github.repository import RepositoryClient
+from bot.github.values import Pull, PullPage
+from bot.indexing import enrichment
+from bot.indexing.enrichment import PullRecord
+from bot.store import backfills, histories, logins
+from bot.store.backfills import Position
+from bot.store.database import Database
+
+PULLS_PER_PAGE = 50
+# GraphQL gives up after ten seconds, which a page of long reviews can take.
+PULLS_PER_SMALL_PAGE = 10
+# Through REST each pull request costs up to two calls more, so pages are saved sooner.
+PULLS_PER_REST_PAGE = 20
+LOGINS_LAST_SECONDS = 86_400
+
+_GRAPHQL, _REST = "graphql:", "rest:"
+
+
+class Enriched(Struct, frozen=True):
+    changed: bool = False
+    finished: bool = False
+    pulls: tuple[Pull, ...] = ()
+
+
+def enrich(
+    db: Database,
+    repository: RepositoryClient,
+    full_name: str,
+    *,
+    should_stop: Callable[[], bool] = lambda: False,
+) -> Enriched:
+    """Call it again until it has finished."""
+    steps = chain(
+        _read_addresses(db, repository, full_name),
+        _read_pulls(db, repository, full_name),
+        _follow_renames(db, repository),
+    )
+    return _take(steps, should_stop)
+
+
+def resolve_addresses(
+    db: Database,
+    repository: RepositoryClient,
+    full_name: str,
+    *,
+    should_stop: Callable[[], bool] = lambda: False,
+) -> bool:
+    """True if someone's account changed. It makes no call where every address is known."""
+    return _take(_read_addresses(db, repository, full_name), should_stop).changed
+
+
+def _take(steps: Iterator[Enriched], should_stop: Callable[[], bool]) -> Enriched:
+    done = Enriched()
+    try:
+        for step in steps:
+            done = Enriched(done.changed or step.changed, False, done.pulls + step.pulls)
+            if should_stop():
+                return done
+    except GitHubError:
+        # The caller has to hear of what was saved. If the fault lasts, the next run raises it.
+        if done.changed:
+            return done
+        raise
+    return replace(done, finished=True)
+
+
+def _read_addresses(
+    db: Database, repository: RepositoryClient, full_name: str
+) -> Iterator[Enriched]:
+    unknown: dict[str, list[str]] = defaultdict(list)
+    for email, sha in enrichment.unknown_addresses(db, repository.id, clock.now()).items():
+        unknown[sha].append(email)
+    for authors in _commit_authors(repository, full_name, list(unknown)):
+        # A commit that GitHub lacks proves nothing about its addresses, so they stay unknown.
+        found = {email: authors[sha].get(email) for sha in authors for email in unknown[sha]}
+        yield Enriched(enrichment.record_accounts(db, repository.id, found, clock.now()))
+
+
+def _commit_authors(
+    repository: RepositoryClient, full_name: str, shas: list[str]
+) -> Iterator[dict[str, dict[str, Account | None]]]:
+    with suppress(GraphQLUnavailableError):
+        while shas:
+            yield graphql.commit_authors(repository, full_name, shas[: graphql.BATCH_SIZE])
+            shas = shas[graphql.BATCH_SIZE :]
+    for sha in shas:
+        try:
+            email, account = repository.commit_author(sha)
+        except NotFoundError:
+            continue
+        yield {sha: {email.lower(): account}}
+
+
+def _read_pulls(db: Database, repository: RepositoryClient, full_name: str) -> Iterator[Enriched]:
+    """Newest first. One that is updated meanwhile jumps ahead, to be read by the next pass."""
+    watermark = enrichment.pulls_watermark(db, repository.id) or 0
+    position = _position(db, repository)
+    while True:
+        page = _page(repository, full_name, position.cursor, watermark)
+        fresh = tuple(pull for pull in page.pulls if pull.updated_at >= watermark)
+        changed = _record(db, repository, fresh)
+        newest = position.newest or max((pull.updated_at for pull in fresh), default=watermark)
+        if page.cursor is None or len(fresh) < len(page.pulls):
+            enrichment.set_pulls_watermark(db, repository.id, newest)
+            position = replace(position, cursor=None, newest=None)
+        else:
+            position = replace(position, cursor=page.cursor, newest=newest)
+        _save_position(db, repository, position)
+        yield Enriched(changed, pulls=fresh)
+        if position.cursor is None:
+            return
+
+
+def _page(
+    repository: RepositoryClient, full_name: str, cursor: str | None, watermark: int
+) -> PullPage:
+    """A cursor starts with the name of the API that it belongs to."""
+    if cursor and cursor.startswith(_REST):
+        return _rest_page(repository, int(cursor.removeprefix(_REST)), watermark)
+    after = cursor.removeprefix(_GRAPHQL) if cursor else None
+    try:
+        page = graphql.pulls(repository, full_name, after, PULLS_PER_PAGE)
+    except GraphQLUnavailableError:
+        return _rest_page(repository, 1, watermark)
+    except TransientError:
+        page = graphql.pulls(repository, full_name, after, PULLS_PER_SMALL_PAGE)
+    return replace(page, cursor=page.cursor and _GRAPHQL + page.cursor)
+
+
+def _rest_page(repository: RepositoryClient, number: int, watermark: int) -> PullPage:
+    def complete(listed: Pull) -> Pull:
+        try:
+            pull = repository.pull(listed.request.number) if listed.merge_sha else listed
+            reviews = tuple(repository.reviews(listed.request.number))
+        except NotFoundError:
+            return listed
+        # The time stays the list's, since the watermark is a place in that list.
+        return replace(pull, reviews=reviews, updated_at=listed.updated_at)
+
+    page = repository.pulls(number, PULLS_PER_REST_PAGE)
+    pulls = (complete(pull) if pull.updated_at >= watermark else pull for pull in page.pulls)
+    return PullPage(tuple(pulls), page.cursor and _REST + page.cursor)
+
+
+def _record(db: Database, repository: RepositoryClient, pulls: Sequence[Pull]) -> bool:
+    records = [PullRecord(p.request, p.updated_at, p.merge_sha, p.commit_count) for p in pulls]
+    reviews = [review for pull in pulls for review in pull.reviews]
+    changed = enrichment.record_pulls(db, repository.id, records)
+    return enrichment.record_reviews(db, repository.id, reviews) or changed
+
+
+def _follow_renames(db: Database, repository: RepositoryClient) -> Iterator[Enriched]:
+    """No event tells of a new login. The first run has only just read them all."""
+    position, now = _position(db, repository), int(clock.now())
+    if position.logins_checked_at and now - position.logins_checked_at < LOGINS_LAST_SECONDS:
+        return
+    renamed = []
+    if position.logins_checked_at:
+        with db.read() as connection:
+            known = logins.accounts(connection, repository.id).values()
+        # Without GraphQL it would be a call each; logins then follow as addresses are asked again.
+        with suppress(GraphQLUnavailableError):
+            renamed = list(_renamed(repository, [each for each in known if not each.is_bot]))
+    changed = enrichment.record_logins(db, repository.id, renamed)
+    _save_position(db, repository, replace(position, logins_checked_at=now))
+    yield Enriched(changed)
+
+
+def _renamed(repository: RepositoryClient, accounts: Sequence[Account]) -> Iterator[Account]:
+    for start in range(0, len(accounts), graphql.BATCH_SIZE):
+        batch = accounts[start : start + graphql.BATCH_SIZE]
+        holders = graphql.account_ids(repository.installation, [each.login for each in batch])
+        for account in batch:
+            if holders.get(account.login) != account.id:
+                with suppress(NotFoundError):
+                    yield repository.installation.user_by_id(account.id)
+
+
+def _position(db: Database, repository: RepositoryClient) -> Position:
+    with db.read() as connection:
+        return backfills.position(connection, repository.id)
+
+
+def _save_position(db: Database, repository: RepositoryClient, position: Position) -> None:
+    with db.write() as connection:
+        histories.ensure(connection, repository.id)
+        backfills.save_position(connection, repository.id, position)
