@@ -46,7 +46,8 @@ _REQUIREMENT = ("py", r"([A-Za-z][\w.-]*)\s*(?:[\[<>=~!;@#]|$)")
 _LISTED_REQUIREMENT = (
     "py",
     r"""['"]([A-Za-z][\w.-]*)(?:\[[\w, -]*\])?\s*(?:[<>=~!;][^'"]*)?['"],?$"""
-    r"""|([A-Za-z][\w.-]*) = (?:"[\^~>*\d]|\{ ?version)""",
+    r"""|([A-Za-z][\w.-]*) = (?:"[\^~>*\d]|\{ ?version)"""
+    r"|(?:dependencies|install_requires) ?= ?\[(.+)\]",
 )
 _JSON_DEPENDENCY = r'"([@\w][\w./-]*)":\s*"(?:[\^~><=*\d]|latest|workspace:|catalog:)'
 _GRADLE = ("jvm", r"""\w+[ (]+(?:platform\()?['"]([a-z][\w.]*):[\w.-]+""")
@@ -102,6 +103,8 @@ def libraries_in(path: str, added_lines: Iterable[str]) -> set[str]:
 
 def _names(listed: str) -> list[str]:
     """`a, b as c` names a and b; a sentence that merely starts with "import" names nothing."""
+    if listed.lstrip().startswith(("'", '"')):
+        return re.findall(r"""(?:^|,) *['"]([A-Za-z][\w.-]*)""", listed)
     parts = [part.split() for part in listed.split(",")]
     if all(len(words) == 1 or (len(words) == 3 and words[1] == "as") for words in parts):
         return [words[0] for words in parts]

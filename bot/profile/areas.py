@@ -1,9 +1,9 @@
 """The part of a repository that a piece of work is in."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import defaultdict
 from functools import lru_cache
 
+from bot.analysis.changes import Repository
 from bot.analysis.kinds.roles import Role, role_of
 from bot.analysis.subjects import word_set
 from bot.analysis.work_items import WorkItem
@@ -24,27 +24,30 @@ _HOLDERS = word_set(
 )
 
 
-def areas_of(items: Sequence[WorkItem]) -> list[str | None]:
-    """For items of one repository. None where the work is at the root, or spread over all."""
-    if not items:
-        return []
-    project = _letters(items[0].lead.repository.name.rpartition("/")[2])
-    return [_area(item, project) for item in items]
+def is_a_part(area: str, repository: Repository) -> bool:
+    """False for "src" and the project's own package, which tell a reader nothing."""
+    return area == "examples" or not _holds_parts(
+        area.rpartition("/")[2], _project(repository.name)
+    )
 
 
-def _area(item: WorkItem, project: str) -> str | None:
-    weights: Counter[str] = Counter()
+def area_of(item: WorkItem) -> str | None:
+    """None where the work is at the root, or spread all over."""
+    project = _project(item.lead.repository.name)
+    weights: defaultdict[str, int] = defaultdict(int)
     for change in item.changes:
         for file in change.files[:_FILES_WEIGHED]:
             folder, _, name = file.path.rpartition("/")
             area = _area_of_folder(folder, project) if folder else _NAMED.get(role_of(name), "")
             weight = 10 + min(file.added + file.deleted, _LARGE_FILE)
+            if name in item.subject.text:
+                weight *= 4
             # Tests and docs accompany a change, and may be far longer than it.
             weights[area] += weight if area in SUPPORTING else 20 * weight
     if not weights:
         return None
     area = max(weights, key=weights.__getitem__)
-    return area if area and 3 * weights[area] > weights.total() else None
+    return area if area and 3 * weights[area] > sum(weights.values()) else None
 
 
 @lru_cache(maxsize=1 << 14)
@@ -60,6 +63,11 @@ def _area_of_folder(folder: str, project: str) -> str:
 
 def _holds_parts(folder: str, project: str) -> bool:
     return folder.lower() in _HOLDERS or _letters(folder) == project
+
+
+@lru_cache(maxsize=64)
+def _project(repository: str) -> str:
+    return _letters(repository.rpartition("/")[2])
 
 
 def _letters(name: str) -> str:

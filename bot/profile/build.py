@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from bot.analysis.changes import Change
+from bot.analysis.changes import Change, Person
 from bot.analysis.facts import Kind
 from bot.analysis.period import Period
 from bot.analysis.reverts import undone
-from bot.analysis.work_items import group_after
+from bot.analysis.work_items import WorkItem, group_after
 from bot.profile.hidden import Mask
 from bot.profile.inputs import Contribution
 from bot.profile.model import CommitLine, Month, Profile, RepositoryWork
@@ -29,16 +29,19 @@ def build_profile(contributions: Sequence[Contribution], period: Period) -> Prof
     )
     whole = Tally()
     pieces: list[Piece] = []
+    went_on: list[Piece] = []
     lines: list[tuple[int, CommitLine]] = []
     sections = []
     for work in contributions:
-        tally = _tally(work)
+        tally, older = _tally(work)
         whole.extend(tally)
         sections.append(_section(work, tally))
         if not work.person.is_hidden:
             mask = Mask(work.others)
             reverts = [*work.reverts, *(c for c in work.authored if c.kind is Kind.REVERT)]
-            pieces += describe(tally.items, undone(work.authored, reverts), mask)
+            reverted = undone(work.authored, reverts)
+            pieces += describe(tally.items, reverted, mask)
+            went_on += describe(older, reverted, mask)
             lines += _commit_lines(work.authored, mask, coauthored=False)
             lines += _commit_lines(work.coauthored, mask, coauthored=True)
     pieces = by_importance(pieces)
@@ -58,7 +61,7 @@ def build_profile(contributions: Sequence[Contribution], period: Period) -> Prof
             for own in [skills if len(sections) == 1 else skills_of(work.authored)]
         ),
         network=network_of(contributions),
-        months=_months(contributions, whole, pieces),
+        months=_months(person, whole, [*pieces, *went_on]),
         commits=tuple(line for _, line in sorted(lines, key=lambda entry: entry[0])[::-1]),
     )
 
@@ -79,13 +82,14 @@ def _without_repeats(contributions: Sequence[Contribution]) -> list[Contribution
     ]
 
 
-def _tally(work: Contribution) -> Tally:
+def _tally(work: Contribution) -> tuple[Tally, list[WorkItem]]:
+    """With the items that began before the period."""
     tally = Tally()
     tally.authored += work.authored
     tally.coauthored += work.coauthored
     tally.reviews += work.reviews_given
-    tally.items += group_after(work.earlier, work.authored)[0]
-    return tally
+    tally.items, older = group_after(work.earlier, work.authored)
+    return tally, older
 
 
 def _section(work: Contribution, tally: Tally) -> RepositoryWork:
@@ -100,17 +104,14 @@ def _section(work: Contribution, tally: Tally) -> RepositoryWork:
     )
 
 
-def _months(
-    contributions: Sequence[Contribution], whole: Tally, pieces: Sequence[Piece]
-) -> tuple[Month, ...]:
+def _months(person: Person, whole: Tally, pieces: Sequence[Piece]) -> tuple[Month, ...]:
     begun: defaultdict[str, list[Piece]] = defaultdict(list)
     continued: defaultdict[str, list[Piece]] = defaultdict(list)
     month_of = {change.sha: change.month for change in whole.authored}
     for piece in pieces:
         begun[piece.month].append(piece)
-        for month in {month_of[ref.sha] for ref in piece.item.commits} - {piece.month}:
+        for month in {month_of.get(ref.sha, "") for ref in piece.item.commits} - {piece.month}:
             continued[month].append(piece)
-    person = contributions[0].person
     return tuple(
         Month(
             month,

@@ -9,9 +9,10 @@ from msgspec import Struct
 from bot.analysis.changes import Change, Person
 from bot.analysis.facts import Kind
 from bot.analysis.work_items import WorkItem
-from bot.profile.areas import SUPPORTING, areas_of
+from bot.profile.areas import SUPPORTING, area_of, is_a_part
 from bot.profile.hidden import Mask
 from bot.profile.model import Item
+from bot.profile.prose.openings import opening_of
 from bot.profile.results import result_of
 from bot.profile.text import Ref
 from bot.profile.titles import title_of
@@ -26,15 +27,18 @@ _SERIOUS = re.compile(
     r"\b(?:crash|segfault|leak|deadlock|race|hang|corrupt|overflow|security|vulnerab|cve-|xss|data loss"
     r"|regression|out.of.bounds|use.after.free|infinite|incorrect|wrong|panic|oom\b|injection)"
 )
+_NOVEL = ("add ", "implement ", "introduce ", "support ", "enable ", "allow ")
+_ROUTINE = ("update ", "rename ", "remove ", "move ", "tweak ", "bump ", "change ", "modify ")
 _SLIGHT = re.compile(
     r"\b(?:typos?|lint\w*|format(?:ting)?|warnings?|tests?|unittests?|ci|readme|comments?|flaky"
-    r"|mypy|pyre|minor|small|nits?|wip|internal|buck|docs?|links?)\b"
+    r"|mypy|pyre|minor|small|nits?|wip|internal|buck|docs?|links?|changelog|docstrings?|documentation|misc|random|various|tmp|temp)\b"
 )
 
 
 class Piece(Struct, frozen=True, gc=False):
     item: Item
     month: str
+    place: str | None  # the area, if it is worth naming in a sentence
     weight: float  # orders one list of work; it is never shown, and never compares people
 
     @property
@@ -49,19 +53,24 @@ def ref_of(change: Change) -> Ref:
 
 
 def describe(items: Iterable[WorkItem], undone: Mapping[str, Change], mask: Mask) -> list[Piece]:
-    """The items of one repository that may be named, with what matters most first."""
-    shown = [item for item in items if not item.lead.author.is_hidden]
+    """The items that may be named, with what matters most first."""
     return by_importance(
-        _piece(work, area, undone, mask) for work, area in zip(shown, areas_of(shown), strict=True)
+        _piece(work, undone, mask) for work in items if not work.lead.author.is_hidden
     )
 
 
 def by_importance(pieces: Iterable[Piece]) -> list[Piece]:
-    return sorted(pieces, key=lambda p: (p.item.reverted, _TIER.get(p.item.kind, 2), -p.weight))
+    def order(piece: Piece) -> tuple[bool, int, float]:
+        item = piece.item
+        tier = _TIER.get(item.kind, 2)
+        return item.reverted, min(tier, 2) if item.result else tier, -piece.weight
+
+    return sorted(pieces, key=order)
 
 
-def _piece(work: WorkItem, area: str | None, undone: Mapping[str, Change], mask: Mask) -> Piece:
+def _piece(work: WorkItem, undone: Mapping[str, Change], mask: Mask) -> Piece:
     lead = work.lead
+    area = area_of(work)
     changes = [lead, *(c for c in work.changes if c is not lead and not c.author.is_hidden)]
     title, is_specific = title_of(work, area)
     revert = _standing_revert(work, undone)
@@ -77,7 +86,8 @@ def _piece(work: WorkItem, area: str | None, undone: Mapping[str, Change], mask:
         people=_people(changes),
         reverted=revert is not None,
     )
-    return Piece(item, work.month, _weight(item, changes) - (0 if is_specific else 4))
+    place = item.area if area and is_a_part(area, lead.repository) else None
+    return Piece(item, work.month, place, _weight(item, changes) - (0 if is_specific else 4))
 
 
 def _standing_revert(work: WorkItem, undone: Mapping[str, Change]) -> Change | None:
@@ -96,15 +106,21 @@ def _people(changes: Sequence[Change]) -> tuple[Person, ...]:
 
 
 def _weight(item: Item, changes: Sequence[Change]) -> float:
+    """A point for each doubling of size, more or less for what the title says."""
     size = sum(change.lines_added + change.lines_deleted // 4 for change in changes)
     weight = math.log2(1 + min(size, _LARGE.get(item.kind, _LARGE_OTHERWISE)))
-    weight += min(math.log2(len(changes)), 2)
-    title = item.title.lower()
-    if item.result:
-        weight += 3
-    if item.kind is Kind.FIX and _SERIOUS.search(title):
-        weight += 3
-    if item.area in SUPPORTING or _SLIGHT.search(title):
-        weight -= 3
-    # Two words seldom tell a reader what was done.
-    return weight - (2 if title.count(" ") < 2 and title.isascii() else 0)
+    weight += min(math.log2(len(changes)), 2) / 2
+    title, area = item.title.lower(), item.area or ""
+    signs = (
+        (2, item.result),
+        (3, item.kind is Kind.FIX and _SERIOUS.search(title)),
+        (1, item.kind is Kind.FEATURE and title.startswith(_NOVEL)),
+        (-1, title.startswith(_ROUTINE)),
+        (-3, area in SUPPORTING or _SLIGHT.search(title)),
+        (-1.5, "example" in area or "sample" in area),
+        # These titles tell a reader little: two words, a list of things, or no verb.
+        (-2, title.count(" ") < 2),
+        (-1, ", " in title or "; " in title or title.endswith("…")),
+        (-1.5, not title.startswith(_NOVEL) and opening_of(item.title) is None),
+    )
+    return weight + sum(points for points, applies in signs if applies)

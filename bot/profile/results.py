@@ -71,5 +71,7 @@ def _patterns() -> tuple[re.Pattern[str], ...]:
     gain = (
         r"(?P<bound>up to |about |over |nearly )?(?:an? )?(?<![\w.,~–-])"
         rf"(?P<amount>{_NUMBER}(?:[-–]{_NUMBER})?[x×%]) (?P<quality>faster|smaller|speed[- ]?up)"
+        # Faster than something else is no result of this change.
+        r"(?! than (?!before|the (?:old|previous|current)))"
     )
     return re.compile(hint), *(re.compile(pattern, re.I) for pattern in (pair, gain, _MEASURE))

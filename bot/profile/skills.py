@@ -4,17 +4,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from bot.analysis.changes import Change
-from bot.analysis.skills.evidence import evidence_in
+from bot.analysis.skills.evidence import evidence_in, signs_needed
 from bot.analysis.skills.vocabulary import vocabulary
 from bot.profile.model import Skill
 from bot.profile.pieces import ref_of
 from bot.profile.text import Ref
-from bot.profile.totals import languages_of
 
 _EVIDENCE_KEPT = 12
 _MOST_OF_A_CATEGORY = 15
 # A language is a skill with a twentieth of someone's lines, or with this many.
 _ENOUGH_LINES = 100
+# The vocabulary has these as Docker and Jupyter.
+_TOOLS_FILES = ("Dockerfile", "Jupyter Notebook")
 
 
 def skills_of(changes: Sequence[Change]) -> tuple[Skill, ...]:
@@ -35,15 +36,18 @@ def skills_of(changes: Sequence[Change]) -> tuple[Skill, ...]:
 def _languages(changes: Sequence[Change]) -> list[Skill]:
     written: defaultdict[str, list[tuple[int, Change]]] = defaultdict(list)
     for change in changes:
-        for language, lines in change.languages:
-            written[language].append((lines, change))
-    languages = languages_of(changes)
-    total = sum(language.lines for language in languages)
+        # Deleting a file takes no knowledge of its language.
+        if 10 * change.lines_added > change.lines:
+            for language, lines in change.languages:
+                written[language].append((lines, change))
+    sums = {language: sum(lines for lines, _ in found) for language, found in written.items()}
+    total = sum(sums.values())
     skills = []
-    for language in languages[:_MOST_OF_A_CATEGORY]:
-        if language.lines >= _ENOUGH_LINES or 20 * language.lines >= total:
-            largest = [change for _, change in sorted(written[language.name], key=lambda w: -w[0])]
-            skills.append(Skill(language.name, "language", _refs(largest), len(largest)))
+    for language in sorted(sums, key=lambda name: (-sums[name], name))[:_MOST_OF_A_CATEGORY]:
+        largest = [change for _, change in sorted(written[language], key=lambda one: -one[0])]
+        practised = sums[language] >= _ENOUGH_LINES and len(largest) >= signs_needed(len(changes))
+        if (practised or 20 * sums[language] >= total) and language not in _TOOLS_FILES:
+            skills.append(Skill(language, "language", _refs(largest), len(largest)))
     return skills
 
 

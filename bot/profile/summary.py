@@ -17,7 +17,6 @@ from bot.profile.inputs import Activity
 from bot.profile.model import Area, Automation, Contributor, Month, Summary, Totals
 from bot.profile.pieces import DELIVERED, Piece, by_importance, describe
 from bot.profile.prose import newsletter
-from bot.profile.prose.work import by_area
 from bot.profile.totals import Tally, excluded_of, languages_of
 
 _A_BREAK = timedelta(days=90)
@@ -142,7 +141,10 @@ def _for_the_repository(
 
 def _shipped(pieces: Sequence[Piece]) -> list[list[Piece]]:
     """The areas with most news come first, and those that are no part of the product last."""
-    areas = by_area(piece for piece in pieces if piece.item.kind in DELIVERED)
+    areas: defaultdict[str | None, list[Piece]] = defaultdict(list)
+    for piece in pieces:
+        if piece.item.kind in DELIVERED:
+            areas[piece.item.area].append(piece)
 
     def order(area: str | None) -> tuple[bool, bool, float]:
         return area is None, area in SUPPORTING, -sum(max(p.weight, 1) for p in areas[area])

@@ -7,7 +7,7 @@ from bot.analysis.changes import Change
 from bot.analysis.facts import Kind
 from bot.analysis.work_items import WorkItem
 from bot.profile.bodies import paragraphs
-from bot.profile.prose.clauses import imperative
+from bot.profile.prose.openings import opening_of
 from bot.profile.user_words import public, shorten
 from bot.profile.wording import count, series
 
@@ -27,7 +27,9 @@ _PREAMBLE = re.compile(
 _SORT_OF_THING = re.compile(
     r"\b(?:typos?|tests?|lint|linter|linting|formatting|format|style|comments?|unittests?)$", re.I
 )
-_REVERTED = re.compile(r'(?:(?:revert|back out)(?: D\d+)?:? ["“])+(\w.*?|\[.+?)["”]*$', re.I)
+_REVERTED = re.compile(
+    r'(?:(?:revert|back out)(?: D\d+)?:? ["“]|revert D\d+: )+(\w.*?|\[.+?)["”]*$', re.I
+)
 _FIRST_COMMIT = re.compile(r"(?:initial|first) commit|init$", re.I)
 _VERBS = {
     Kind.FEATURE: "Extend",
@@ -58,6 +60,8 @@ def title_of(work: WorkItem, area: str | None) -> tuple[str, bool]:
 
 def _tidy(text: str) -> str:
     text = public(text)
+    if text.startswith(("1) ", "1. ")):
+        text = re.sub(r"(?:^|(?<=[;,.] ))\d[.)] ", "", text)
     if "/" in text:
         text = _LONG_PATH.sub(_last_part, _URL.sub("", text))
     if ". " in text or " * " in text or "Summary:" in text:
@@ -79,8 +83,8 @@ def _last_part(path: re.Match[str]) -> str:
 
 def _scoped(text: str, scope: str, area: str | None) -> str:
     """The prefix stays, at the end, where neither the title nor the area says as much."""
-    action = imperative(text)
-    title = _capitalised(action or text)
+    action = opening_of(text)
+    title = _capitalised(action.text if action else text)
     known = subjects.topic(f"{text} {area or ''}") if scope else frozenset()
     if not scope or subjects.topic(scope) & known or not subjects.has_topic(scope):
         return title
@@ -105,7 +109,7 @@ def _told_elsewhere(lead: Change) -> str | None:
     # A long list is a branch's whole log, and its first line may be about anything.
     for paragraph in written[:2] if lead.commit.body.count("\n* ") < 4 else ():
         sentence = _tidy(subjects.parse(_PREAMBLE.sub("", paragraph, count=1)).text)
-        if imperative(sentence) and subjects.has_topic(sentence) and not sentence.endswith("…"):
+        if opening_of(sentence) and subjects.has_topic(sentence) and not sentence.endswith("…"):
             return sentence
     return None
 
@@ -120,9 +124,9 @@ def _from_files(text: str, work: WorkItem) -> str:
     )
     if len(files) > 2:
         names = [names[0], count(len(files) - 1, "other file")]
-    action = imperative(text)
-    if action and _SORT_OF_THING.search(action) and "address" not in action:
-        return f"{_capitalised(action)} in {series(names)}"
+    action = opening_of(text)
+    if action and _SORT_OF_THING.search(action.rest) and action.verb != "address":
+        return f"{_capitalised(action.text)} in {series(names)}"
     verb = _VERBS.get(work.kind, "Update")
     if work.kind not in (Kind.FIX, Kind.REVERT):
         verb = {"A": "Add", "D": "Remove", "R": "Move"}.get(largest[0].status, verb)

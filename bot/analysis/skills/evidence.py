@@ -8,13 +8,13 @@ from msgspec import Struct
 from bot.analysis.changes import Change
 from bot.analysis.facts import FileChange, Kind
 from bot.analysis.imports import DECLARED, is_manifest
+from bot.analysis.kinds.roles import Role, role_of
 from bot.analysis.skills.vocabulary import hinted_by, vocabulary
 
 # A commit that shows a skill for certain is worth this many that only hint at it.
 _SURE = 3
 _FILES_READ = 60
 _FEWEST_LINES = 5
-# One more sure commit is asked for each of these: a long history touches everything once.
 _COMMITS_PER_SIGN = 80
 _MOST_SIGNS_ASKED = 5
 
@@ -31,13 +31,18 @@ def evidence_in(changes: Sequence[Change]) -> list[Evidence]:
         if change.kind is not Kind.REVERT:
             for skill, (worth, lines) in _signs(change).items():
                 shown[skill].append((worth, lines, change))
-    needed = _SURE * min(1 + len(changes) // _COMMITS_PER_SIGN, _MOST_SIGNS_ASKED)
+    needed = _SURE * signs_needed(len(changes))
     found = [
         Evidence(skill, tuple(sign[2] for sign in sorted(signs, key=lambda s: (-s[0], -s[1]))))
         for skill, signs in shown.items()
         if sum(worth for worth, _, _ in signs) >= needed
     ]
     return sorted(found, key=lambda one: (-len(one.changes), one.skill))
+
+
+def signs_needed(commits: int) -> int:
+    """More of a long history, which touches everything once."""
+    return min(1 + commits // _COMMITS_PER_SIGN, _MOST_SIGNS_ASKED)
 
 
 def _signs(change: Change) -> dict[str, tuple[int, int]]:
@@ -52,13 +57,14 @@ def _signs(change: Change) -> dict[str, tuple[int, int]]:
         if not sweeping or file.added >= _FEWEST_LINES:
             for skill in known.of_path(file.path):
                 certain[skill] += file.added
-            for skill in {one for part in file.path.split("/") for one in hinted_by(part)}:
-                hinted[skill] += file.added
+            if role_of(file.path) is not Role.DOCS:
+                for skill in {one for part in file.path.split("/") for one in hinted_by(part)}:
+                    hinted[skill] += file.added
     in_subject = hinted_by(change.commit.subject[:300]) if hinted else frozenset()
     signs = {skill: (_SURE if skill in in_subject else 1, lines) for skill, lines in hinted.items()}
     for skill, lines in certain.items():
-        worth = _SURE if lines >= _FEWEST_LINES or lines == change.lines_added else 1
-        signs[skill] = max((worth, lines), signs.get(skill, (0, 0)))
+        if lines >= _FEWEST_LINES or lines == change.lines_added:
+            signs[skill] = (_SURE, lines)
     for library in change.commit.imports:
         if not library.startswith(DECLARED) or _adds_dependencies(written):
             for skill in known.of_library(library.removeprefix(DECLARED)):

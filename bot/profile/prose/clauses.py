@@ -8,118 +8,112 @@ import re
 from msgspec import Struct
 
 from bot.analysis.facts import Kind
-from bot.analysis.subjects import word_set
+from bot.analysis.subjects import topic
 from bot.profile.prose import verbs
+from bot.profile.prose.articles import with_article
+from bot.profile.prose.openings import ORDINARY, Opening, opening_of
 
-_ADVERBS = word_set("also always only just never now first further better auto")
-# After these, the first word was a noun: "Export of models", "Import is slow".
-_AFTER_A_NOUN = word_set(
-    "of is are was were does doesn't should can can't cannot will has fails = -"
-)
-_CHANGE_NOUNS = word_set(
-    """fix fixes update updates improvement improvements change changes cleanup cleanups support
-    refactor refactoring tweaks enhancements implementation follow-ups"""
-)
-_ORDINARY = word_set(
-    """a an the some all new more missing unused up out support for to in on and of with from initial
-    basic broken old several test tests unit bug bugs typo typos error issue example examples docs
-    documentation model default option build script"""
-)
-_TAKE_FOR = word_set("account check look prepare support wait optimize")
 # Only a simple one: "Don't copy X, and log Y" would change its meaning.
 _NEGATED = re.compile(r"(?:Don['’]?t|Do not) ([a-z]+)( (?!.*(?:[,;]| and | or )).+)")
 _OPEN_A_NOVELTY = {"new": "new", "ability": "the ability", "option": "an option", "basic": "basic"}
-_NAMES_A_CURE = re.compile(
-    r"fix|^(?:better|more|proper|correct|improved|safer|no|not|don.?t|do|never|only|always)\b", re.I
+_FAULT = re.compile(
+    r"\b(?:not|no longer|\w+n['’]t|cannot|broken|bugs?|crash\w*|errors?|fail\w*|incorrect\w*"
+    r"|issues?|leak\w*|missing|race|regressions?|typos?|wrong|being)\b",
+    re.I,
 )
-_JOINT = re.compile(r"(,? and |,? & |, then |, but |, |; | \+ )([A-Za-z][a-z]+)(?= (\S+))")
+_REFERS_BACK = re.compile(r"\b(?:it|its|them|their)\b")
+_JOINT = re.compile(r",? (?:and|&|\+|then|but) |[,;] ")
 
 
 class Clause(Struct, frozen=True, gc=False):
-    verb: str  # in the past tense; empty where the title can only be quoted
+    verb: str  # in the past tense
     rest: str
+    is_compound: bool = False  # has a second verb, so nothing else can share the first
 
 
-def imperative(text: str) -> str | None:
-    """ "Adding X" as "add X"; None unless the text opens with a verb."""
-    opening = _opening(text)
-    if opening is None:
-        return None
-    adverb, verb, rest = opening
-    return " ".join(filter(None, (adverb, verb, rest)))
-
-
-def clause(title: str, kind: Kind) -> Clause:
+def clause(title: str, kind: Kind, *, brief: bool = False) -> Clause:
+    """If `brief`, a title that says several things gives only the one that fits its kind."""
     if (negated := _NEGATED.match(title)) and verbs.base_form(negated[1], "the") == negated[1]:
         return Clause("stopped", verbs.gerund(negated[1]) + negated[2])
-    opening = _opening(title)
-    if opening is None or not opening[2]:
+    opening = opening_of(title, kind)
+    if opening is None or not opening.rest:
         return _of_a_noun_phrase(title, kind)
-    adverb, verb, rest = opening
-    if not rest.startswith(("“", '"')):
-        rest = _JOINT.sub(_in_the_past, rest)
-    if verb == "support" and not adverb:
-        return Clause("added", f"support for {rest.removeprefix('for ')}")
-    if verb == "fix":
-        rest = rest.removeprefix("for ")
-    return Clause(f"{adverb} {verbs.past(verb)}".strip(), rest)
+    if opening.rest.startswith("and "):
+        second = opening_of(opening.rest[4:])
+        if second is None or not second.rest or opening.adverb:
+            return _of_a_noun_phrase(title, kind)
+        return Clause(f"{verbs.past(opening.verb)} and {_past(second).verb}", _past(second).rest)
+    actions = _actions(opening)
+    if brief and len(actions) > 1:
+        fitting = [one for _, one in actions if (one.verb == "fix") == (kind is Kind.FIX)]
+        telling = [one for one in (*fitting, opening) if len(topic(one.rest)) > 1]
+        if telling and telling[0] is not opening and not _REFERS_BACK.search(telling[0].rest):
+            actions = [("", telling[0])]
+    first = actions[0][1]
+    if verbs.is_behaviour(first.verb) or first.rest.startswith("between "):
+        # "Show a warning" is what the program now does, not what its author did.
+        whole = first if len(actions) == 1 else opening
+        return Clause("made a fix to" if kind is Kind.FIX else "made a change to", whole.text)
+    said = _past(first)
+    more = "".join(f"{link}{_past(one).verb} {_past(one).rest}" for link, one in actions[1:])
+    return Clause(said.verb, said.rest + more, is_compound=bool(more))
 
 
-def _opening(text: str) -> tuple[str, str, str] | None:
-    """The adverb, the verb and what follows."""
-    first, _, rest = text.partition(" ")
-    adverb = first.lower()
-    if adverb in _ADVERBS or (adverb.endswith("ly") and not verbs.base_form(adverb)):
-        first, _, rest = rest.partition(" ")
-    else:
-        adverb = ""
-    first = first.lower()
-    following, _, tail = rest.partition(" ")
-    lowered = following.lower()
-    if first in verbs.JOINED and rest and lowered not in ("for", "of"):
-        first, _, particle = verbs.JOINED[first].partition(" ")
-        return adverb, first, f"{particle} {rest}".strip()
-    verb = verbs.base_form(first, lowered)
-    if verb is None or lowered in _AFTER_A_NOUN:
+def _past(action: Opening) -> Clause:
+    if action.verb == "support" and not action.adverb:
+        return Clause("added", f"support for {action.rest.removeprefix('for ')}")
+    rest = action.rest.removeprefix("for ") if action.verb == "fix" else action.rest
+    verb = f"{action.adverb} {verbs.past(action.verb)}".strip()
+    return Clause(verb, with_article(action.verb, rest))
+
+
+def _actions(opening: Opening) -> list[tuple[str, Opening]]:
+    """Each verb of a title with its own words, after the words that link it to the one before."""
+    actions = [("", opening)]
+    rest, start = opening.rest, 0
+    for joint in () if rest.startswith(("“", '"')) else _JOINT.finditer(rest):
+        before = rest[start : joint.start()]
+        following = _second_verb(before, rest[joint.end() :])
+        if following and before:
+            link, last = actions.pop()
+            joining = joint[0].replace("&", "and").replace("+", "and")
+            if joining in (", ", "; ") and not _JOINT.search(following.rest):
+                joining = ", and "
+            own = last.rest.removesuffix(rest[joint.start() :])
+            actions += [(link, Opening(last.adverb, last.verb, own)), (joining, following)]
+            start = joint.end()
+    return actions
+
+
+def _second_verb(before: str, after: str) -> Opening | None:
+    found = opening_of(after)
+    if found is None or not found.rest or before.count("(") > before.count(")"):
         return None
-    if not verbs.is_plainly_a_verb(verb):
-        names_a_change = rest.rpartition(" ")[2].lower() in _CHANGE_NOUNS
-        if names_a_change or (lowered == "for" and verb not in _TAKE_FOR):
-            return None
-    elif first != verb and first.endswith("s") and lowered in ("to", "for", "in", "from", "and"):
+    word, following = after.lower().split()[:2]
+    if following in ("of", "for", "in", "and", "to") and found.verb != "support":
         return None
-    if following.istitle() and lowered in _ORDINARY:
-        rest = f"{lowered} {tail}".strip()
-    return adverb, verb, rest
-
-
-def _in_the_past(joint: re.Match[str]) -> str:
-    word, following = joint[2].lower(), joint[3].lower()
-    verb = verbs.base_form(word, following)
-    if verb is None or following in ("of", "for", "in", "and", "to"):
-        return joint[0]
-    has_object = following in ("a", "an", "the", "it", "them", "its")
-    if not (has_object or verbs.is_plainly_a_verb(word) or verbs.is_seldom_a_noun(word)):
-        return joint[0]
     # In "a flag to add and remove X" the second verb belongs to "to", and in "a crash when
     # adding and removing X" to "when".
-    before = joint.string[: joint.start()].lower().split()
-    if word.endswith("ing") and any(earlier.endswith("ing") for earlier in before):
-        return joint[0]
-    if len(before) > 1 and before[-2] == "to" and verbs.base_form(before[-1], "the"):
-        return joint[0]
-    link = joint[1].replace("&", "and").replace("+", "and")
-    return link + ("added support for" if verb == "support" else verbs.past(verb))
+    earlier = before.lower().split()
+    if word.endswith("ing") and any(other.endswith("ing") for other in earlier):
+        return None
+    if len(earlier) > 1 and earlier[-2] == "to" and verbs.base_form(earlier[-1], "the"):
+        return None
+    has_object = following in ("a", "an", "the", "it", "them", "its")
+    sure = verbs.is_plainly_a_verb(word) or verbs.is_seldom_a_noun(word)
+    return found if has_object or sure or found.adverb or after[0].isupper() else None
 
 
 def _of_a_noun_phrase(title: str, kind: Kind) -> Clause:
     head, _, last = title.rpartition(" ")
     first, _, tail = title.partition(" ")
-    brief = 0 < len(head.split()) <= 4 and ":" not in head and head.isascii()
     if kind is Kind.FEATURE and tail and first.lower() in _OPEN_A_NOVELTY:
-        return Clause("added", f"{_OPEN_A_NOVELTY[first.lower()]} {tail}")
+        rest = f"{_OPEN_A_NOVELTY[first.lower()]} {tail}"
+        return Clause("added", with_article("add", rest))
+    brief = 0 < len(head.split()) <= 4 and head.isascii() and not re.search("[:,]", head)
     if kind is Kind.FEATURE and brief and last.lower() == "support":
-        lowered = f"{first.lower()} {tail}" if first.lower() in _ORDINARY else title
-        return Clause("added", lowered)
-    names_a_fault = title.isascii() and not _NAMES_A_CURE.search(title)
-    return Clause("fixed" if kind is Kind.FIX and names_a_fault else "", f"“{title}”")
+        return Clause("added", f"{first.lower()} {tail}" if first.lower() in ORDINARY else title)
+    if kind is Kind.FIX and "fix" not in title.lower():
+        is_the_fault = _FAULT.search(title) and not re.match("Do(?:n| not)", title)
+        return Clause("fixed" if is_the_fault else "contributed the fix", f"“{title}”")
+    return Clause("contributed", f"“{title}”")

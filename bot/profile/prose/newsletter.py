@@ -20,17 +20,15 @@ def overview(summary: Summary, areas: Sequence[Sequence[Piece]], pieces: Sequenc
     _, fixes, rest = work.split([piece for piece in pieces if not piece.item.reverted])
     news: list[Words] = []
     for group in areas[:4]:
-        area = group[0].item.area
+        area = group[0].place
         opening: Words = ["in ", place(area), ", "] if area else "elsewhere, " if news else ""
-        news.append([opening, _who_did(work.highlights(group, 2 if len(areas) > 1 else 3))])
+        news.append([opening, _who_did(work.highlights(group, 2))])
     if fixes:
         told = work.highlights(fixes, 2)
         news.append(["among the fixes, " if len(fixes) > len(told) else "", _who_did(told)])
     if len(news) < 2 and rest:
         news.append(_who_did(work.highlights(rest, 2)))
-    return prose(
-        [_figures(summary), _change(summary), _automation(summary)], news, _people(summary)
-    )
+    return prose([_figures(summary), _change(summary)], news, _people(summary))
 
 
 def line(tally: Tally, pieces: Sequence[Piece], continued: Sequence[Piece]) -> Prose:
@@ -40,7 +38,7 @@ def line(tally: Tally, pieces: Sequence[Piece], continued: Sequence[Piece]) -> P
     parts: list[Words] = []
     if told:
         more = len(tally.items) - len(told)
-        parts.append([did(told), f", with {count(more, 'other change')}" if more else ""])
+        parts.append([did(told), f", plus {count(more, 'other change')}" if more else ""])
     elif continued:
         title = Span(f"“{continued[0].item.title}”", continued[0].ref, quoted=True)
         parts.append(["continued earlier work on ", title])
@@ -66,18 +64,19 @@ def _figures(summary: Summary) -> Words:
     repository = Span(public(summary.repository.name), quoted=True)
     when = period_name(period)
     if period.since and period.until:
-        when = f"in {when}" if when[0].isalpha() else f"over {when}"
+        first, dash, last = when.partition(" – ")
+        when = (
+            f"from {first} to {last}" if dash else f"{'in' if when[0].isalpha() else 'on'} {when}"
+        )
     elif not period.since and not period.until:
         when = "over its whole history"
     if not totals.commits:
-        return [repository, f" has no commits {when}"]
-    commits = totals.commits - sum(one.commits for one in summary.automation)
-    if not commits:
-        return [when, ", ", repository, " had no commits by people"]
+        return [when, ", ", repository, " had no commits"]
+    makers = [count(summary.people, "person", "people")] if summary.people else []
+    makers += ["automation"] if summary.automation else []
+    commits = f"{count(totals.commits, 'commit')} by {' and '.join(makers)}"
     done = work_done(totals.features, totals.bugs)
-    people = count(summary.people, "person", "people")
-    made = f"{when}, {people} made {count(commits, 'commit')} to "
-    return [made, repository, [", with ", done] if done else ""]
+    return [when, ", ", repository, [" gained ", done, " in "] if done else " had ", commits]
 
 
 def _change(summary: Summary) -> Words:
@@ -86,15 +85,10 @@ def _change(summary: Summary) -> Words:
         return []
     last = month_name(shift_month(month, -1)).split()[0]
     if not before.commits:
-        return f"there were none in {last}" if not summary.automation else []
+        return f"{last} had no commits"
     if now == before.commits:
-        return f"that is as many commits as in {last}"
-    return f"commits {'rose' if now > before.commits else 'fell'} from {before.commits:,} in {last} to {now:,}"
-
-
-def _automation(summary: Summary) -> Words:
-    commits = sum(one.commits for one in summary.automation)
-    return f"automation made {count(commits, 'commit')}" if commits else []
+        return f"{last} had as many commits"
+    return f"that is {'up' if now > before.commits else 'down'} from {count(before.commits, 'commit')} in {last}"
 
 
 def _people(summary: Summary) -> list[Words]:

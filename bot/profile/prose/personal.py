@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from bot.analysis.changes import Person
+from bot.analysis.skills.vocabulary import vocabulary
 from bot.profile.areas import SUPPORTING
 from bot.profile.model import RepositoryWork, Skill, Totals
 from bot.profile.pieces import Piece
@@ -14,7 +15,7 @@ from bot.profile.totals import Tally
 from bot.profile.user_words import public
 from bot.profile.wording import count, month_name
 
-_ROOM_IN_AN_OVERVIEW = 7
+_ROOM_IN_AN_OVERVIEW = 6
 _ROOM_IN_A_MONTH = 6
 _MANY = 6
 
@@ -32,13 +33,13 @@ def overview(
         return prose([[name(person), " has no work on record in this period"]])
     where = _repositories(active)
     when = _when(tally.months())
-    focus, only_area = _focus(pieces) if len(active) == 1 else ([], None)
+    focus, only_place = _focus(pieces) if len(active) == 1 else ([], None)
     if totals.commits:
         opening: Words = [name(person), " contributed ", _size(totals), " to ", where, when, focus]
     else:
         opening = [name(person), " took part in ", where, when]
     return prose(
-        [opening, *work.tell(pieces, "they ", room=_ROOM_IN_AN_OVERVIEW, known_area=only_area)],
+        [opening, *work.tell(pieces, "they ", room=_ROOM_IN_AN_OVERVIEW, known_place=only_place)],
         [_tools(skills), _with_whom(person, tally, "they ")],
     )
 
@@ -48,11 +49,13 @@ def month_summary(
 ) -> Prose:
     """`continued` are pieces of the month before that went on in this one."""
     totals = tally.totals()
-    sentences = work.tell(pieces, "", room=_ROOM_IN_A_MONTH)
-    if len(pieces) > _MANY and (totals.features > 4 or totals.bugs > 4):
-        focus, only_area = _focus(pieces)
-        sentences = work.tell(pieces, "", room=_ROOM_IN_A_MONTH, known_area=only_area)
-        sentences.insert(0, ["contributed ", _size(totals), focus])
+    sentences: list[Words] = []
+    only_place = None
+    # Where not every feature and fix can be named, their number comes first.
+    if pieces and (totals.features + totals.bugs > _ROOM_IN_A_MONTH - 1 or totals.bugs > 3):
+        focus, only_place = _focus(pieces)
+        sentences.append(["contributed ", _size(totals), focus])
+    sentences += work.tell(pieces, "", room=_ROOM_IN_A_MONTH, known_place=only_place)
     if continued:
         titles = [Span(f"“{p.item.title}”", p.ref, quoted=True) for p in continued[:2]]
         sentences.append(["continued earlier work on ", listed(titles)])
@@ -88,7 +91,7 @@ def _focus(pieces: Sequence[Piece]) -> tuple[Words, str | None]:
     """Where more than half of the work is, and that area if it is a single one."""
     if len(pieces) < _MANY:
         return [], None
-    sizes = Counter(piece.item.area for piece in pieces if piece.item.area)
+    sizes = Counter(piece.place for piece in pieces if piece.place)
     main: list[str] = []
     for area, size in sizes.most_common(3):
         if size > 1 and (area not in SUPPORTING or 5 * size > len(pieces)):
@@ -102,27 +105,23 @@ def _focus(pieces: Sequence[Piece]) -> tuple[Words, str | None]:
 
 
 def _tools(skills: Sequence[Skill]) -> Words:
-    def foremost(category: str, most: int) -> list[Words]:
-        found = [skill for skill in skills if skill.category == category]
-        return [
-            Span(_in_a_sentence(skill), skill.evidence[0])
-            for skill in found[:most]
-            if 5 * skill.commits >= found[0].commits
-        ]
+    """ "They worked in Go, with gRPC, on networking." Tools of the trade give way to the subject."""
 
-    languages, libraries, fields = (
-        foremost("language", 2),
-        foremost("library", 3),
-        foremost("field", 3),
-    )
-    parts: list[Words] = []
-    if languages:
-        parts.append(["is in ", listed(languages)])
-    if libraries:
-        parts.append(["uses ", listed(libraries)])
-    if fields:
-        parts.append(["involves ", listed(fields)])
-    return ["the work ", listed(parts)] if parts else []
+    def foremost(category: str, most: int) -> list[Span]:
+        found = [skill for skill in skills if skill.category == category]
+        if category != "language":
+            found = [skill for skill in found if _is_a_subject(skill)] or found
+        frequent = [skill for skill in found[:most] if 4 * skill.commits >= found[0].commits]
+        return [Span(_in_a_sentence(skill), skill.evidence[0]) for skill in frequent]
+
+    links = (("in ", "language", 2), ("with ", "library", 3), ("on ", "field", 3))
+    parts = [[link, listed(found)] for link, of, most in links if (found := foremost(of, most))]
+    return ["they worked ", parts[0], [[", ", part] for part in parts[1:]]] if parts else []
+
+
+def _is_a_subject(skill: Skill) -> bool:
+    entry = vocabulary().entries[skill.name]
+    return bool(entry.field or entry.words) if skill.category == "library" else not entry.roles
 
 
 def _in_a_sentence(skill: Skill) -> str:

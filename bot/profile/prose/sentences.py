@@ -1,5 +1,6 @@
 """Sentences made of spans, so that each claim keeps its citation."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
@@ -13,6 +14,11 @@ from bot.profile.wording import count
 
 Words = str | Span | Sequence["Words"]
 
+# The verbs that several titles can share, with the form that they then take if it differs.
+_SHARED_VERBS = dict.fromkeys(
+    ("added", "fixed", "implemented", "introduced", "updated", "removed", "contributed"), ""
+) | {"contributed the fix": "contributed the fixes"}
+_UNFINISHED = re.compile(r", | (?:and|for|to|in|on|of|with|when|from|if|by) ")
 _PLACES = {
     areas.CI: "CI",
     areas.DOCUMENTATION: "the documentation",
@@ -60,9 +66,10 @@ def name(person: Person) -> Span:
 
 def names(people: Sequence[Person], most: int) -> Words:
     """With no "1 other", which is no shorter than the name."""
-    if len(people) <= most + 1:
-        return listed([name(person) for person in people])
-    return listed([*map(name, people[:most]), count(len(people) - most, "other")])
+    shown = list(dict.fromkeys(map(name, people)))
+    if len(shown) <= most + 1:
+        return listed(shown)
+    return listed([*shown[:most], count(len(people) - most, "other")])
 
 
 def place(area: str) -> Span:
@@ -79,29 +86,28 @@ def did(pieces: Sequence[Piece]) -> Words:
     """What these pieces did, as a predicate: "added A and B, and fixed C"."""
     by_verb: dict[str, list[tuple[Clause, Piece]]] = {}
     for piece in pieces:
-        said = clause(piece.item.title, piece.item.kind)
-        # "Added A and fixed B" cannot share its verb with a C.
-        alone = said.verb and (" and " in said.rest or ", " in said.rest or not _takes_a_list(said))
-        by_verb.setdefault(piece.ref.sha if alone else said.verb, []).append((said, piece))
+        said = clause(piece.item.title, piece.item.kind, brief=len(pieces) > 1)
+        shares = said.verb in _SHARED_VERBS and not said.is_compound
+        shares = shares and not said.rest.startswith(("up ", "out ", "to ", "back ", "for "))
+        by_verb.setdefault(said.verb if shares else piece.ref.sha, []).append((said, piece))
     return listed([_with_one_verb(group) for group in by_verb.values()])
 
 
-def _takes_a_list(said: Clause) -> bool:
-    particle = said.rest.partition(" ")[0] in ("up", "out", "to", "for", "back", "on", "off")
-    return not particle and said.verb in (
-        "added",
-        "fixed",
-        "implemented",
-        "introduced",
-        "updated",
-        "removed",
-    )
-
-
 def _with_one_verb(group: list[tuple[Clause, Piece]]) -> Words:
-    first = group[0][0]
-    texts = [f"{first.verb or 'contributed'} {first.rest}", *(said.rest for said, _ in group[1:])]
-    return listed([_cited(text, piece) for text, (_, piece) in zip(texts, group, strict=True)])
+    verb = group[0][0].verb
+    if len(group) > 1:
+        verb = _SHARED_VERBS[verb] or verb
+    texts = [said.rest for said, _ in group]
+    if all(text.startswith("support for ") for text in texts):
+        texts[1:] = [text.removeprefix("support ") for text in texts[1:]]
+    parts = [
+        _cited(text if index else f"{verb} {text}", piece)
+        for index, (text, (_, piece)) in enumerate(zip(texts, group, strict=True))
+    ]
+    # In "a fix for A in B and C", the C would be read as a second B.
+    if len(parts) == 2 and _UNFINISHED.search(texts[0]) and not texts[1].startswith(("for ", "“")):
+        return [parts[0], ", as well as ", parts[1]]
+    return listed(parts)
 
 
 def _cited(text: str, piece: Piece) -> Words:

@@ -42,7 +42,7 @@ _WHEN_BARE = word_set(
     strengthen strip support suppress surface swap sync synchronize take teach tell throttle throw
     tidy tighten toggle tolerate track translate treat trigger trim truncate try tune turn unblock
     uncomment undo unify unpin unskip untangle unwrap upload utilize validate vectorize vendor
-    verify wait warn widen wire work wrap write yield abort accumulate advertise amend
+    verify wait warn widen wire work wrap write yield alter touch abort accumulate advertise amend
     assume attempt bail bake borrow capitalize carry coerce confirm contain
     delegate deliver denote depend detach discover distribute eject elide emulate enlarge escape
     estimate expire flip grant inherit inspect intercept interpolate interpret join listen locate
@@ -64,6 +64,15 @@ _ALSO_NOUNS = word_set(
     lock lower mark match merge mount open pad pass patch pin place point port prefix print prompt
     pull push quantize read record redirect render report reset resize retry return route run save
     select set sort speed split start store surface sync transform trigger upload work write"""
+)
+# What a program does, more often than what is done to it.
+_BEHAVIOUR = word_set(
+    """abort accept assert await call cast catch check clear close compute continue copy
+    detect display download draw dump emit exit expect export fail fall fetch get honor honour
+    ignore import infer insert invoke iterate keep listen load lock mark match navigate notify open
+    parse pass paste perform pick print prompt raise read recover redirect refuse reject reload
+    remember render report resize respect retry return rotate save select send serve show sort
+    start store take throw toggle treat trigger try upload wait warn yield"""
 )
 _ARTICLES = word_set("a an the all each every that whether how its their our most")
 _IRREGULAR = dict(
@@ -102,7 +111,13 @@ def base_form(word: str, following: str = "") -> str | None:
     if word.startswith(("re-", "un-")) and (stem := base_form(word[3:], following)):
         return word[:3] + stem
     base = _forms().get(word)
-    if base is None and len(word) > 6 and word.isalpha() and word.endswith(("lize", "rize", "ify")):
+    if (
+        base is None
+        and len(word) > 6
+        and word.isalpha()
+        and word.endswith(("ize", "ify"))
+        and "size" not in word
+    ):
         return word
     if base is None or base in _IN_ANY_FORM or following in _ARTICLES:
         return base
@@ -116,6 +131,10 @@ def is_plainly_a_verb(word: str) -> bool:
 
 def is_seldom_a_noun(word: str) -> bool:
     return word in _WHEN_BARE and word not in _ALSO_NOUNS
+
+
+def is_behaviour(verb: str) -> bool:
+    return verb in _BEHAVIOUR
 
 
 def gerund(verb: str) -> str:

@@ -1,0 +1,28 @@
+"""The phrase that runs through a list of titles."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+
+from bot.analysis.subjects import has_topic
+
+_FEWEST = 4
+_WORD = re.compile(r"[^\W\d_][\w+-]+|\S")
+
+
+def theme(titles: Sequence[str]) -> tuple[str, list[int]] | None:
+    """Two words that a fifth of the titles share, as most spell them, and which titles those are."""
+    if len(titles) < _FEWEST:
+        return None
+    holders: defaultdict[str, dict[int, str]] = defaultdict(dict)
+    for index, title in enumerate(titles):
+        # The first word is the verb, and brackets hold the scope.
+        words = _WORD.findall(title.partition(" (")[0])[1:]
+        for first, second in pairwise(words):
+            if len(first) > 1 and len(second) > 1 and has_topic(first) and has_topic(second):
+                holders[f"{first} {second}".lower().removesuffix("s")][index] = f"{first} {second}"
+    best = max(holders.values(), key=len, default={})
+    if len(best) < max(_FEWEST, len(titles) / 5):
+        return None
+    return Counter(best.values()).most_common(1)[0][0], list(best)
