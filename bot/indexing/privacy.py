@@ -30,40 +30,49 @@ class Audience(Struct, frozen=True):
         )
 
 
-def open_ledger(db: Database, repository: InstalledRepository, web_url: str) -> Ledger:
+def open_ledger(
+    db: Database,
+    repository: InstalledRepository,
+    web_url: str,
+    also_hidden: frozenset[int] = frozenset(),
+) -> Ledger:
     """Its people are hidden by their own wish as well as by the repository's settings."""
     with db.read() as connection:
         hidden = wishes.hidden_accounts(connection, repository.owner_id)
     named = Repository(repository.full_name, f"{web_url}/{repository.full_name}")
-    return Ledger.open(db, repository.id, named, hidden)
+    return Ledger.open(db, repository.id, named, hidden | also_hidden)
 
 
 def profile_sources(
     db: Database, repository: InstalledRepository, ledger: Ledger, person: Person, web_url: str
 ) -> list[Source]:
     """What a profile in this repository draws on, this repository first. Nothing, if hidden."""
-    if person.is_hidden:
-        return []
-    if person.account_id is None:
-        return [(ledger, person)]
-    audience = Audience(repository.installation_id, repository.id)
-    return [(ledger, person), *sources_elsewhere(db, audience, person.account_id, web_url)]
+    if person.account_id is not None:
+        return account_sources(db, repository, ledger, person.account_id, web_url)
+    return [] if person.is_hidden else [(ledger, person)]
 
 
-def sources_elsewhere(
-    db: Database, audience: Audience, account_id: int, web_url: str
+def account_sources(
+    db: Database, repository: InstalledRepository, ledger: Ledger, account_id: int, web_url: str
 ) -> list[Source]:
-    """An account's work outside the audience's own repository. Only the id joins repositories."""
-    with db.read() as connection:
-        candidates = repositories.worked_in(connection, audience.installation_id, account_id)
-    sources = []
-    for repository in candidates:
-        if repository.id != audience.home_id and audience.may_see(repository):
-            ledger = open_ledger(db, repository, web_url)
-            person = ledger.people.by_account(account_id)
-            if person and not person.is_hidden:
-                sources.append((ledger, person))
-    return sources
+    """The same for an account, whose work may all be in other repositories."""
+    person = ledger.people.by_account(account_id)
+    if person and person.is_hidden:
+        return []
+    # Whom this repository's settings hide is not named here for their work elsewhere either.
+    everyone = ledger.people.everyone if ledger.config.hidden else ()
+    hidden = frozenset(each.account_id for each in everyone if each.is_hidden and each.account_id)
+    audience = Audience(repository.installation_id, repository.id)
+    elsewhere = _sources_elsewhere(db, audience, account_id, web_url, hidden)
+    if person:
+        return [(ledger, person), *elsewhere]
+    listed = {entry.lstrip("@").casefold() for entry in ledger.config.hidden}
+    names = {name.casefold() for _, each in elsewhere for name in (each.name, each.slug)}
+    return [] if names & listed else elsewhere
+
+
+def gist_sources(db: Database, installation_id: int, account_id: int, web_url: str) -> list[Source]:
+    return _sources_elsewhere(db, Audience(installation_id), account_id, web_url, frozenset())
 
 
 def quality_sources(
@@ -75,10 +84,8 @@ def quality_sources(
 ) -> list[Source]:
     """The sources that quality figures may be shown from, in an output of this repository."""
     shown = quality_sources_in_gist(db, repository.owner_id, sources, viewer_id=viewer_id)
-    refused_at_home = any(ledger.history_id == repository.id for ledger, _ in sources) and all(
-        ledger.history_id != repository.id for ledger, _ in shown
-    )
-    return [] if refused_at_home else shown
+    withheld = {ledger.history_id for ledger, _ in sources} - {s[0].history_id for s in shown}
+    return [] if repository.id in withheld else shown
 
 
 def quality_sources_in_gist(
@@ -142,6 +149,23 @@ def names_too_much(ledger: Ledger, owner_id: int, drawn: Iterable[Draw]) -> bool
             if not _shows_quality(ledger, agreed):
                 return True
     return False
+
+
+def _sources_elsewhere(
+    db: Database, audience: Audience, account_id: int, web_url: str, also_hidden: frozenset[int]
+) -> list[Source]:
+    """Only the account's id joins repositories, since a commit can carry any name."""
+    with db.read() as connection:
+        candidates = repositories.worked_in(connection, audience.installation_id, account_id)
+    sources = []
+    for repository in candidates:
+        is_elsewhere = repository.id != audience.home_id and repository.synced_at is not None
+        if is_elsewhere and audience.may_see(repository):
+            ledger = open_ledger(db, repository, web_url, also_hidden)
+            person = ledger.people.by_account(account_id)
+            if person and not person.is_hidden:
+                sources.append((ledger, person))
+    return sources
 
 
 def _shows_quality(ledger: Ledger, agreed: bool) -> bool:

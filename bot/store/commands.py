@@ -13,6 +13,7 @@ from bot.store.tables.publishing import commands
 
 class Stage(StrEnum):
     NEW = "new"
+    ACKNOWLEDGED = "acknowledged"
     WAITING = "waiting"  # for its output to be published
     DONE = "done"
     COALESCED = "coalesced"  # a later one asks the same
@@ -53,7 +54,7 @@ def find(connection: Connection, **equal: object) -> list[Command]:
     """Those whose columns have these values, in the order in which they were written."""
     query = select(commands).where(*(commands.c[name] == value for name, value in equal.items()))
     rows = connection.execute(query.order_by(commands.c.comment_id, commands.c.position))
-    return [convert(dict(row), Command) for row in rows.mappings()]
+    return [convert(row, Command, from_attributes=True) for row in rows]
 
 
 def record(connection: Connection, command: Command, **values: object) -> None:

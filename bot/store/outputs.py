@@ -3,13 +3,14 @@
 Anyone may ask for an output or touch it. Only the job that publishes it records how it stands.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import Any
 
 from msgspec import Struct, convert, structs
 from sqlalchemy import ColumnElement, Connection, delete, func, or_, select, update
 
+from bot import clock
 from bot.store import work
 from bot.store.database import upsert
 from bot.store.jobs import Job, Queue, owe
@@ -43,15 +44,16 @@ class Output(Struct, frozen=True):
     kind: Kind
     installation_id: int
     repository_id: int | None = None  # None for a profile's gist
-    thread: int | None = None
-    month: str | None = None  # a summary's; for a profile, the month it was last asked for
+    thread: int | None = None  # for the standing issue, the last one that was given up
+    month: str | None = None
     account_id: int | None = None
     slug: str | None = None  # of a person with no known account
     compact: bool = False
     merge_month: str | None = None  # the month of the merge that it was posted for
-    text: str | None = None  # a reply's words; a monthly summary's subscribers
+    text: str | None = None  # a reply's words, a settings error, or the logins mentioned
     about: str | None = None  # the gist that a reply reports on
-    asked_order: int = 0
+    asked_at: int = 0
+    asked_order: int = 0  # among one account's outputs
     asks: int = 1
     revision: int = 1
     settled_asks: int = 0
@@ -63,6 +65,7 @@ class Output(Struct, frozen=True):
     digest: str | None = None  # of what GitHub is known to hold
     intent_at: int | None = None  # when the first POST was about to go out
     doubt_until: int | None = None  # until when a lost POST might still make a twin
+    measuring: bool = False  # it says that quality is being measured
     rehearsed: bool = False  # a dry run left it unwritten
     problem: str | None = None
 
@@ -91,18 +94,29 @@ def find(connection: Connection, *kinds: Kind, **equal: object) -> list[Output]:
 
 
 def ask(
-    connection: Connection, output: Output, *changed: str, queue: Queue = Queue.UPDATES
+    connection: Connection, output: Output, *changed: str, queue: Queue | None = Queue.UPDATES
 ) -> None:
-    """Has it posted, or checked if it is there. One asked for before takes the fields `changed`."""
-    theirs = outputs.c.account_id == output.account_id
-    latest = select(func.max(outputs.c.asked_order)).where(theirs)
-    order = (connection.scalar(latest) or 0) + 1 if output.account_id else 0
-    values = structs.asdict(output) | {"asked_order": order}
-    again = {name: values[name] for name in (*changed, "asked_order")}
+    """Has it posted, or checked if it is there. One asked for before takes the fields `changed`.
+
+    With no queue, the caller publishes it.
+    """
+    values = structs.asdict(output)
+    again = {name: values[name] for name in changed}
     again |= {"asks": outputs.c.asks + 1, "revision": outputs.c.revision + 1}
     statement = upsert(connection, outputs).values(values)
     connection.execute(statement.on_conflict_do_update(index_elements=["key"], set_=again))
-    owe(connection, job_of(output, queue))
+    make_newest(connection, output)
+    if queue is not None:
+        owe(connection, job_of(output, queue))
+
+
+def make_newest(connection: Connection, output: Output) -> None:
+    """Makes it the one of its person's comments that pushes keep current this month."""
+    theirs = select(func.max(outputs.c.asked_order)).where(
+        outputs.c.account_id == output.account_id
+    )
+    order = (connection.scalar(theirs) or 0) + 1 if output.account_id else 0
+    record(connection, output.key, asked_at=int(clock.now()), asked_order=order)
 
 
 def touch(connection: Connection, touched: Iterable[Output], queue: Queue = Queue.UPDATES) -> None:
@@ -135,18 +149,22 @@ def remove_posted_in(connection: Connection, repository_id: int) -> None:
     connection.execute(delete(outputs).where(there))
 
 
-def current_profiles(
-    connection: Connection, installation_id: int, account_ids: Collection[int], since_month: str
-) -> list[Output]:
-    """These people's gists and recent profile comments, with those of people with no account."""
-    recent = (outputs.c.kind == Kind.PROFILE) & (outputs.c.month >= since_month)
+def current_profiles(connection: Connection, installation_id: int, since: int) -> list[Output]:
+    """The gists, and in each repository each person's newest comment if it is that recent."""
+    recent = (outputs.c.kind == Kind.PROFILE) & (outputs.c.asked_at >= since)
     found = _where(
         connection,
         outputs.c.installation_id == installation_id,
         or_(recent, outputs.c.kind == Kind.PROFILE_GIST),
-        outputs.c.state != State.DELETED,
+        or_(outputs.c.state == State.POSTED, outputs.c.asks > outputs.c.settled_asks),
     )
-    return [each for each in found if each.account_id is None or each.account_id in account_ids]
+    found.sort(key=lambda each: (each.asked_order, each.asked_at))
+    return list({(each.repository_id, each.account_id, each.slug): each for each in found}.values())
+
+
+def unfinished(connection: Connection, installation_id: int) -> list[Output]:
+    stale = outputs.c.revision > outputs.c.settled_revision
+    return _where(connection, outputs.c.installation_id == installation_id, stale)
 
 
 def posted_summaries(connection: Connection, repository_id: int) -> dict[str, str]:
@@ -166,4 +184,4 @@ def refresh_gists_of(connection: Connection, account_id: int) -> None:
 
 def _where(connection: Connection, *conditions: ColumnElement[bool]) -> list[Output]:
     query = select(outputs).where(*conditions).order_by(outputs.c.month, outputs.c.key)
-    return [convert(dict(row), Output) for row in connection.execute(query).mappings()]
+    return [convert(row, Output, from_attributes=True) for row in connection.execute(query)]

@@ -43,10 +43,6 @@ class InstalledRepository(Struct, frozen=True):
     month_due_at: int | None = None
     problem: str | None = None  # why its summaries cannot be posted as its settings ask
 
-    @property
-    def is_writable(self) -> bool:
-        return not (self.archived or self.suspended)
-
 
 _REPOSITORIES = select(
     *(column for column in tables.repositories.c if column.name != "folded_name"),
@@ -152,10 +148,12 @@ def change(connection: Connection, repository_id: int, **values: object) -> None
     connection.execute(update(table).where(table.c.id == repository_id).values(values))
 
 
-def remove(connection: Connection, repository_id: int) -> None:
+def remove(connection: Connection, repository: InstalledRepository) -> None:
     for table in (tables.commands, tables.merges):
-        connection.execute(delete(table).where(table.c.repository_id == repository_id))
-    connection.execute(delete(tables.repositories).where(tables.repositories.c.id == repository_id))
+        there = table.c.repository_id == repository.id
+        theirs = table.c.installation_id == repository.installation_id
+        connection.execute(delete(table).where(there, theirs))
+    connection.execute(delete(tables.repositories).where(tables.repositories.c.id == repository.id))
 
 
 def note_contributors(

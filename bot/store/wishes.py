@@ -37,9 +37,9 @@ def hidden_accounts(connection: Connection, owner_id: int) -> frozenset[int]:
     return frozenset(connection.scalars(query))
 
 
-def subscribers(connection: Connection, owner_id: int) -> dict[int, int]:
-    """By account: the repository where each subscribed."""
-    query = select(wishes.c.account_id, wishes.c.subscribed_in).where(
+def subscribers(connection: Connection, owner_id: int) -> dict[Account, int]:
+    """The repository where each subscribed."""
+    query = select(wishes.c.account_id, wishes.c.login, wishes.c.subscribed_in).where(
         wishes.c.owner_id == owner_id, wishes.c.subscribed_in.is_not(None), ~wishes.c.hidden
     )
-    return {row.account_id: row.subscribed_in for row in connection.execute(query)}
+    return {Account(*row[:2]): row.subscribed_in for row in connection.execute(query)}

@@ -5,8 +5,8 @@ from sqlalchemy import Connection
 from bot.store.jobs import Job, Queue, is_owed, owe
 
 
-def installation_job(installation_id: int) -> Job:
-    return Job("installation", str(installation_id), queue=Queue.EVENTS)
+def installation_job(installation_id: int, queue: Queue = Queue.EVENTS) -> Job:
+    return Job("installation", str(installation_id), queue=queue)
 
 
 def sync_job(repository_id: int, queue: Queue = Queue.UPDATES) -> Job:
@@ -29,6 +29,10 @@ def summaries_job(repository_id: int) -> Job:
     return _of_repository("summaries", repository_id, Queue.UPDATES)
 
 
+def withdraw_job(repository_id: int) -> Job:
+    return _of_repository("withdraw", repository_id, Queue.UPDATES)
+
+
 def commands_job(installation_id: int, sender_id: int) -> Job:
     return Job("commands", f"{installation_id}:{sender_id}", queue=Queue.COMMANDS)
 
@@ -37,16 +41,19 @@ def publish_job(output_key: str, repository_id: int | None, queue: Queue) -> Job
     return Job("publish", output_key, queue=queue, repository_id=repository_id)
 
 
-def ask_for_quality(connection: Connection, repository_id: int, slug: str) -> None:
-    """Has one person's changes measured, and the repository's sample beside them."""
-    job = Job(
+def quality_job(repository_id: int, slug: str) -> Job:
+    return Job(
         "quality",
         f"{repository_id}:{slug}",
         queue=Queue.QUALITY,
         lock=f"quality:{repository_id}",
         repository_id=repository_id,
     )
-    # A page asks on every view; each asking would have a running job run once more.
+
+
+def ask_for_quality(connection: Connection, repository_id: int, slug: str) -> None:
+    """For a page, which asks on every view: a job that is running need not run once more."""
+    job = quality_job(repository_id, slug)
     if not is_owed(connection, job.kind, job.key):
         owe(connection, job)
 

@@ -85,6 +85,7 @@ outputs = Table(
     Column("merge_month", Text),
     Column("text", Text),
     Column("about", Text, index=True),
+    Column("asked_at", BigInteger, nullable=False),
     Column("asked_order", BigInteger, nullable=False),
     Column("asks", Integer, nullable=False),
     Column("revision", Integer, nullable=False),
@@ -97,6 +98,7 @@ outputs = Table(
     Column("digest", Text),
     Column("intent_at", BigInteger),
     Column("doubt_until", BigInteger),
+    Column("measuring", Boolean, nullable=False),
     Column("rehearsed", Boolean, nullable=False),
     Column("problem", Text),
 )

@@ -1,0 +1,97 @@
+"""The long reads, in slices: everybody's diffs, the pull requests, and quality."""
+
+from bot.indexing.quality.measure import measure
+from bot.indexing.stages import fill, is_filled
+from bot.store import commands, draws, merges, outputs, repositories, work
+from bot.store.commands import Stage
+from bot.store.jobs import Job, Later, owe
+from bot.store.repositories import InstalledRepository
+from workers.checkouts import git_for, ledger_of, served
+from workers.context import Context
+from workers.enrich import Enriched, enrich
+from workers.merges import RECENT_SECONDS, note_merge
+from workers.publishing.refresh import refresh_all
+
+
+def read_diffs(ctx: Context, job: Job) -> None:
+    """Fills every stage for everybody, since the web process has no mirror to do it from."""
+    repository = served(ctx, job.key)
+    if repository is None or repository.synced_at is None:
+        return
+    ledger = ledger_of(ctx, repository)
+    if not is_filled(ledger, imports=True):
+        git = git_for(ctx, repository, ledger)
+        if not fill(ledger, git, imports=True, should_stop=ctx.should_stop):
+            raise Later(0)
+    refresh_all(ctx, repository, ledger)
+    with ctx.db.write() as connection:
+        repositories.change(connection, repository.id, complete=True)
+
+
+def read_pulls(ctx: Context, job: Job) -> None:
+    repository = served(ctx, job.key)
+    if repository is None or repository.synced_at is None:
+        return
+    with ctx.db.write() as connection:
+        repositories.change(connection, repository.id, enriching=True)
+    client = ctx.installation(repository.installation_id).repository(repository.id)
+    enriched = None
+    try:
+        enriched = enrich(ctx.db, client, repository.full_name, should_stop=ctx.should_stop)
+    finally:
+        # The figures from git are published even if GitHub's API keeps failing.
+        _after_reading_pulls(ctx, repository, enriched)
+    if not enriched.finished:
+        raise Later(0)
+
+
+def _after_reading_pulls(
+    ctx: Context, repository: InstalledRepository, enriched: Enriched | None
+) -> None:
+    now = int(ctx.now())
+    since = max(repository.added_at, now - RECENT_SECONDS)
+    with ctx.db.write() as connection:
+        repositories.change(connection, repository.id, enriched_at=now)
+        for pull in enriched.pulls if enriched else ():
+            is_recent = (pull.request.merged_at or 0) > since
+            if is_recent and pull.base_branch == repository.default_branch:
+                note_merge(connection, repository.installation_id, repository.id, pull, now)
+        # A merge whose event was lost, or something that waited for the accounts.
+        waiting = merges.undecided(connection, repository.id) or commands.find(
+            connection, repository_id=repository.id, state=Stage.WAITING, looked=False
+        )
+        if enriched and waiting and (enriched.changed or enriched.finished):
+            owe(connection, work.sync_job(repository.id))
+    ledger = ledger_of(ctx, repository)
+    if not enriched or enriched.changed or repository.enriching or not repository.enriched_at:
+        refresh_all(ctx, repository, ledger)
+    with ctx.db.write() as connection:
+        repositories.change(connection, repository.id, enriching=False)
+    # A new version of Byline may read diffs in a new way.
+    if repository.complete and not is_filled(ledger, imports=True):
+        ctx.owe(work.backfill_job(repository.id))
+
+
+def measure_quality(ctx: Context, job: Job) -> None:
+    repository_id, _, slug = job.key.partition(":")
+    repository = served(ctx, repository_id)
+    if repository is None or repository.synced_at is None:
+        return
+    ledger = ledger_of(ctx, repository)
+    person = ledger.people.by_slug(slug)
+    if person and not person.is_hidden and ledger.config.quality != "off":
+        git = git_for(ctx, repository, ledger)
+        for whose in (person, None):
+            if not measure(ledger, git, whose, should_stop=ctx.should_stop):
+                raise Later(0)
+    with ctx.db.write() as connection:
+        drawn = draws.on_repository(connection, repository.id)
+        waiting = outputs.find(
+            connection, installation_id=repository.installation_id, measuring=True
+        )
+        theirs = [
+            output
+            for output in waiting
+            if any(draw.quality and draw.slug == slug for draw in drawn.get(output.key, ()))
+        ]
+        outputs.touch(connection, theirs)

@@ -1,0 +1,60 @@
+"""This worker's copy of an installed repository's git objects."""
+
+from bot.history.checkout import Checkout
+from bot.history.git import Git
+from bot.history.mirror import fetch_mirror, open_mirror
+from bot.history.process import GitError
+from bot.indexing import privacy
+from bot.indexing.ledger import Ledger
+from bot.store import repositories, work
+from bot.store.jobs import Later
+from bot.store.repositories import InstalledRepository
+from workers.context import Context
+
+
+def served(ctx: Context, repository_id: int | str | None) -> InstalledRepository | None:
+    """None if the repository has been removed, or its installation is suspended."""
+    if repository_id is None:
+        return None
+    with ctx.db.read() as connection:
+        repository = repositories.get(connection, int(repository_id))
+    return None if repository is None or repository.suspended else repository
+
+
+def ledger_of(ctx: Context, repository: InstalledRepository) -> Ledger:
+    return privacy.open_ledger(ctx.db, repository, ctx.settings.github_web_url)
+
+
+def fetch(ctx: Context, repository: InstalledRepository) -> Checkout:
+    installation = ctx.installation(repository.installation_id)
+    path = ctx.mirror_path(repository.id)
+    url = ctx.github.host.git_url(repository.full_name)
+    try:
+        try:
+            return fetch_mirror(path, url, repository.default_branch, installation.git_token())
+        except GitError as error:
+            if "Authentication failed" not in error.stderr and "Username" not in error.stderr:
+                raise
+            token = installation.git_token(fresh=True)
+            return fetch_mirror(path, url, repository.default_branch, token)
+    except GitError:
+        # It may have a new name or default branch, or be gone, without our having heard.
+        ctx.owe(work.installation_job(repository.installation_id))
+        raise
+
+
+def local_git(ctx: Context, ledger: Ledger) -> Git | None:
+    """None unless this worker has the ledger's commits already."""
+    checkout = open_mirror(ctx.mirror_path(ledger.history_id), ledger.tip) if ledger.tip else None
+    return checkout.git if checkout else None
+
+
+def git_for(ctx: Context, repository: InstalledRepository, ledger: Ledger) -> Git:
+    """Holds the ledger's commits, which another worker may have been the one to fetch."""
+    if git := local_git(ctx, ledger):
+        return git
+    checkout = fetch(ctx, repository)
+    if checkout.tip == ledger.tip or local_git(ctx, ledger):
+        return checkout.git
+    ctx.owe(work.sync_job(repository.id))
+    raise Later(2, "The default branch was rewritten, and has to be read again first.")

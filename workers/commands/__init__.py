@@ -1,0 +1,1 @@
+"""The `/profile` commands: reading them, acting on them and answering."""

@@ -1,0 +1,171 @@
+"""What each command does. Every action is safe to repeat."""
+
+from collections.abc import Mapping
+
+from bot.analysis.facts import Account
+from bot.github.errors import NotFoundError
+from bot.store import commands, draws, outputs, repositories, wishes, work
+from bot.store.commands import Command, Stage
+from bot.store.jobs import Queue, owe
+from bot.store.outputs import Kind, Output
+from bot.store.repositories import InstalledRepository
+from workers.checkouts import ledger_of
+from workers.commands import replies
+from workers.commands.answers import Outcome, answer
+from workers.commands.parser import Verb
+from workers.context import Context
+from workers.merges import credited_person
+from workers.publishing import wanted
+from workers.publishing.calendar import this_month
+
+_WISHES: Mapping[str, Mapping[str, object]] = {
+    Verb.HIDE: {"hidden": True, "gist": False},
+    Verb.SHOW: {"hidden": False},
+    Verb.QUALITY: {"quality": True},
+    Verb.QUALITY_OFF: {"quality": False},
+    Verb.UNSUBSCRIBE: {"subscribed_in": None},
+}
+_QUALITY_NOTES: Mapping[tuple[str, str], str] = {
+    (Verb.QUALITY, "off"): replies.QUALITY_IS_OFF,
+    (Verb.QUALITY_OFF, "everyone"): replies.QUALITY_IS_FOR_EVERYONE,
+}
+
+
+def act(
+    ctx: Context, repository: InstalledRepository, command: Command, *, quietly: bool = False
+) -> None:
+    result = _result(ctx, repository, command)
+    if isinstance(result, Outcome) and not quietly:
+        answer(ctx, [command], result)
+        return
+    with ctx.db.write() as connection:
+        if isinstance(result, Outcome):
+            commands.record(connection, command, state=Stage.DONE)
+            return
+        if result:
+            changed = ["compact"] if result.kind is Kind.PROFILE else []
+            outputs.ask(connection, result, *changed, queue=Queue.COMMANDS)
+            commands.record(connection, command, state=Stage.WAITING, output_key=result.key)
+        # An event may have been lost. The answer does not wait for this, unless it has to.
+        owe(connection, work.sync_job(repository.id))
+
+
+def _result(
+    ctx: Context, repository: InstalledRepository, command: Command
+) -> Outcome | Output | None:
+    """An answer, an output to publish first, or None until the repository has been read."""
+    match command.verb:
+        case Verb.AUTHOR:
+            return _profile_of_author(ctx, repository, command)
+        case Verb.ME:
+            return _profile_of(ctx, repository, command, command.sender_id)
+        case Verb.PERSON:
+            return _profile_of_login(ctx, repository, command)
+        case Verb.SUMMARY:
+            return _summary(ctx, repository, command)
+        case Verb.GIST:
+            return _gist(ctx, repository, command)
+        case Verb.SUBSCRIBE:
+            return _wish(ctx, repository, command, {"subscribed_in": repository.id})
+        case verb if verb in _WISHES:
+            return _wish(ctx, repository, command, _WISHES[verb])
+        case Verb.HELP:
+            return Outcome(True, replies.HELP)
+        case Verb.BAD_MONTH:
+            return Outcome(False, replies.BAD_MONTH)
+    nearest = command.argument
+    return Outcome(False, replies.NEARLY.format(nearest) if nearest else replies.UNKNOWN)
+
+
+def _profile_of(
+    ctx: Context, repository: InstalledRepository, command: Command, account_id: int
+) -> Outcome | Output:
+    if account_id == command.sender_id and _is_hidden(ctx, repository, account_id):
+        return Outcome(False, replies.YOU_ARE_HIDDEN)
+    return wanted.profile(repository, command.thread, account_id)
+
+
+def _profile_of_author(
+    ctx: Context, repository: InstalledRepository, command: Command
+) -> Outcome | Output | None:
+    if command.author_id is not None and not command.author_is_bot:
+        return _profile_of(ctx, repository, command, command.author_id)
+    if repository.synced_at is None:
+        return None
+    if person := credited_person(ledger_of(ctx, repository), command.thread):
+        return wanted.profile(repository, command.thread, person.account_id, person.slug)
+    return Outcome(False, replies.NOT_A_PERSON)
+
+
+def _profile_of_login(
+    ctx: Context, repository: InstalledRepository, command: Command
+) -> Outcome | Output | None:
+    if command.argument == command.sender_login.lower():
+        return _profile_of(ctx, repository, command, command.sender_id)
+    if command.argument == (command.author_login or "").lower():
+        return _profile_of_author(ctx, repository, command)
+    if not _may_write(ctx, repository, command.sender):
+        return Outcome(False, replies.PROFILE_TAKES_ACCESS)
+    try:
+        account = ctx.installation(repository.installation_id).user_by_login(command.argument)
+    except NotFoundError:
+        return Outcome(False, replies.NO_SUCH_ACCOUNT)
+    if account.is_bot:
+        return Outcome(False, replies.NOT_A_PERSON)
+    return _profile_of(ctx, repository, command, account.id)
+
+
+def _summary(
+    ctx: Context, repository: InstalledRepository, command: Command
+) -> Outcome | Output | None:
+    if not _may_write(ctx, repository, command.sender):
+        return Outcome(False, replies.SUMMARY_TAKES_ACCESS)
+    if command.argument:
+        return wanted.summary(repository, command.thread, command.argument)
+    if repository.synced_at is None:
+        return None
+    ledger = ledger_of(ctx, repository)
+    current = this_month(ctx, ledger)
+    if finished := [month for month in ledger.months() if month < current]:
+        return wanted.summary(repository, command.thread, finished[-1])
+    return Outcome(False, replies.NO_FULL_MONTH.format(current))
+
+
+def _gist(ctx: Context, repository: InstalledRepository, command: Command) -> Outcome | Output:
+    if _is_hidden(ctx, repository, command.sender_id):
+        return Outcome(False, replies.YOU_ARE_HIDDEN)
+    with ctx.db.write() as connection:
+        wishes.record(connection, repository.owner_id, command.sender, gist=True)
+    return wanted.profile_gist(repository.installation_id, command.sender_id)
+
+
+def _wish(
+    ctx: Context, repository: InstalledRepository, command: Command, wish: Mapping[str, object]
+) -> Outcome:
+    installation_id, sender_id = repository.installation_id, command.sender_id
+    with ctx.db.write() as connection:
+        before = wishes.of(connection, repository.owner_id, sender_id)
+        wishes.record(connection, repository.owner_id, command.sender, **wish)
+        after = wishes.of(connection, repository.owner_id, sender_id)
+        if (before.hidden, before.quality) != (after.hidden, after.quality):
+            repositories.narrow_privacy(connection, installation_id)
+            concerned = draws.repositories_naming(connection, installation_id, sender_id) | {
+                each.id for each in repositories.worked_in(connection, installation_id, sender_id)
+            }
+            owe(connection, *map(work.withdraw_job, concerned))
+            here = wanted.profile(repository, command.thread, sender_id)
+            outputs.touch(connection, outputs.find(connection, key=here.key), Queue.COMMANDS)
+    if repository.synced_at is None:
+        return Outcome(True)
+    note = _QUALITY_NOTES.get((command.verb, ledger_of(ctx, repository).config.quality))
+    return Outcome(note is None, note)
+
+
+def _is_hidden(ctx: Context, repository: InstalledRepository, account_id: int) -> bool:
+    with ctx.db.read() as connection:
+        return wishes.of(connection, repository.owner_id, account_id).hidden
+
+
+def _may_write(ctx: Context, repository: InstalledRepository, account: Account) -> bool:
+    client = ctx.installation(repository.installation_id).repository(repository.id)
+    return client.permission(account) in ("admin", "write")

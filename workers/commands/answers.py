@@ -1,0 +1,59 @@
+"""Reactions and replies: how a command's sender learns what became of it."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from sqlalchemy import Connection
+
+from bot.github.errors import NotFoundError, RefusedError
+from bot.store import commands, outputs
+from bot.store.commands import Command, Stage
+from bot.store.jobs import Queue
+from bot.store.outputs import Kind, Output
+from workers.context import Context
+
+SEEN = "eyes"
+SUCCEEDED = "rocket"
+FAILED = "confused"
+
+
+class Outcome(Struct, frozen=True):
+    succeeded: bool
+    reply: str | None = None
+
+
+def react(ctx: Context, command: Command, content: str) -> None:
+    if ctx.settings.dry_run:
+        ctx.log.info("dry run: would react", comment=command.comment_id, reaction=content)
+        return
+    repository = ctx.installation(command.installation_id).repository(command.repository_id)
+    try:
+        repository.react(command.comment_id, content)
+    except (NotFoundError, RefusedError) as error:
+        # The comment is gone or its thread is locked. What it asked for still stands.
+        ctx.log.info("could not react", cause=str(error))
+
+
+def answer(
+    ctx: Context, answered: Sequence[Command], outcome: Outcome, *, about: str | None = None
+) -> None:
+    for command in answered:
+        react(ctx, command, SUCCEEDED if outcome.succeeded else FAILED)
+        with ctx.db.write() as connection:
+            if outcome.reply:
+                reply(connection, command, outcome.reply, about=about)
+            commands.record(connection, command, state=Stage.DONE)
+
+
+def reply(connection: Connection, command: Command, text: str, *, about: str | None = None) -> None:
+    """Each person has one reply in a thread, which says whatever there last was to say."""
+    wanted = Output(
+        outputs.key_of(Kind.REPLY, command.repository_id, command.thread, command.sender_id),
+        Kind.REPLY,
+        command.installation_id,
+        command.repository_id,
+        command.thread,
+        text=text,
+        about=about,
+    )
+    outputs.ask(connection, wanted, "text", "about", queue=Queue.COMMANDS)

@@ -1,0 +1,69 @@
+"""What the bot says when it has no profile to show. No reply names anybody."""
+
+HELP = """\
+Byline tells the story of each contributor's work. Put a command on a line of its own:
+
+| Command | What it does |
+|---|---|
+| `/profile` | Posts or refreshes the profile of this thread's author |
+| `/profile me` | The same, for you |
+| `/profile @login` | The same, for someone else (takes write access) |
+| `/profile summary [YYYY-MM]` | Posts a month's summary here (takes write access) |
+| `/profile gist` | Keeps your full profile in a gist |
+| `/profile quality`, `/profile quality off` | Shows your quality figures, or stops |
+| `/profile subscribe`, `/profile unsubscribe` | Mentions you in monthly summaries, or stops |
+| `/profile hide`, `/profile show` | Takes you out of comments, gists and pages, or puts you back |
+"""
+UNKNOWN = "Byline does not know that command. `/profile help` lists them all."
+NEARLY = "Byline does not know that command. Did you mean `/profile {}`?"
+BAD_MONTH = "Write the month as YYYY-MM, as in `/profile summary 2025-12`."
+TOO_MANY = (
+    "That is more than {} commands from one person within an hour, so Byline is skipping "
+    "them for now. `/profile hide` always works."
+)
+
+PROFILE_TAKES_ACCESS = (
+    "Asking about someone else takes write access to this repository. "
+    "`/profile` shows this thread's author, and `/profile me` shows you."
+)
+SUMMARY_TAKES_ACCESS = "Asking for a summary takes write access to this repository."
+NO_SUCH_ACCOUNT = "GitHub has no account with that login."
+NOT_A_PERSON = (
+    "Profiles are for people, and no person is credited here. "
+    "Try `/profile me` or `/profile @login`."
+)
+YOU_ARE_HIDDEN = "You asked to be left out of profiles. `/profile show` puts you back."
+# One text for both causes, so that it gives away nobody's wish.
+NO_PROFILE = (
+    "There is no profile to show yet. One appears once a person has work on the default branch, "
+    "under an e-mail address that belongs to their GitHub account, unless they are hidden."
+)
+WORK_IS_GONE = "The work that this profile showed is no longer on the default branch."
+NO_WORK_IN_MONTH = "Nobody has work on the default branch in {}."
+NO_FULL_MONTH = "No finished month has any work yet. Name one, as in `/profile summary {}`."
+QUALITY_IS_OFF = "This repository's settings turn quality figures off, so they are not shown here."
+QUALITY_IS_FOR_EVERYONE = (
+    "This repository's settings show everybody's quality figures. "
+    "`/profile hide` takes your whole profile out."
+)
+REFUSED = "GitHub refused what Byline tried to post. Whoever runs Byline can see why."
+
+GIST_IS_READY = "Your profile is in [this gist]({}), which Byline keeps current."
+GIST_NEEDS_AUTHORIZATION = (
+    "To keep your profile in a gist of your own, [authorize Byline]({}). "
+    "This reply then gets the gist's link."
+)
+GIST_NEEDS_SETUP = (
+    "Gists are not set up here. Whoever runs Byline can set `BYLINE_GIST_TOKEN`, or let people "
+    "authorize the App by setting `BYLINE_PUBLIC_URL`, `GITHUB_CLIENT_ID` and "
+    "`GITHUB_CLIENT_SECRET`."
+)
+GIST_HAS_NOTHING_PUBLIC = (
+    "Anyone with its link can read a gist, so it holds work in public repositories only, "
+    "and there is none to show."
+)
+GIST_WAS_DELETED = "The gist was deleted. `/profile gist` makes a new one."
+GIST_WAS_REFUSED = (
+    "GitHub refused the gist. The App may lack the Gists permission, or the account may be one "
+    "that cannot have gists."
+)

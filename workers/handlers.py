@@ -1,0 +1,25 @@
+"""Which function does each kind of job, and which jobs the clock owes."""
+
+from workers import backfill, events, lifecycle, sync
+from workers.commands.inbox import run_commands
+from workers.context import Handler
+from workers.publishing import calendar, monthly, publish, refresh
+
+HANDLERS: dict[str, Handler] = {
+    "event": events.handle_event,
+    "reconcile": lifecycle.reconcile,
+    "installation": lifecycle.look_at_installation,
+    "forget": lifecycle.forget,
+    "sync": lifecycle.while_installed(sync.sync),
+    "backfill": lifecycle.while_installed(backfill.read_diffs),
+    "enrich": lifecycle.while_installed(backfill.read_pulls),
+    "quality": lifecycle.while_installed(backfill.measure_quality),
+    "commands": run_commands,
+    "publish": lifecycle.while_installed(publish.publish),
+    "withdraw": refresh.withdraw,
+    "months": calendar.turn_months,
+    "summaries": lifecycle.while_installed(monthly.post_summaries),
+}
+
+# Seconds between runs.
+TIMERS: dict[str, int] = {"months": 30, "reconcile": 900}

@@ -1,0 +1,106 @@
+"""Which merged pull requests get a profile."""
+
+from collections.abc import Sequence
+
+from msgspec import structs
+from sqlalchemy import Connection
+
+from bot.analysis.changes import Person
+from bot.github.values import Pull
+from bot.indexing.ledger import Ledger
+from bot.store import merges, outputs
+from bot.store.merges import Merge
+from bot.store.outputs import Kind, Output, State
+from bot.store.repositories import InstalledRepository
+from workers.context import Context
+from workers.publishing import wanted
+from workers.publishing.calendar import month_of
+
+# As long as GitHub can deliver an event again. Later than this, a comment would only puzzle.
+RECENT_SECONDS = 3 * 86_400
+
+
+def note_merge(
+    connection: Connection, installation_id: int, repository_id: int, pull: Pull, now: float
+) -> bool:
+    """Whether it is a merge that we had not heard of."""
+    request = pull.request
+    if request.merged_at is None:
+        return False
+    author = request.author
+    author_id = author.id if author and not author.is_bot else None
+    merge = Merge(
+        repository_id, request.number, installation_id, author_id, request.merged_at, int(now)
+    )
+    return merges.note(connection, merge)
+
+
+def credited_person(ledger: Ledger, number: int) -> Person | None:
+    authors = (change.author for change in ledger.changes_of_pull(number))
+    return next((person for person in authors if not person.is_automation), None)
+
+
+def ask_for_profiles(
+    ctx: Context,
+    repository: InstalledRepository,
+    ledger: Ledger,
+    undecided: Sequence[Merge],
+    installed_at: int,
+) -> None:
+    """For merges that were known before the sync that the ledger reflects."""
+    for merge in undecided:
+        is_eligible = merge.merged_at >= installed_at and ledger.config.profile_on_merge != "never"
+        person = _whose(ledger, merge) if is_eligible else None
+        if is_eligible and not person and merge.noted_at > ctx.now() - RECENT_SECONDS:
+            continue  # Its commits, or their author's account, may yet turn up.
+        with ctx.db.write() as connection:
+            merges.mark_decided(connection, merge)
+            if not person or person.is_hidden:
+                continue
+            if ledger.config.publish != "gist":
+                _ask_for_comment(connection, repository, ledger, merge, person)
+            if ledger.config.publish != "comment" and person.account_id and not repository.private:
+                gist = wanted.profile_gist(repository.installation_id, person.account_id)
+                _ask_unless_deleted(connection, gist)
+
+
+def _whose(ledger: Ledger, merge: Merge) -> Person | None:
+    author = ledger.people.by_account(merge.author_id) if merge.author_id else None
+    if author and not author.is_automation:
+        return author
+    credited = credited_person(ledger, merge.number)
+    # A person's pull request never gets the profile of another account.
+    is_theirs = merge.author_id is None or author or (credited and credited.account_id is None)
+    return credited if is_theirs else None
+
+
+def _ask_for_comment(
+    connection: Connection,
+    repository: InstalledRepository,
+    ledger: Ledger,
+    merge: Merge,
+    person: Person,
+) -> None:
+    month = month_of(merge.merged_at, ledger)
+    comment = wanted.profile(repository, merge.number, person.account_id, person.slug)
+    if ledger.config.profile_on_merge == "monthly" and outputs.find(
+        connection,
+        Kind.PROFILE,
+        repository_id=repository.id,
+        account_id=comment.account_id,
+        slug=comment.slug,
+        merge_month=month,
+    ):
+        return
+    _ask_unless_deleted(connection, structs.replace(comment, compact=True))
+    outputs.record(connection, comment.key, merge_month=month)
+
+
+def _ask_unless_deleted(connection: Connection, output: Output) -> None:
+    known = outputs.get(connection, output.key)
+    if known is None or known.state is State.UNPOSTED:
+        outputs.ask(connection, output)
+    else:
+        # It may have been deleted without our knowing, so it is only ever edited.
+        outputs.make_newest(connection, known)
+        outputs.touch(connection, [known])

@@ -1,0 +1,1 @@
+"""Comments, issues and gists: what each should say, and making GitHub agree."""

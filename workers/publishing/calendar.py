@@ -1,0 +1,59 @@
+"""When months end in each repository's time zone, and which summaries that makes due."""
+
+from sqlalchemy import Connection
+
+from bot.analysis.period import Period, day_of, shift_month
+from bot.indexing.ledger import Ledger
+from bot.store import outputs, repositories, work
+from bot.store.jobs import Job, Queue, owe
+from bot.store.repositories import InstalledRepository
+from workers.context import Context
+from workers.publishing import wanted
+
+# If the sync that a month's end asks for keeps failing, it is asked for again this often.
+_ASK_AGAIN_SECONDS = 3600
+
+
+def month_of(epoch: float, ledger: Ledger) -> str:
+    return day_of(int(epoch), ledger.config.zone).isoformat()[:7]
+
+
+def this_month(ctx: Context, ledger: Ledger) -> str:
+    return month_of(ctx.now(), ledger)
+
+
+def start_of(month: str, ledger: Ledger) -> int:
+    return Period.of_month(month).epoch_range(ledger.config.zone)[0] or 0
+
+
+def turn_months(ctx: Context, _job: Job) -> None:
+    """The timer. A month is summed up only by a sync that began after its end."""
+    with ctx.db.read() as connection:
+        due = repositories.with_month_due(connection, ctx.now())
+    for repository in due:
+        with ctx.db.write() as connection:
+            again = int(ctx.now()) + _ASK_AGAIN_SECONDS
+            repositories.change(connection, repository.id, month_due_at=again)
+            # Every repository's month ends at once, which must not hold up anybody's push.
+            owe(connection, work.sync_job(repository.id, Queue.BACKFILL))
+
+
+def ask_for_ended_months(
+    connection: Connection, repository: InstalledRepository, ledger: Ledger, synced_at: int
+) -> None:
+    first = shift_month(month_of(repository.added_at, ledger), -1 if repository.greets else 0)
+    month, current = repository.next_month or first, month_of(synced_at, ledger)
+    ended = []
+    while month < current:
+        ended.append(month)
+        month = shift_month(month, 1)
+    due_at = start_of(shift_month(month, 1), ledger)
+    repositories.change(connection, repository.id, next_month=month, month_due_at=due_at)
+
+    config = ledger.config
+    is_wanted = not repository.fork if config.summary is None else config.summary
+    for each in ended if is_wanted and not repository.archived else ():
+        if config.publish != "gist":
+            outputs.ask(connection, wanted.monthly(repository, each))
+        if config.publish != "comment":
+            outputs.ask(connection, wanted.monthly_gist(repository, each))

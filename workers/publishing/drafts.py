@@ -1,0 +1,188 @@
+"""What profiles and summaries should say, from the sources that privacy allows."""
+
+from collections.abc import Sequence
+
+from msgspec import structs
+
+from bot.analysis.changes import Person
+from bot.analysis.period import ALL_TIME, Period
+from bot.indexing import privacy
+from bot.indexing.ledger import Ledger
+from bot.indexing.narrator.endpoint import Endpoint
+from bot.indexing.narrator.narrate import narrate_profile, narrate_summary
+from bot.indexing.privacy import Source
+from bot.indexing.quality.report import load_quality
+from bot.indexing.stages import fill, is_filled
+from bot.indexing.views import load_profile, load_summary
+from bot.profile.model import Profile, Summary
+from bot.profile.wording import month_name
+from bot.render.json_output import profile_json, summary_json
+from bot.render.markdown.profile import profile_comment, profile_document
+from bot.render.markdown.stamp import stamped
+from bot.render.markdown.summary import summary_comment, summary_document
+from bot.store import work
+from bot.store.draws import Draw
+from bot.store.jobs import Later
+from bot.store.outputs import Output
+from bot.store.repositories import Installation, InstalledRepository
+from workers.checkouts import git_for, ledger_of, local_git, served
+from workers.context import Context
+from workers.publishing.places import Draft
+
+STILL_BEING_READ = "{} is left out for now, as its history is still being read."
+
+
+def profile_for_thread(ctx: Context, output: Output, home: InstalledRepository) -> Draft | None:
+    """None where the person has no work to show."""
+    ledger = ledger_of(ctx, home)
+    web_url = ctx.settings.github_web_url
+    if output.account_id is not None:
+        sources = privacy.account_sources(ctx.db, home, ledger, output.account_id, web_url)
+    elif person := ledger.people.by_slug(output.slug or ""):
+        sources = privacy.profile_sources(ctx.db, home, ledger, person, web_url)
+    else:
+        sources = []
+    if not sources:
+        return None
+    sources, warnings = _read_enough(ctx, sources)
+    rated = [] if ledger.config.quality == "off" else privacy.quality_sources(ctx.db, home, sources)
+    profile = _profile(ctx, sources, rated, warnings, [home.id] if home.private else [])
+    first, person = sources[0]
+    body = profile_comment(
+        profile,
+        compact=output.compact,
+        offer_quality=not rated and ledger.config.quality == "self" and bool(person.account_id),
+        links=_page_link(ctx, "Full profile", f"{first.repository.name}/people/{person.slug}"),
+    )
+    ledgers = [ledger, *(each for each, _ in sources if each is not ledger)]
+    return Draft(
+        stamped(body, ctx.now()),
+        draws=frozenset(privacy.draws_of(ledgers, profile, rated)),
+        measuring=_is_measuring(profile),
+    )
+
+
+def profile_for_gist(ctx: Context, installation: Installation, account_id: int) -> Draft | None:
+    sources = privacy.gist_sources(ctx.db, installation.id, account_id, ctx.settings.github_web_url)
+    if not sources:
+        return None
+    sources, warnings = _read_enough(ctx, sources)
+    rated = privacy.quality_sources_in_gist(ctx.db, installation.owner_id, sources)
+    profile = _profile(ctx, sources, rated, warnings, [])
+    offer = not rated and any(ledger.config.quality == "self" for ledger, _ in sources)
+    document = profile_document(profile, offer_quality=offer)
+    return Draft(
+        title=f"The work of {profile.person.login} in {installation.owner}",
+        files={"byline.md": stamped(document, ctx.now()), "profile.json": profile_json(profile)},
+        draws=frozenset(privacy.draws_of([ledger for ledger, _ in sources], profile, rated)),
+        measuring=_is_measuring(profile),
+    )
+
+
+def summary_of(
+    ctx: Context, repository: InstalledRepository, ledger: Ledger, month: str
+) -> Summary:
+    period = Period.of_month(month)
+    _fill(ctx, repository, ledger, period=period)
+    summary = load_summary(ledger, period)
+    if not has_work(summary):
+        return summary
+    return narrate_summary(summary, ledger, _narrator(ctx), private=repository.private)
+
+
+def has_work(summary: Summary) -> bool:
+    """Automation alone is no news."""
+    return bool(summary.people or summary.late)
+
+
+def summary_for_thread(
+    ctx: Context, ledger: Ledger, summary: Summary, mentioned: Sequence[Draw] = ()
+) -> Draft:
+    body = summary_comment(
+        summary,
+        subscribers=[draw.slug for draw in mentioned],
+        links=_page_link(
+            ctx, "Full summary", f"{summary.repository.name}?month={summary.period.month}"
+        ),
+    )
+    drawn = privacy.draws_of([ledger], summary) | set(mentioned)
+    return Draft(stamped(body, ctx.now()), draws=frozenset(drawn))
+
+
+def summary_for_gist(ctx: Context, ledger: Ledger, summary: Summary) -> Draft:
+    return Draft(
+        title=f"{summary.repository.name} in {month_name(summary.period.month or '')}",
+        files={
+            "byline.md": stamped(summary_document(summary), ctx.now()),
+            "summary.json": summary_json(summary),
+        },
+        draws=frozenset(privacy.draws_of([ledger], summary)),
+    )
+
+
+def _profile(
+    ctx: Context,
+    sources: Sequence[Source],
+    rated: Sequence[Source],
+    warnings: Sequence[str],
+    private_ids: Sequence[int],
+) -> Profile:
+    ledgers = [ledger for ledger, _ in sources]
+    profile = narrate_profile(load_profile(sources), ledgers, _narrator(ctx), private=private_ids)
+    quality = load_quality(rated, ALL_TIME, with_repository=True) if rated else None
+    return structs.replace(profile, quality=quality, warnings=(*profile.warnings, *warnings))
+
+
+def owe_measuring(ctx: Context, draft: Draft) -> None:
+    """Call it once the draft is recorded as posted, so that the measuring finds it to edit."""
+    if draft.measuring:
+        ctx.owe(*(work.quality_job(d.repository_id, d.slug) for d in draft.draws if d.quality))
+
+
+def _read_enough(ctx: Context, sources: Sequence[Source]) -> tuple[list[Source], list[str]]:
+    """Reads the person's own diffs. Only their first repository is worth waiting for a clone."""
+    ready: list[Source] = []
+    warnings = []
+    for ledger, person in sources:
+        repository = served(ctx, ledger.history_id)
+        if repository is None:
+            raise Later(0, "One of its repositories has just been removed.")
+        is_at_hand = repository.complete or not ready or local_git(ctx, ledger)
+        if is_at_hand or is_filled(ledger, person=person, imports=True):
+            _fill(ctx, repository, ledger, person=person)
+            ready.append((ledger, person))
+        else:
+            warnings.append(STILL_BEING_READ.format(repository.full_name))
+    return ready, warnings
+
+
+def _fill(
+    ctx: Context,
+    repository: InstalledRepository,
+    ledger: Ledger,
+    *,
+    person: Person | None = None,
+    period: Period = ALL_TIME,
+) -> None:
+    imports = person is not None
+    if is_filled(ledger, person=person, period=period, imports=imports):
+        return
+    git = git_for(ctx, repository, ledger)
+    if not fill(
+        ledger, git, person=person, period=period, imports=imports, should_stop=ctx.should_stop
+    ):
+        raise Later(0, "The diffs that it needs are being read.")
+
+
+def _is_measuring(profile: Profile) -> bool:
+    return profile.quality is not None and profile.quality.is_pending
+
+
+def _narrator(ctx: Context) -> Endpoint | None:
+    settings = ctx.settings
+    return Endpoint.from_settings(settings.llm_url, settings.llm_model, settings.llm_key)
+
+
+def _page_link(ctx: Context, label: str, path: str) -> list[tuple[str, str]]:
+    public_url = ctx.settings.public_url
+    return [(label, f"{public_url}/r/{path}")] if public_url else []

@@ -1,0 +1,149 @@
+"""Gists, which no installation can write: they take the operator's token or the person's own."""
+
+from collections.abc import Sequence
+
+from bot.github.errors import NotFoundError, Refusal, RefusedError
+from bot.github.users import UserClient
+from bot.indexing.credentials import app_credentials
+from bot.indexing.user_tokens import user_client
+from bot.store import outputs, repositories, wishes
+from bot.store.commands import Command
+from bot.store.outputs import Kind, State
+from bot.store.repositories import Installation
+from workers.checkouts import ledger_of, served
+from workers.commands import replies
+from workers.commands.answers import Outcome, answer
+from workers.context import Context
+from workers.publishing import drafts
+from workers.publishing.places import Draft, Gists
+from workers.publishing.reconcile import Publication
+
+PRIVATE = "Summaries of a private repository are never put in a gist."
+NO_TOKEN = "Summaries can go to a gist only once BYLINE_GIST_TOKEN is set."
+
+_HELD = (State.POSTING, State.POSTED, State.WITHDRAWING)
+
+
+def publish_gist(ctx: Context, publication: Publication, waiting: Sequence[Command]) -> None:
+    output = publication.output
+    with ctx.db.read() as connection:
+        installation = repositories.installation(connection, output.installation_id)
+        repository = repositories.get(connection, output.repository_id or 0)
+    is_orphan = installation is None or (
+        output.kind is Kind.MONTHLY_GIST
+        and (repository is None or repository.installation_id != installation.id)
+    )
+    if (is_orphan or publication.must_withdraw()) and (place := _place(ctx, publication)):
+        publication.withdraw(place)
+    if installation is None or is_orphan:
+        with ctx.db.write() as connection:
+            outputs.remove(connection, output.key)
+    elif installation.suspended:
+        return
+    elif output.kind is Kind.MONTHLY_GIST:
+        _publish_summary(ctx, publication)
+    else:
+        _publish_profile(ctx, publication, installation, waiting)
+
+
+def _publish_summary(ctx: Context, publication: Publication) -> None:
+    output, problem = publication.output, None
+    repository = served(ctx, output.repository_id)
+    if repository is None or repository.enriched_at is None:
+        return
+    ledger = ledger_of(ctx, repository)
+    summary = drafts.summary_of(ctx, repository, ledger, output.month or "")
+    if drafts.has_work(summary) or output.state is State.POSTED:
+        if repository.private:
+            problem = PRIVATE
+        elif place := _place(ctx, publication):
+            publication.write(place, drafts.summary_for_gist(ctx, ledger, summary))
+        else:
+            problem = NO_TOKEN
+    with ctx.db.write() as connection:
+        publication.settle(connection, problem)
+
+
+def _publish_profile(
+    ctx: Context, publication: Publication, installation: Installation, waiting: Sequence[Command]
+) -> None:
+    key = publication.output.key
+    draft = drafts.profile_for_gist(ctx, installation, publication.output.account_id or 0)
+    if draft is None and not all(command.looked for command in waiting):
+        return
+    refusal = None
+    try:
+        outcome = _write_profile(ctx, publication, installation, draft)
+    except (NotFoundError, RefusedError) as error:
+        # A token without the right to write gists is answered with a 404.
+        refusal = RefusedError(f"BYLINE_GIST_TOKEN failed: {error}", Refusal.NOT_ACCESSIBLE)
+        is_revoked = publication.output.holder_id and not _place(ctx, publication)
+        outcome = Outcome(False, _how_to(ctx) if is_revoked else replies.GIST_WAS_REFUSED)
+    answer(ctx, waiting, outcome, about=key)
+    with ctx.db.write() as connection:
+        outdated = [r for r in outputs.find(connection, about=key) if r.text != outcome.reply]
+        for reply in outdated:
+            outputs.record(connection, reply.key, text=outcome.reply)
+        outputs.touch(connection, outdated)
+        problem = None if outcome.succeeded else outcome.reply
+        # It stays asked for, so that authorizing the App is all that is left to do.
+        publication.settle(connection, problem, waits=bool(draft) and not outcome.succeeded)
+    if refusal and publication.output.holder_id is None:
+        raise refusal  # The operator's token is the operator's to mend.
+
+
+def _write_profile(
+    ctx: Context, publication: Publication, installation: Installation, draft: Draft | None
+) -> Outcome:
+    if draft is None:
+        if publication.output.state in _HELD and (place := _place(ctx, publication)):
+            publication.withdraw(place)
+        return Outcome(False, replies.GIST_HAS_NOTHING_PUBLIC)
+    if publication.output.is_asked:
+        _choose_holder(ctx, publication, installation)
+    place = _place(ctx, publication)
+    if place is None:
+        return Outcome(False, _how_to(ctx))
+    publication.write(place, draft)
+    drafts.owe_measuring(ctx, draft)
+    output = publication.output
+    if output.state is State.POSTED or ctx.settings.dry_run:
+        return Outcome(True, replies.GIST_IS_READY.format(output.url))
+    return Outcome(False, replies.GIST_WAS_DELETED)
+
+
+def _choose_holder(ctx: Context, publication: Publication, installation: Installation) -> None:
+    """Their own account if they asked for a gist and have authorized us; else the operator's."""
+    output = publication.output
+    with ctx.db.read() as connection:
+        asked_for_one = wishes.of(connection, installation.owner_id, output.account_id or 0).gist
+    holder_id = output.account_id if asked_for_one else None
+    if holder_id is None or not _client(ctx, holder_id):
+        if not ctx.settings.gist_token:
+            return
+        holder_id = None
+    if holder_id != output.holder_id and not ctx.settings.dry_run:
+        if output.state in _HELD and (place := _place(ctx, publication)):
+            publication.withdraw(place)
+        publication.forget(State.UNPOSTED, holder_id=holder_id)
+
+
+def _place(ctx: Context, publication: Publication) -> Gists | None:
+    output = publication.output
+    if client := _client(ctx, output.holder_id):
+        return Gists(output.key, client, ctx.github.host, lambda: publication.output.intent_at)
+    return None
+
+
+def _client(ctx: Context, holder_id: int | None) -> UserClient | None:
+    if holder_id is not None:
+        return user_client(ctx.db, ctx.settings, holder_id)
+    token = ctx.settings.gist_token
+    return UserClient(ctx.github.host, token) if token else None
+
+
+def _how_to(ctx: Context) -> str:
+    credentials, public_url = app_credentials(ctx.db, ctx.settings), ctx.settings.public_url
+    if public_url and credentials and credentials.client_id and credentials.client_secret:
+        return replies.GIST_NEEDS_AUTHORIZATION.format(f"{public_url}/sign-in")
+    return replies.GIST_NEEDS_SETUP

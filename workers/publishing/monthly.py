@@ -1,0 +1,168 @@
+"""Posts a repository's monthly summaries on its standing issue, oldest first."""
+
+from collections.abc import Iterator
+
+from bot.github.errors import NotFoundError, Refusal, RefusedError
+from bot.indexing.ledger import Ledger
+from bot.profile.model import Summary
+from bot.store import outputs, wishes
+from bot.store.draws import Draw
+from bot.store.jobs import Job, Later
+from bot.store.outputs import Kind, State
+from bot.store.repositories import InstalledRepository
+from workers.checkouts import ledger_of, served
+from workers.context import Context
+from workers.publishing import drafts, notices, wanted
+from workers.publishing.places import Draft, issues_of, thread_of
+from workers.publishing.publish import CLOSED_TO_US
+from workers.publishing.reconcile import Publication
+
+ISSUES_ARE_OFF = (
+    "Monthly summaries cannot be posted because issues are turned off. "
+    "Turn them on, or set `summary: false` in .github/byline.yml."
+)
+NAMED_ISSUE_IS_UNUSABLE = (
+    "Issue {}, which `summary_issue` names, is missing or locked, "
+    "so the summary went to Byline's own issue."
+)
+MAX_MENTIONS = 50  # GitHub notifies no more than this from one comment
+
+
+def post_summaries(ctx: Context, job: Job) -> None:
+    repository = served(ctx, job.key)
+    # The first summary waits for the first pull requests, so that its e-mail has the reviewers.
+    if repository is None or repository.archived or repository.enriched_at is None:
+        return
+    with ctx.db.read() as connection:
+        found = outputs.find(connection, Kind.MONTHLY, repository_id=repository.id)
+        issue = outputs.get(connection, wanted.standing_issue(repository).key)
+    if issue and issue.doubt_until and issue.state is State.POSTED:
+        _standing_issue(ctx, repository, look=True)
+    for output in found:
+        if output.is_stale or output.doubt_until:
+            publication = Publication(ctx, output)
+            problem = _publish(ctx, publication, repository)
+            with ctx.db.write() as connection:
+                publication.settle(connection, problem)
+            if ctx.should_stop():
+                raise Later(0)
+
+
+def _publish(ctx: Context, publication: Publication, repository: InstalledRepository) -> str | None:
+    """Returns what a maintainer should know, if it could not be posted as the settings ask."""
+    try:
+        if publication.must_withdraw():
+            # Its subscribers have been told once already.
+            publication.record(text="")
+            publication.withdraw(thread_of(ctx, publication.output, repository))
+        output = publication.output
+        ledger = ledger_of(ctx, repository)
+        summary = drafts.summary_of(ctx, repository, ledger, output.month or "")
+        if output.state is State.POSTED or (output.is_asked and drafts.has_work(summary)):
+            mentioned = _mentioned(ctx, publication, repository, summary)
+            draft = drafts.summary_for_thread(ctx, ledger, summary, mentioned)
+            if output.state is not State.POSTED:
+                return _post(ctx, publication, repository, ledger, draft)
+            publication.write(thread_of(ctx, output, repository), draft)
+            return output.problem
+    except NotFoundError as error:
+        return str(error)
+    except RefusedError as error:
+        if error.reason not in CLOSED_TO_US:
+            raise
+        is_off = error.reason is Refusal.ISSUES_OFF
+        return _without_issues(ctx, publication, repository) if is_off else str(error)
+    return None
+
+
+def _post(
+    ctx: Context,
+    publication: Publication,
+    repository: InstalledRepository,
+    ledger: Ledger,
+    draft: Draft,
+) -> str | None:
+    named = ledger.config.summary_issue
+    for number in _threads(ctx, publication, repository, named):
+        publication.record(thread=number)
+        try:
+            publication.write(thread_of(ctx, publication.output, repository), draft)
+        except (NotFoundError, RefusedError) as error:
+            if isinstance(error, RefusedError) and error.reason not in CLOSED_TO_US:
+                raise
+            _give_up_issue(ctx, repository, number)
+        else:
+            return NAMED_ISSUE_IS_UNUSABLE.format(named) if named not in (None, number) else None
+    if not repository.has_issues:
+        return _without_issues(ctx, publication, repository)
+    if ctx.settings.dry_run:
+        ctx.log.info("dry run: would post", output=publication.output.key, text=draft.body)
+        return None
+    raise NotFoundError("The standing issue takes no comments, and nor does a new one.")
+
+
+def _threads(
+    ctx: Context, publication: Publication, repository: InstalledRepository, named: int | None
+) -> Iterator[int]:
+    """Where to try: where it may be already, the named issue, our own, and a new one of ours."""
+    yield from dict.fromkeys(filter(None, (publication.output.thread, named)))
+    for _ in range(2 if repository.has_issues else 0):
+        if number := _standing_issue(ctx, repository):
+            yield number
+        else:
+            return
+
+
+def _standing_issue(
+    ctx: Context, repository: InstalledRepository, *, look: bool = False
+) -> int | None:
+    issue = wanted.standing_issue(repository)
+    with ctx.db.write() as connection:
+        known = outputs.get(connection, issue.key)
+        if known is None or known.state is not State.POSTED:
+            outputs.ask(connection, issue, queue=None)
+            known = outputs.get(connection, issue.key) or issue
+    publication = Publication(ctx, known)
+    if look or known.state is not State.POSTED:
+        publication.write(issues_of(ctx, known, repository), notices.STANDING_ISSUE)
+        with ctx.db.write() as connection:
+            publication.settle(connection, None)
+    remote_id = publication.output.remote_id
+    return int(remote_id) if remote_id else None
+
+
+def _give_up_issue(ctx: Context, repository: InstalledRepository, number: int) -> None:
+    with ctx.db.read() as connection:
+        issue = outputs.get(connection, wanted.standing_issue(repository).key)
+    if issue and issue.remote_id == str(number):
+        Publication(ctx, issue).forget(State.UNPOSTED, thread=number)
+
+
+def _without_issues(
+    ctx: Context, publication: Publication, repository: InstalledRepository
+) -> str | None:
+    if repository.private or not ctx.settings.gist_token:
+        return ISSUES_ARE_OFF
+    gist = wanted.monthly_gist(repository, publication.output.month or "")
+    with ctx.db.write() as connection:
+        if outputs.get(connection, gist.key) is None:
+            outputs.ask(connection, gist)
+    return None
+
+
+def _mentioned(
+    ctx: Context, publication: Publication, repository: InstalledRepository, summary: Summary
+) -> list[Draw]:
+    """Settled before the first post, since an edit that adds a mention notifies again."""
+    with ctx.db.read() as connection:
+        subscribers = wishes.subscribers(connection, repository.owner_id)
+    logins = {each.person.account_id: each.person.login for each in summary.contributors}
+    if publication.output.text is None:
+        chosen = [
+            f"{account.id}:{logins.get(account.id) or account.login}"
+            for account, subscribed_in in subscribers.items()
+            if account.id in logins or subscribed_in == repository.id
+        ]
+        publication.record(text=" ".join(sorted(chosen)[:MAX_MENTIONS]))
+    pairs = (entry.split(":") for entry in (publication.output.text or "").split())
+    return [Draw(repository.id, login, int(account_id)) for account_id, login in pairs]

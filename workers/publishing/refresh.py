@@ -1,0 +1,101 @@
+"""Which outputs a change concerns."""
+
+from collections.abc import Collection
+
+from sqlalchemy import Connection
+
+from bot.analysis.changes import Person
+from bot.indexing import privacy
+from bot.indexing.ledger import Ledger
+from bot.store import draws, outputs, repositories
+from bot.store.jobs import Job
+from bot.store.outputs import Kind, Output, State
+from bot.store.repositories import InstalledRepository
+from workers.checkouts import ledger_of
+from workers.context import Context
+from workers.publishing.calendar import start_of, this_month
+
+
+def refresh(
+    ctx: Context,
+    repository: InstalledRepository,
+    ledger: Ledger,
+    people: Collection[Person],
+    months: Collection[str],
+) -> None:
+    """Has these people's current profiles looked at, and the summaries of these months."""
+    account_ids = {person.account_id for person in people if person.account_id}
+    slugs = {person.slug for person in people}
+    with ctx.db.write() as connection:
+        repositories.note_contributors(connection, repository.id, account_ids)
+        profiles = [
+            output
+            for output in _profiles(ctx, connection, repository, ledger)
+            if output.account_id in account_ids or output.slug in slugs
+        ]
+        # A later summary compares itself with the month before, and names work that landed late.
+        summaries = _summaries(connection, repository, min(months)) if months else []
+        outputs.touch(connection, profiles + summaries)
+
+
+def refresh_all(ctx: Context, repository: InstalledRepository, ledger: Ledger) -> None:
+    """For a change that may concern anybody: to the settings, the accounts, or who is hidden."""
+    with ctx.db.write() as connection:
+        repositories.narrow_privacy(connection, repository.installation_id)
+    with ctx.db.read() as connection:
+        drawn = draws.on_repository(connection, repository.id)
+    # However old they are, outputs that name a hidden person have to go.
+    withdrawn = [
+        key for key in drawn if privacy.names_too_much(ledger, repository.owner_id, drawn[key])
+    ]
+    account_ids = {person.account_id for person in ledger.people.everyone if person.account_id}
+    with ctx.db.write() as connection:
+        repositories.note_contributors(connection, repository.id, account_ids)
+        touched = [
+            output
+            for output in _profiles(ctx, connection, repository, ledger)
+            if output.key in drawn or output.account_id in account_ids or output.slug
+        ]
+        touched += _summaries(connection, repository, "")
+        touched += filter(None, (outputs.get(connection, key) for key in withdrawn))
+        outputs.touch(connection, touched)
+
+
+def withdraw(ctx: Context, job: Job) -> None:
+    """Carries out a person's wish to be hidden or shown, in what draws on one repository."""
+    with ctx.db.read() as connection:
+        repository = repositories.get(connection, int(job.key))
+    if repository and repository.synced_at is not None:
+        refresh_all(ctx, repository, ledger_of(ctx, repository))
+
+
+def withdraw_from_public(connection: Connection, repository: InstalledRepository) -> None:
+    """For a repository that has turned private or is being removed."""
+    repositories.narrow_privacy(connection, repository.installation_id)
+    keys = draws.on_repository(connection, repository.id)
+    found = filter(None, (outputs.get(connection, key) for key in keys))
+    elsewhere = [
+        each for each in found if each.kind in outputs.GISTS or each.repository_id != repository.id
+    ]
+    outputs.touch(connection, elsewhere)
+
+
+def _profiles(
+    ctx: Context, connection: Connection, repository: InstalledRepository, ledger: Ledger
+) -> list[Output]:
+    """The current profiles that may draw on this repository."""
+    since = start_of(this_month(ctx, ledger), ledger)
+    return [
+        output
+        for output in outputs.current_profiles(connection, repository.installation_id, since)
+        if output.repository_id == repository.id or (output.account_id and not repository.private)
+    ]
+
+
+def _summaries(connection: Connection, repository: InstalledRepository, since: str) -> list[Output]:
+    kinds = (Kind.SUMMARY, Kind.MONTHLY, Kind.MONTHLY_GIST)
+    return [
+        output
+        for output in outputs.find(connection, *kinds, repository_id=repository.id)
+        if (output.month or "") >= since and (output.state is State.POSTED or output.is_stale)
+    ]

@@ -1,0 +1,114 @@
+"""Makes a repository's stored history equal to its default branch, then sees to what follows."""
+
+from sqlalchemy import Connection
+
+from bot.github.errors import GitHubError
+from bot.history.checkout import Checkout
+from bot.indexing.enrichment import unknown_addresses
+from bot.indexing.ledger import Ledger
+from bot.indexing.stages import fill
+from bot.indexing.sync import Synced, sync_history
+from bot.store import commands, merges, outputs, repositories, work
+from bot.store.commands import Command, Stage
+from bot.store.jobs import Job, Queue, owe
+from bot.store.repositories import InstalledRepository
+from workers.checkouts import fetch, ledger_of, served
+from workers.context import Context
+from workers.enrich import resolve_addresses
+from workers.merges import ask_for_profiles
+from workers.publishing.calendar import ask_for_ended_months
+from workers.publishing.notices import report_settings
+from workers.publishing.refresh import refresh, refresh_all
+
+# Pushes are synced at once, until this many come in a row; then once in so many seconds.
+SYNCS_AT_ONCE = 8
+SECONDS_A_SYNC = 10
+# The diffs of a bigger push are left to the backfill, which holds nobody up.
+COMMITS_READ_AT_ONCE = 200
+
+
+def owe_paced_sync(connection: Connection, repository: InstalledRepository, now: float) -> None:
+    wait = repository.sync_backlog_until - now - (SYNCS_AT_ONCE - 1) * SECONDS_A_SYNC
+    queue = Queue.BACKFILL if repository.synced_at is None else Queue.UPDATES
+    owe(connection, work.sync_job(repository.id, queue), delay=max(wait, 0))
+
+
+def sync(ctx: Context, job: Job) -> None:
+    repository = served(ctx, job.key)
+    if repository is None:
+        return
+    started = int(ctx.now())
+    with ctx.db.write() as connection:
+        backlog_until = max(repository.sync_backlog_until, started) + SECONDS_A_SYNC
+        backlog_until = min(backlog_until, started + (SYNCS_AT_ONCE + 1) * SECONDS_A_SYNC)
+        repositories.change(connection, repository.id, sync_backlog_until=backlog_until)
+        # Read before the fetch, so that the history is at least as new as each of them.
+        undecided = merges.undecided(connection, repository.id)
+        unlooked = commands.find(connection, repository_id=repository.id, looked=False)
+        installation = repositories.installation(connection, repository.installation_id)
+
+    checkout = fetch(ctx, repository)
+    with ctx.db.write() as connection:
+        repositories.change(connection, repository.id, syncing=True)
+    synced = sync_history(ctx.db, repository.id, checkout)
+    has_new_accounts, knows_accounts = _resolve_addresses(ctx, repository)
+    with ctx.db.write() as connection:
+        repositories.change(connection, repository.id, synced_at=started)
+    ledger = ledger_of(ctx, repository)
+    is_complete = _read_new_diffs(ctx, repository, ledger, checkout, synced)
+
+    was_cut_short = repository.syncing or repository.synced_at is None
+    if was_cut_short or synced.rules_changed or has_new_accounts:
+        refresh_all(ctx, repository, ledger)
+    elif synced.commits:
+        refresh(ctx, repository, ledger, *ledger.affected(synced.commits))
+
+    with ctx.db.write() as connection:
+        repositories.change(connection, repository.id, syncing=False)
+        ask_for_ended_months(connection, repository, ledger, started)
+        report_settings(connection, repository, ledger.config_error)
+        _resume_commands(connection, repository, unlooked if knows_accounts else [])
+        if repository.enriched_at is None or not knows_accounts:
+            owe(connection, work.enrich_job(repository.id))
+        if not is_complete:
+            repositories.change(connection, repository.id, complete=False)
+            owe(connection, work.backfill_job(repository.id))
+    if installation:
+        ask_for_profiles(ctx, repository, ledger, undecided, installation.created_at)
+
+
+def _resolve_addresses(ctx: Context, repository: InstalledRepository) -> tuple[bool, bool]:
+    """Whether anybody's account changed, and whether all could be looked up."""
+    client = ctx.installation(repository.installation_id).repository(repository.id)
+    try:
+        name = repository.full_name
+        changed = resolve_addresses(ctx.db, client, name, should_stop=ctx.should_stop)
+    except GitHubError as error:
+        ctx.log.warning("accounts will be looked up later", cause=str(error))
+        return False, False
+    return changed, not (changed and unknown_addresses(ctx.db, repository.id, ctx.now()))
+
+
+def _read_new_diffs(
+    ctx: Context,
+    repository: InstalledRepository,
+    ledger: Ledger,
+    checkout: Checkout,
+    synced: Synced,
+) -> bool:
+    """Whether every stage is now filled for everybody."""
+    if not repository.complete or len(synced.commits) > COMMITS_READ_AT_ONCE:
+        return False
+    return fill(ledger, checkout.git, imports=True, should_stop=ctx.should_stop)
+
+
+def _resume_commands(
+    connection: Connection, repository: InstalledRepository, unlooked: list[Command]
+) -> None:
+    for command in unlooked:
+        commands.record(connection, command, looked=True)
+    for command in commands.find(connection, repository_id=repository.id, state=Stage.ACKNOWLEDGED):
+        owe(connection, work.commands_job(command.installation_id, command.sender_id))
+    waiting = commands.find(connection, repository_id=repository.id, state=Stage.WAITING)
+    found = (outputs.get(connection, command.output_key or "") for command in waiting)
+    owe(connection, *(outputs.job_of(output, Queue.COMMANDS) for output in found if output))
