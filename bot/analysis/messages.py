@@ -41,7 +41,7 @@ def signature_of(commit: Commit) -> Signature:
         for name, email in _COAUTHOR.findall(body)[:MOST_NAMED]:
             if name.strip() or email.strip():
                 coauthors[Identity(name.strip().strip('"'), email.strip())] = None
-    landed_for = _LANDED_FOR.search(body) if "by @" in body else None
+    landed_for = _LANDED_FOR.search(body) if "@" in body and "/pull/" in body else None
     return Signature(commit.author, tuple(coauthors), landed_for[1] if landed_for else None)
 
 

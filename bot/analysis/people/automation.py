@@ -21,7 +21,7 @@ _SURNAME_IN_BOT = re.compile(
     r"|\bde bot|\bvan der bot|thiebot|herbot|corbot|sobot|chebot)\d*$"
 )
 _BOT_ADDRESS = re.compile(
-    r"\[bot\]@|^(?:bot|robot|generatedunixname\d+|actions?|github-actions)@|[+-](?:ro)?bot@"
+    r"\[bot\]@|^(?:bot|robot|generatedunixname\d+|noreply\+\d+|actions?|github-actions)@|[+-](?:ro)?bot@"
 )
 
 

@@ -1,80 +1,17 @@
 """Which aliases are one person, and why. The surest evidence is weighed first."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 
 from bot.analysis.facts import Identity
 from bot.analysis.people.addresses import is_weak_address, organisation_of
 from bot.analysis.people.aliases import Alias, Evidence, matches
-from bot.analysis.people.names import full_name_key, is_weak_name, squeezed, words_of
+from bot.analysis.people.groups import Groups
+from bot.analysis.people.names import full_name_key, is_handle, squeezed, words_of
 
 _STRANGERS_ON_A_SHARED_ADDRESS = 3
-_SHORTEST_HANDLE = 5
-
-
-class Groups:
-    """A union-find over aliases that refuses to join two accounts or people kept apart."""
-
-    def __init__(self, aliases: Sequence[Alias], keep_apart: Sequence[Sequence[str]]) -> None:
-        self.aliases = aliases
-        self.reasons: list[tuple[int, int, str]] = []
-        self._parent = list(range(len(aliases)))
-        self._ids = [set() if a.account_id is None else {a.account_id} for a in aliases]
-        self._logins = [{alias.login.lower()} if alias.login else set() for alias in aliases]
-        self._sides = [
-            {
-                (group, side)
-                for group, terms in enumerate(keep_apart)
-                for side, term in enumerate(terms)
-                if matches(alias, (term,))
-            }
-            for alias in aliases
-        ]
-
-    def root(self, index: int) -> int:
-        while (parent := self._parent[index]) != index:
-            self._parent[index] = index = self._parent[parent]
-        return index
-
-    def has_account(self, index: int) -> bool:
-        root = self.root(index)
-        return bool(self._ids[root] or self._logins[root])
-
-    def join(self, first: int, second: int, reason: str, *, stated: bool = False) -> None:
-        """`stated` is the repository's own word, which holds even across two accounts."""
-        one, other = sorted((self.root(first), self.root(second)))
-        if one == other or self._kept_apart(one, other):
-            return
-        if not stated and self._are_two_accounts(one, other):
-            return
-        self._parent[other] = one
-        self._ids[one] |= self._ids[other]
-        self._logins[one] |= self._logins[other]
-        self._sides[one] |= self._sides[other]
-        self.reasons.append((second, first, reason))
-
-    def join_all(self, members: Sequence[int], reason: str, *, stated: bool = False) -> None:
-        known = [member for member in members if self.has_account(member)]
-        roots = list(dict.fromkeys(map(self.root, known)))
-        if not stated and any(self._are_two_accounts(roots[0], root) for root in roots[1:]):
-            # Two accounts share this value, so it cannot say which of them anyone else is.
-            members = [member for member in members if not self.has_account(member)]
-        for member in members[1:]:
-            self.join(members[0], member, reason, stated=stated)
-
-    def _are_two_accounts(self, one: int, other: int) -> bool:
-        if self._ids[one] and self._ids[other]:
-            return self._ids[one].isdisjoint(self._ids[other])
-        ours, theirs = self._logins[one], self._logins[other]
-        return bool(ours and theirs) and ours.isdisjoint(theirs)
-
-    def _kept_apart(self, one: int, other: int) -> bool:
-        ours, theirs = self._sides[one], self._sides[other]
-        return any(
-            group == their_group and side != their_side
-            for group, side in ours - theirs
-            for their_group, their_side in theirs - ours
-        )
+_SHORTEST_RUN = 7  # `jodoe` could be anyone
 
 
 def merge(found: Mapping[Identity | str | int, Alias], evidence: Evidence) -> Groups:
@@ -110,11 +47,18 @@ def merge(found: Mapping[Identity | str | int, Alias], evidence: Evidence) -> Gr
         for members in alike(key):
             groups.join_all(members, reason)
     _join_landed_logins(groups, found, evidence)
-    logins = {squeezed(aliases[index].login or "") for index in people}
-    for members in alike(lambda alias: _handle(alias) in logins and _handle(alias)):
-        groups.join_all(members, "name is the login")
-    for members in alike(_handle_at_organisation):
-        groups.join_all(members, "same mailbox in one organisation")
+    full_names = {squeezed(aliases[at].name) for at in people if full_name_key(aliases[at].name)}
+    weaker_rules: list[tuple[str, Callable[[Alias], Hashable]]] = [
+        ("same handle", lambda alias: squeezed(alias.login or "") or _handle(alias)),
+        ("same handle", _handle),
+        ("same handle", _handle_before_number),
+        ("same name and mailbox", _name_at_mailbox),
+        ("spells the full name", lambda alias: _run_together(alias, full_names)),
+    ]
+    for reason, key in weaker_rules:
+        for members in alike(key):
+            groups.join_all(members, reason)
+    _join_work_logins(groups, people)
     return groups
 
 
@@ -138,22 +82,46 @@ def _shared_addresses(aliases: Iterable[Alias]) -> set[str]:
 
 
 def _handle(alias: Alias) -> str | None:
-    """A login, or a one-word name that could be one. `Alex` is only a first name."""
-    if alias.login:
-        return squeezed(alias.login)
-    name = alias.name
-    if " " in name or is_weak_name(name) or len(name) < _SHORTEST_HANDLE:
-        return None
-    is_own_mailbox = squeezed(alias.email.partition("@")[0]) == squeezed(name)
-    return None if name.isalpha() and name.istitle() and not is_own_mailbox else squeezed(name)
+    return squeezed(alias.name) if is_handle(alias.name, _mailbox(alias)) else None
 
 
-def _handle_at_organisation(alias: Alias) -> tuple[str, str] | None:
-    """`mira@build7.lumen.example` is `mira@lumen.example`, on one of her machines."""
-    organisation = organisation_of(alias.email)
-    if organisation is None or is_weak_address(alias.email):
-        return None
-    return alias.email.partition("@")[0], organisation
+def _handle_before_number(alias: Alias) -> str | None:
+    """GitHub offers `handle-1` to someone whose handle is taken."""
+    numbered = re.fullmatch("(.+)-[0-9]", alias.login or "")
+    return squeezed(numbered[1]) if numbered else _handle(alias)
+
+
+def _mailbox(alias: Alias) -> str:
+    return "" if alias.login or is_weak_address(alias.email) else alias.email.partition("@")[0]
+
+
+def _name_at_mailbox(alias: Alias) -> tuple[str, str, str] | None:
+    words = (full_name_key(alias.name) or "").split()
+    return (words[0], words[-1], _mailbox(alias)) if words and _mailbox(alias) else None
+
+
+def _run_together(alias: Alias, full_names: Collection[str]) -> str | None:
+    """The full name that it has, or that its handle, login or address spells without spaces."""
+    if full_name_key(alias.name):
+        return squeezed(alias.name)
+    spellings = map(squeezed, (alias.name, alias.login or "", _mailbox(alias)))
+    return next((s for s in spellings if s in full_names and len(s) >= _SHORTEST_RUN), None)
+
+
+def _join_work_logins(groups: Groups, people: Sequence[int]) -> None:
+    """Employers ask for logins such as `mokafor-lumen`, for Mira Okafor at lumen.example."""
+    logins = {squeezed(login): at for at in people if (login := groups.aliases[at].login)}
+    claims: dict[int, set[int]] = defaultdict(set)
+    for at in people:
+        alias = groups.aliases[at]
+        words = (full_name_key(alias.name) or "").split()
+        employer = squeezed((organisation_of(alias.email) or "").partition(".")[0])
+        for own in (words[0] + words[-1], words[0][0] + words[-1]) if words and employer else ():
+            for login in logins.keys() & {own + employer, employer + own}:
+                claims[logins[login]].add(groups.root(at))
+    for login_at, candidates in sorted(claims.items()):
+        if len(candidates) == 1:
+            groups.join(login_at, candidates.pop(), "login spells name and employer")
 
 
 def _join_landed_logins(
@@ -172,8 +140,11 @@ def _join_landed_logins(
     for login_at, ballots in sorted(votes.items()):
         for candidate, count in ballots.most_common():
             is_usual = count > 1 and count * 2 > ballots.total()
-            if is_usual or _resemble(groups.aliases[login_at], groups.aliases[candidate]):
-                groups.join(candidate, login_at, "a merge bot names both")
+            is_alike = _resemble(groups.aliases[login_at], groups.aliases[candidate])
+            # With both signs, a login that no account bears is one that they used to have.
+            is_former = is_usual and is_alike and not groups.has_account_id(login_at)
+            if is_usual or is_alike:
+                groups.join(candidate, login_at, "a merge bot names both", stated=is_former)
 
 
 def _resemble(login: Alias, identity: Alias) -> bool:

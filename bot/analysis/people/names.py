@@ -7,10 +7,37 @@ _PLACEHOLDERS = """
     root, admin, administrator, user, username, ubuntu, unknown, none, nobody, anonymous, guest,
     dev, developer, git, github, test, name, me, owner, pi, vagrant, runner, contributor, author,
     your name, my name, user name, first last, firstname lastname, full name, john doe, test user,
-    git user, ec2 user, ec2 default user, cloud user, default user, system administrator, no name,
+    git user, ec2 user, ec2 default user, cloud user, debian, centos, docker, ubuntuuser, builder, codespace, vscode, default, system,
+    default user, system administrator, no name,
     unknown user, unknown author, no author, local user, ubuntu user, build user, live session user
 """
 _WEAK_NAMES = frozenset(name.strip() for name in _PLACEHOLDERS.split(","))
+# Common ones that are long enough to pass for a handle.
+_GIVEN = """
+    aaron abhishek adrian ahmed alberto alejandro alessandro alexander alexandre alexey alice aman
+    amanda andre andrea andreas andrei andrew andrey andres angela ankit anthony anton antonio
+    arjun arthur ashish austin benjamin brandon brian bruce bruno carlos charles charlie chris
+    christian christopher claire colin craig daniel danny david denis dennis derek diego dmitry
+    dylan eduardo edward elena emily ethan fabian fabio fatima felipe felix fernando florian
+    francesco francisco frank gabriel george grace guillaume hannah harry hassan henry hiroshi
+    ibrahim isaac jacob jakub james jamie jason javier jennifer jeremy jerry jesse jessica jimmy
+    johannes johnny jonas jonathan jordan jorge joseph joshua julia julian julien justin karen
+    keith kevin laura leonardo louis lucas lukas manuel marcel marco marcus maria mario markus
+    martin mateusz mathieu matteo matthew matthias maxim michael michal michelle miguel mikhail
+    mohamed mohammad mohammed muhammad natalia nathan nicholas nicolas nikhil nikita oliver
+    olivier oscar pablo patrick pavel pedro peter philip philipp pierre piotr priya rachel rafael
+    rahul ricardo richard robert roberto robin rodrigo roger rohit roman samuel sarah scott
+    sebastian sergey sergio shubham simon sofia sophie stefan stephen steve steven takashi taylor
+    thomas timothy tobias tomas tommy travis tyler victor vincent vladimir william
+"""
+_GIVEN_NAMES = frozenset(_GIVEN.split())
+# Family names that their bearers write first or last, and that are seldom given names.
+_FAMILY = """
+    chen choi deng feng gao guo huang jiang kim li liang liu luo nguyen park sato suzuki tanaka
+    tang tran wang wu xie xu zhang zhao zheng zhou zhu
+"""
+_FAMILY_FIRST = frozenset(_FAMILY.split())
+_SHORTEST_HANDLE = 5
 _WORD = re.compile(r"[^\W_]+")
 _HAN_OR_HANGUL = re.compile(r"[\u3400-\u9fff\uac00-\ud7af]{3,}")
 _TOOL_SUFFIX = re.compile(r" \(aider\)$")
@@ -26,7 +53,7 @@ def words_of(name: str) -> list[str]:
         letters = unicodedata.normalize("NFKD", name)
         # Only Latin accents go: elsewhere a mark makes another letter.
         name = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", letters))
-    return _WORD.findall(name.casefold())
+    return _WORD.findall(name.casefold().replace("'", "").replace("’", ""))
 
 
 def is_weak_name(name: str) -> bool:
@@ -43,8 +70,19 @@ def full_name_key(name: str) -> str | None:
     if name.count(",") == 1:
         name = " ".join(reversed(name.split(",")))
     words = words_of(name)
-    is_full = " " in name.strip() and sum(len(word) > 1 for word in words) >= 2
-    return " ".join(words) if is_full else None
+    if " " not in name.strip() or sum(len(word) > 1 for word in words) < 2:
+        return None
+    if len(words) == 2 and words[0] in _FAMILY_FIRST and words[1] not in _FAMILY_FIRST:
+        words.reverse()
+    return " ".join(words)
+
+
+def is_handle(name: str, mailbox: str) -> bool:
+    """Whether one word is a chosen nickname, and not a first name that strangers share."""
+    word = squeezed(name)
+    if " " in name or len(word) < _SHORTEST_HANDLE or is_weak_name(name) or word in _GIVEN_NAMES:
+        return False
+    return not (name.isalpha() and name.istitle()) or squeezed(mailbox) == word
 
 
 def squeezed(name: str) -> str:

@@ -134,9 +134,13 @@ def _name(aliases: Sequence[Alias], login: str | None, evidence: Evidence) -> st
             alias.weight
         )
     proper = {alias.name for alias in aliases if alias.is_named_by_mailmap}
-    name = max(
-        use, key=lambda n: (n in proper, bool(full_name_key(n)), not is_weak_name(n), use[n], n)
-    )
+
+    def merit(name: str) -> tuple[bool, bool, bool, int, str]:
+        is_full = bool(full_name_key(name))
+        is_careful = not name.islower() if is_full else not is_weak_name(name)
+        return name in proper, is_full, is_careful, use[name], name
+
+    name = max(use, key=merit)
     return (login if is_weak_name(name) else None) or name or "Unnamed contributor"
 
 
