@@ -11,6 +11,7 @@ from celery import Celery
 from bot.errors import BylineError
 from bot.settings import Settings
 
+IN_PROCESS = "memory://localhost"
 WORK = "byline.work"
 SWEEP = "byline.sweep"
 CELERY_QUEUE = "byline"
@@ -24,8 +25,8 @@ def create_celery(redis_url: str | None) -> Any:
     app = Celery("byline", set_as_current=False, fixups=[])
     app.conf.update(
         # Set separately, since Celery lets CELERY_BROKER_URL override `broker_url`.
-        broker_read_url=redis_url or "memory://",
-        broker_write_url=redis_url or "memory://",
+        broker_read_url=redis_url or IN_PROCESS,
+        broker_write_url=redis_url or IN_PROCESS,
         broker_transport_options=(
             {"max_retries": 0, "socket_timeout": 2, "socket_connect_timeout": 2}
             if redis_url

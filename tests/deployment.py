@@ -8,10 +8,13 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import requests
 from sqlalchemy import select
 
+from bot import clock
 from bot.settings import VARIABLES
 from bot.store.database import Database
 from bot.store.tables.jobs import jobs, marks
@@ -132,15 +135,19 @@ class Deployment:
 
         wait_for(is_up, lambda: f"the receiver to start:\n{self.output()[-4000:]}")
 
+    def clock(self):
+        """For a `with` block in which this process's `bot.clock` agrees with the deployment's."""
+        return patch.object(clock, "time", SimpleNamespace(time=self.now))
+
     def now(self):
         return time.time() + self._offset
 
-    def set_time(self, when):
+    def set_time(self, when, *, wait=True):
         """Moves both clocks. After a jump of an hour or more, waits until every timer has fired."""
         before = self.now()
         self.github.set_time(when)
         self._follow_github_clock()
-        if self.processes and abs(self.now() - before) >= _LONGEST_TIMER_SECONDS:
+        if wait and self.processes and abs(self.now() - before) >= _LONGEST_TIMER_SECONDS:
             wait_for(self._timers_have_fired, "the timers")
 
     def advance(self, seconds):

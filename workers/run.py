@@ -128,5 +128,7 @@ def _log(ending: Ending, seconds: float) -> None:
         facts["cause"] = _cause(ending.error)
         if not isinstance(ending.error, BylineError | Later):
             facts["exc_info"] = ending.error
-    write = {"failed": log.warning, "parked": log.error}.get(ending.outcome, log.info)
+    # A timer's job has no key. An idle server would otherwise log little else.
+    routine = log.info if ending.lease.job.key else log.debug
+    write = {"failed": log.warning, "parked": log.error}.get(ending.outcome, routine)
     write(f"job {ending.outcome}", **facts)

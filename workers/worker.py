@@ -48,8 +48,8 @@ class Worker:
 
     def start(self) -> threading.Thread:
         """Returns the thread that takes Celery's messages; it ends only if Celery gives up."""
-        for name, task in ((WORK, self._work), (SWEEP, self._sweep)):
-            self._celery.task(name=name, shared=False)(lambda task=task: task())
+        self._celery.task(self._work, name=WORK, shared=False, typing=False)
+        self._celery.task(self._sweep, name=SWEEP, shared=False, typing=False)
         self._celery.set_default()
         controller = self._celery.WorkController(
             hostname=f"byline-{secrets.token_hex(4)}@{socket.gethostname()}",

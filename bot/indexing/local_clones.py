@@ -4,15 +4,18 @@ import re
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
 import structlog
 
+from bot.analysis.period import ALL_TIME, Period
 from bot.errors import BylineError, InputError
 from bot.history.git import Git
 from bot.indexing.clones import open_clone
 from bot.indexing.ledger import Ledger
+from bot.indexing.quality.measure import measure
 from bot.indexing.stages import fill
 
 REFRESH_SECONDS = 60
@@ -36,11 +39,11 @@ class LocalClone:
     """What is being read, how much of it is done, and the total."""
     error: str | None = None
     ready: bool = False
-    to_measure: SimpleQueue[str] = field(default_factory=SimpleQueue)
+    to_measure: SimpleQueue[tuple[str, Period]] = field(default_factory=SimpleQueue)
 
-    def ask_for_quality(self, slug: str) -> None:
+    def ask_for_quality(self, slug: str, period: Period = ALL_TIME) -> None:
         """Has this person's changes measured, and the repository's sample beside them."""
-        self.to_measure.put(slug)
+        self.to_measure.put((slug, period))
 
 
 def local_clones(sources: Sequence[str]) -> list[LocalClone]:
@@ -89,23 +92,21 @@ def _keep_current(clone: LocalClone, data_dir: Path) -> None:
         index(clone, data_dir)
     while True:
         try:
-            slug = clone.to_measure.get(timeout=REFRESH_SECONDS)
+            slug, period = clone.to_measure.get(timeout=REFRESH_SECONDS)
         except Empty:
             # A URL is fetched once: asking its host every minute would be rude.
             if not clone.ready or Path(clone.source).is_absolute():
                 index(clone, data_dir)
         else:
-            _measure(clone, slug)
+            _measure(clone, slug, period)
 
 
-def _measure(clone: LocalClone, slug: str) -> None:
+def _measure(clone: LocalClone, slug: str, period: Period) -> None:
     """Asking twice costs little, since what is measured is kept."""
-    from bot.indexing.quality.measure import measure
-
     if clone.ledger and clone.git and (person := clone.ledger.people.by_slug(slug)):
         try:
-            for whose in (person, None):
-                measure(clone.ledger, clone.git, whose)
+            for span, whose in product(dict.fromkeys([ALL_TIME, period]), [person, None]):
+                measure(clone.ledger, clone.git, whose, period=span)
         except Exception:
             log.exception("cannot measure quality", name=clone.name)
 

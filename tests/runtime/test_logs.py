@@ -48,7 +48,7 @@ def test_no_secret_reaches_the_log_by_any_road(logged, text, kept):
 
 def test_the_delivery_id_follows_the_work_that_it_causes(byline, logged):
     byline.timers.clear()
-    byline.handlers["event"] = lambda ctx, job: ctx.owe(Job("later", ""))
+    byline.handlers["event"] = lambda ctx, job: ctx.owe(Job("later", "1"))
     byline.handlers["later"] = lambda ctx, job: ctx.log.info("posted")
     byline.github.send(Event("push", {}, guid="d-1"))
     byline.drain()

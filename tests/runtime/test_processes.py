@@ -79,7 +79,7 @@ def test_serve_starts_without_an_app_and_shows_a_clone_to_the_operator_only(tmp_
 
 def test_serve_survives_kills_mid_fetch_and_between_a_post_and_its_record(served, github, tmp_path):
     def restart_after(killed):
-        assert killed.wait(120)
+        assert killed.wait(120), served.output()
         run_out_the_leases(served)
         served.start("serve")
 

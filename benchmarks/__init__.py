@@ -1,0 +1,1 @@
+"""Measurements, run from the project's root as `python -m benchmarks.NAME`."""

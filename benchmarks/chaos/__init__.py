@@ -1,0 +1,1 @@
+"""Real processes under kills, outages, unreliable deliveries and a failing GitHub."""
