@@ -8,6 +8,7 @@ from bot.analysis.period import Period, shift_month
 from bot.profile.model import (
     Collaborator,
     Contributor,
+    Item,
     Language,
     Month,
     Network,
@@ -16,7 +17,7 @@ from bot.profile.model import (
     Summary,
     Totals,
 )
-from bot.profile.quality import Metric
+from bot.profile.quality import Metric, Quality
 from bot.profile.wording import count, month_name, month_span, percent, period_name, series
 
 KINDS = {
@@ -31,7 +32,7 @@ KINDS = {
     Kind.CHORE: "Upkeep",
 }
 SKILL_GROUPS = {"library": "Libraries", "field": "Fields"}
-STANDINGS = {"first_time": "First-time contributors", "returning": "Back after a break"}
+_STANDINGS = {"first_time": "first contribution", "returning": "back after a break"}
 _FIGURES = {
     "Commits": "commits",
     "Pull requests": "pull_requests",
@@ -51,29 +52,44 @@ def span(period: Period, months: Sequence[Month]) -> str:
     return month_span(months[-1].month, months[0].month)
 
 
-def work_span(work: RepositoryWork) -> str:
-    if not work.first_month or not work.last_month:
-        return ""
-    return month_span(work.first_month, work.last_month, short=True)
-
-
 def tally(totals: Totals) -> list[str]:
     """Only what there is of it."""
     figures = (
         (totals.commits, "commit"),
-        (totals.coauthored, "co-authored commit"),
         (totals.features, "feature"),
         (totals.bugs, "bug fix"),
+        (totals.coauthored, "co-authored commit"),
         (totals.reviews, "review"),
     )
     return [count(number, noun) for number, noun in figures if number]
 
 
 def lines(totals: Totals) -> str:
-    split = [f"+{totals.lines_added:,} −{totals.lines_deleted:,}"] if totals.lines else []
-    if totals.lines_excluded:
-        split.append(f"{totals.lines_excluded:,} more excluded")
-    return count(totals.lines, "line") + (f" ({'; '.join(split)})" if split else "")
+    beside = f" ({totals.lines_excluded:,} more excluded)" if totals.lines_excluded else ""
+    return count(totals.lines, "line") + beside
+
+
+def added_and_deleted(totals: Totals) -> str:
+    return f"{totals.lines_added:,} added, {totals.lines_deleted:,} deleted"
+
+
+def repository_figures(work: RepositoryWork) -> str:
+    first, last = work.first_month, work.last_month
+    when = [month_span(first, last, short=True)] if first and last else []
+    return " · ".join(
+        [*when, count(work.totals.active_months, "active month"), *tally(work.totals)]
+    )
+
+
+def repository_skills(work: RepositoryWork) -> str:
+    names = dict.fromkeys([*(language.name for language in work.languages[:3]), *work.skills])
+    return listed(list(names), 8)
+
+
+def untold(month: Month) -> list[Item]:
+    """The items that the month's prose does not name."""
+    told = {span.ref for span in month.summary if span.quoted}
+    return [item for item in month.items if told.isdisjoint(item.commits)]
 
 
 def features_against_bugs(totals: Totals, width: int = 20) -> str | None:
@@ -88,7 +104,8 @@ def features_against_bugs(totals: Totals, width: int = 20) -> str | None:
 def languages(entries: Sequence[Language], limit: int) -> str:
     total = sum(entry.lines for entry in entries)
     shares = [f"{e.name} {percent(e.lines / total * 100)}" for e in entries if e.lines]
-    return listed(shares, limit)
+    sizeable = sum(entry.lines * 100 >= total for entry in entries)
+    return listed(shares, min(limit, max(sizeable, 3)))
 
 
 def excluded(entries: Sequence[ExcludedLines], limit: int) -> str:
@@ -128,10 +145,23 @@ def score(metric: Metric) -> str:
     return "not enough evidence" if metric.value is None else percent(metric.value)
 
 
-def basis(metric: Metric) -> str:
+def beside_score(metric: Metric) -> str:
+    """The sample, and the repository's own figure where there is one."""
+    notes = [f"sample of {metric.sample:,}"] if metric.sample else []
     if metric.skipped and "skipped" not in metric.basis:
-        return f"{metric.basis} {metric.skipped:,} skipped."
-    return metric.basis
+        notes.append(f"{metric.skipped:,} skipped")
+    if metric.repository_value is not None:
+        value = percent(metric.repository_value)
+        notes.append(f"the repository: {value}, sample of {metric.repository_sample:,}")
+    return f" ({'; '.join(notes)})" if notes else ""
+
+
+def assistants(quality: Quality) -> list[str]:
+    uses = (
+        ("Assistants disclosed", quality.ai_tools),
+        ("Review suggestions, counted apart", quality.review_suggestions),
+    )
+    return [f"{title}: {tools(used)}" for title, used in uses if used]
 
 
 def tools(uses: Sequence[tuple[str, int]]) -> str:
@@ -147,11 +177,10 @@ def headline(summary: Summary) -> list[str]:
     return [count(totals.commits, "commit"), *people, *work, lines(totals)]
 
 
-def of_standing(summary: Summary, standing: str) -> list[Contributor]:
+def contribution(summary: Summary, entry: Contributor) -> str:
     # Over all of history everyone is new, which is no news.
-    if summary.period.since is None:
-        return []
-    return [entry for entry in summary.contributors if entry.standing == standing]
+    standing = _STANDINGS.get(entry.standing) if summary.period.since else None
+    return "; ".join(filter(None, (", ".join(tally(entry.totals)), standing)))
 
 
 def figures(summary: Summary) -> list[list[str]]:

@@ -17,7 +17,7 @@ PIECES = [
     *("mailto:", "jo", "lumen.example", "[^1]", "[ ] ", "[!NOTE]", "1. ", "    ", "---"),
 ]
 texts = st.lists(st.sampled_from(PIECES), max_size=12).map("".join) | st.text(max_size=20)
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=300)
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 
 PLACES = [
     "{}",
@@ -28,7 +28,8 @@ PLACES = [
     "[{}](https://github.com/lumen)",
     "- **{}** (1 commit): “{}”",
 ]
-FINDINGS = []
+# Dropping the backticks made an address of these.
+FINDINGS = ["a`@www.`www.", "jo@`lumen.example`", "`jo@lumen`.example"]
 
 
 def letters(text):

@@ -91,28 +91,31 @@ def _facts(
 ) -> Facts:
     """The work that the draft cites, then as much of `spare` as there is room for."""
     item_of = {ref: item for item in items for ref in item.commits}
-    work: dict[Ref, Work] = {}
+    work: list[Work] = []
+    refs: list[Ref] = []
     pieces = []
     for span in draft:
         pieces.append(_told(span.text, 400))
         if span.ref:
-            entry = _work(len(work) + 1, span.text, item_of.get(span.ref))
-            pieces.append(f" [{work.setdefault(span.ref, entry).id}]")
+            # One commit may back several claims: its own title first, then a skill or a count.
+            item = item_of.get(span.ref) if span.quoted and span.ref not in refs else None
+            work.append(_work(len(work) + 1, span.text, item))
+            refs.append(span.ref)
+            pieces.append(f" [{len(work)}]")
     for item in spare:
-        if len(work) < _MOST_WORK and not any(ref in work for ref in item.commits):
-            work[item.commits[0]] = _work(len(work) + 1, item.title, item)
+        if len(work) < _MOST_WORK and set(refs).isdisjoint(item.commits):
+            work.append(_work(len(work) + 1, item.title, item))
+            refs.append(item.commits[0])
     background = " ".join(_told(span.text, 400) for span in draft if not span.ref)
-    return Facts(
-        _told(about, 400), figures, "".join(pieces), tuple(work.values()), background, tuple(work)
-    )
+    return Facts(_told(about, 400), figures, "".join(pieces), tuple(work), background, tuple(refs))
 
 
 def _work(number: int, what: str, item: Item | None) -> Work:
     if item is None:
-        return Work(number, _told(what))
+        return Work(number, _told(what, 400))
     return Work(
         number,
-        _told(what),
+        _told(what, 400),
         item.kind.value,
         item.area and _told(item.area),
         item.result and _told(item.result),

@@ -23,14 +23,14 @@ from bot.profile.user_words import printable
 
 _LONGEST = 3000  # characters
 _CITATION = re.compile(r" ?\[([0-9]{1,3})\]")
-_SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[^a-z])|(?<=[.!?][”\"]) (?=[^a-z])")
+_SENTENCE_END = re.compile(r"(?:(?<=[.!?])|(?<=[.!?][”\"])) (?=[^a-z\[])")
 _LINK_OR_MARKUP = re.compile(r"://|\bwww\.|@|#\d|[\[\]]|</?[a-z!]|^[#*-]", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]+")
 _IDENTIFIER = re.compile(r"\w+(?:[./]\w+)+|\w*(?:_|[^\W\d]\d|\d[^\W\d])\w*")
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:[.,]\d+)*%?")
 _COUNT = re.compile(
-    r"(?<![\w.])(\d[\d,]*) (?:(?:new|active|more|other|further|changed) )?(co-authored )?"
-    r"(commit|feature|bug|fix|line|month|review|contributor|people|pull request)"
+    r"(?<![\w.-])(\d[\d,]*) (?:(?:new|active|more|other|further|changed) )?(co-authored )?"
+    r"(commit|feature|bug|fix|line|month|review|contributor|people|pull request)(?:e?s)?\b"
 )
 _SAME_THING = {"fix": "bug", "people": "contributor"}
 _BARE_NAME = re.compile(r"\b(?:with|by|at|alongside) ([a-z-]+)(?= (?:and|on|to|in)\b|[.,;]|$)")

@@ -1,5 +1,6 @@
 """The pieces that profiles and summaries are made of."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from bot.profile.model import Item, Month, Profile, Summary
@@ -12,6 +13,7 @@ from bot.render.markdown.escape import code_block, escape, escape_within, guard_
 from bot.render.markdown.fit import Room
 from bot.render.prose import paragraphs
 
+LINE_BREAK = "  \n"  # unlike a backslash or a tag, it does not show in a plain-text e-mail
 _CHART_WIDTH = 40  # fits a phone
 
 
@@ -31,6 +33,11 @@ def section(title: str, body: str, *, folded: bool, hint: str = "") -> str:
         return f"## {title}\n\n{body}"
     heading = f"<b>{title}</b>" + (f" · {hint}" if hint else "")
     return f"<details>\n<summary>{heading}</summary>\n\n{body}\n\n</details>"
+
+
+def glance(figures: Sequence[str]) -> str:
+    """Our own counts, with their numbers in bold."""
+    return " · ".join(re.sub("^[0-9,]+", r"**\g<0>**", figure) for figure in figures)
 
 
 def bullets(lines: Sequence[str], total: int = 0, noun: str = "") -> str:

@@ -10,7 +10,7 @@ from bot.profile.user_words import public
 
 # Code holds none of <>[]|\ so that no marker, cell or link label can start or end inside it.
 _TOKEN = re.compile(
-    r"(?<!`)`(?P<ticked>(?! )[^`<>\[\]|\\]{1,120}(?<! ))`(?!`)"  # the author's own code
+    r"(?<![\w`@.-])`(?P<ticked>(?! )[^`<>\[\]|\\]{1,120}(?<! ))`(?![`@]|[.-]*\w)"  # their own code
     r"|[!-;=?-Z^_a-{}~]+"  # a word
 )
 _LIVE = re.compile(r"[@$]|#\d|gh-\d|://|www\.|:[\w+-]+:", re.IGNORECASE)

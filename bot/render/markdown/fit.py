@@ -19,20 +19,22 @@ class Room(Struct, frozen=True):
     described: int  # a line on each person's work, if there are no more people than this
     details: int  # entries of any lesser list
     citations: int
+    evidence: int  # commits under each quality metric
     prose: int  # characters of a passage
 
 
 _ALL = sys.maxsize
-EVERYTHING = Room(_ALL, _ALL, _ALL, _ALL, _ALL, _ALL, 5, _ALL)
+EVERYTHING = Room(_ALL, _ALL, _ALL, _ALL, _ALL, _ALL, citations=5, evidence=_ALL, prose=_ALL)
 _STEPS = (
-    Room(24, 10, 20, 400, 200, 12, 3, 4000),
-    Room(12, 8, 15, 400, 150, 12, 2, 4000),
-    Room(12, 5, 12, 400, 120, 10, 2, 3000),
-    Room(12, 5, 12, 400, 0, 10, 2, 3000),
-    Room(6, 3, 8, 300, 0, 8, 1, 2000),
-    Room(3, 3, 5, 100, 0, 5, 1, 1000),
-    Room(1, 1, 2, 20, 0, 2, 1, 500),
-    Room(0, 0, 0, 0, 0, 0, 0, 0),
+    Room(24, 30, 40, 400, 200, 20, 3, 5, 4000),
+    Room(24, 10, 20, 400, 200, 12, 3, 5, 4000),
+    Room(12, 8, 15, 400, 150, 12, 2, 5, 4000),
+    Room(12, 5, 12, 400, 120, 10, 2, 3, 3000),
+    Room(12, 5, 12, 400, 0, 10, 2, 3, 3000),
+    Room(6, 3, 8, 300, 0, 8, 1, 2, 2000),
+    Room(3, 3, 5, 100, 0, 5, 1, 1, 1000),
+    Room(1, 1, 2, 20, 0, 2, 1, 0, 500),
+    Room(0, 0, 0, 0, 0, 0, 0, 0, 0),
 )
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from bot.profile.model import Month, Profile
+from bot.profile.model import Month, Profile, Skill
 from bot.profile.wording import count, month_name
 from bot.render import phrases
 from bot.render.links import Links
 from bot.render.markdown import blocks
-from bot.render.markdown.blocks import bullets, join, section, table, words
+from bot.render.markdown.blocks import LINE_BREAK, bullets, join, section, table, words
 from bot.render.markdown.escape import link
 from bot.render.markdown.fit import EVERYTHING, Room, fitted
 from bot.render.markdown.quality import quality_section
@@ -15,6 +15,7 @@ from bot.render.markdown.quality import quality_section
 QUALITY_OFFER = "If this is you, `/profile quality` adds your quality metrics."
 FULL_PROFILE_OFFER = "`/profile` shows the whole profile."
 _MOST_REPOSITORIES_NAMED = 3
+_FEW_ITEMS = 3
 
 
 def profile_comment(
@@ -61,7 +62,7 @@ def _glance(profile: Profile) -> str:
     if profile.totals.commits:
         figures.append(phrases.lines(profile.totals))
     place = " · ".join(filter(None, (where, when)))
-    return f"{place}\\\n**{' · '.join(figures) or 'No work in this period'}**"
+    return place + LINE_BREAK + (blocks.glance(figures) or "No work in this period")
 
 
 def _compact(profile: Profile, room: Room) -> str:
@@ -111,11 +112,11 @@ def _statistics(profile: Profile, room: Room) -> str:
         "Reviews": totals.reviews or None,
         "Features": totals.features,
         "Bug fixes": totals.bugs,
-        "Lines": totals.lines,
         "Active months": totals.active_months,
     }
     shown = {name: f"{number:,}" for name, number in figures.items() if number is not None}
-    details = blocks.line_details(profile, room)
+    details = [f"**Lines:** {phrases.added_and_deleted(totals)}"]
+    details += blocks.line_details(profile, room)
     if balance := phrases.features_against_bugs(totals):
         bar, _, share = balance.partition(" ")
         details.insert(0, f"**Features against bug fixes:** `{bar}` {words(share)}")
@@ -141,31 +142,28 @@ def _month(month: Month, heading: str, links: Links, room: Room) -> str:
         f"**{phrases.KINDS[item.kind]}:** {blocks.item_line(item, links, room)}"
         for item in month.items[: room.items]
     ]
+    said_already = len(month.items) <= _FEW_ITEMS and not phrases.untold(month)
     return join(
         " · ".join([f"{heading} {month_name(month.month)}", *phrases.tally(month.totals)]),
         blocks.prose(month.summary, links, room),
-        bullets(items, len(month.items), "item"),
+        "" if said_already else bullets(items, len(month.items), "item"),
     )
 
 
 def _skills(profile: Profile, links: Links, room: Room) -> str:
     groups = []
     for category, title in {"language": "Languages", **phrases.SKILL_GROUPS}.items():
-        skills = [skill for skill in profile.skills if skill.category == category]
-        named = [
-            _backed(words(skill.name, 60), blocks.citations(skill.evidence, links, 1))
-            for skill in skills[: room.details]
-        ]
-        if named:
-            rest = len(skills) - len(named)
-            groups.append(
-                f"**{title}:** {', '.join(named)}" + (f" and {rest} more" if rest else "")
-            )
+        named = [_skill(skill, links) for skill in profile.skills if skill.category == category]
+        if named and room.details:
+            groups.append(f"**{title}:** {phrases.listed(named, room.details)}")
     return bullets(groups)
 
 
-def _backed(name: str, evidence: str) -> str:
-    return f"{name} ({evidence})" if evidence else name
+def _skill(skill: Skill, links: Links) -> str:
+    name, commits = words(skill.name, 60), count(skill.commits or len(skill.evidence), "commit")
+    if url := links.quiet_url(skill.evidence[0]):
+        return f"{link(name, url)} ({commits})"
+    return f"{name} ({commits}, as in {blocks.cite(skill.evidence[0], links)})"
 
 
 def _network(profile: Profile, room: Room) -> str:
@@ -179,20 +177,11 @@ def _network(profile: Profile, room: Room) -> str:
 
 
 def _repositories(profile: Profile, links: Links, room: Room) -> str:
-    works = profile.repositories[: room.details]
-    if not works:
-        return ""
-    rows = [
-        (
-            link(words(work.repository.name, 140), links.repository(work.repository.name)),
-            phrases.work_span(work),
-            f"{work.totals.active_months:,}",
-            f"{work.totals.commits:,}",
-            words(phrases.listed([language.name for language in work.languages], 3)),
-            words(phrases.listed(work.skills, 5)),
-        )
-        for work in works
-    ]
-    header = ("Repository", "Span", "Active months", "Commits", "Languages", "Skills")
-    rest = len(profile.repositories) - len(works)
-    return join(table(header, rows, "llrrll"), f"*… and {rest:,} more.*" if rest else "")
+    lines = []
+    for work in profile.repositories[: room.details]:
+        name = link(words(work.repository.name, 140), links.repository(work.repository.name))
+        known = words(phrases.repository_skills(work), 400)
+        below = f"{LINE_BREAK}  {known}" if known else ""
+        lines.append(f"{name}: {phrases.repository_figures(work)}{below}")
+    rest = len(profile.repositories) - len(lines)
+    return bullets([*lines, f"*… and {rest:,} more*"] if rest else lines)

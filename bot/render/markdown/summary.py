@@ -55,29 +55,17 @@ def _body(summary: Summary, room: Room, *, folded: bool) -> str:
         ("What shipped", _shipped(summary, links, room, folded), count(shipped, "item")),
         ("Notable fixes", _items(summary.fixes, links, room, room.items * 2, "fix"), ""),
         ("Written earlier, landed now", late, count(len(summary.late), "item")),
-        ("Contributors", _contributors(summary.contributors, links, room), ""),
+        ("Contributors", _contributors(summary, links, room), ""),
         ("Reviewers", _reviewers(summary.contributors, room), ""),
         ("Statistics", _statistics(summary, room), ""),
     )
     return join(
-        _glance(summary),
+        blocks.glance(phrases.headline(summary)),
         blocks.prose(summary.overview, links, room),
         blocks.narration(summary),
-        *(_standing(summary, standing, room) for standing in phrases.STANDINGS),
         blocks.warnings(summary, room),
         *(section(title, body, folded=folded, hint=hint) for title, body, hint in sections),
     )
-
-
-def _glance(summary: Summary) -> str:
-    return f"**{' · '.join(phrases.headline(summary))}**"
-
-
-def _standing(summary: Summary, standing: str, room: Room) -> str:
-    names = [words(entry.person.name, 60) for entry in phrases.of_standing(summary, standing)]
-    if not names or not room.details:
-        return ""
-    return f"**{phrases.STANDINGS[standing]}:** {phrases.listed(names, room.details * 3)}"
 
 
 def _items(items: Sequence[Item], links: Links, room: Room, limit: int, noun: str) -> str:
@@ -100,12 +88,13 @@ def _shipped(summary: Summary, links: Links, room: Room, folded: bool) -> str:
     return join(*parts)
 
 
-def _contributors(contributors: Sequence[Contributor], links: Links, room: Room) -> str:
+def _contributors(summary: Summary, links: Links, room: Room) -> str:
+    contributors = summary.contributors
     described = len(contributors) <= room.described
     lines = []
     for entry in contributors[: room.people]:
         line = f"**{words(entry.person.name, 60) or 'Unnamed'}**"
-        line += f" ({', '.join(phrases.tally(entry.totals))})"
+        line += f" ({phrases.contribution(summary, entry)})"
         if described and (story := blocks.prose(entry.line, links, room, between=" ")):
             line += f": {story}"
         lines.append(line)

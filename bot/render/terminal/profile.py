@@ -8,12 +8,12 @@ from bot.analysis.facts import Kind
 from bot.profile.model import Month, Profile
 from bot.profile.quality import Quality
 from bot.profile.user_words import public
-from bot.profile.wording import count, month_name, percent
+from bot.profile.wording import count, month_name
 from bot.render import phrases
 from bot.render.terminal.sheet import Sheet
 
 _MONTHS = 6
-_ITEMS = 30  # shared among the months shown
+_ITEMS = 24  # shared among the months shown
 _DETAILS = 8
 _KIND_COLOURS = {Kind.FEATURE: "green", Kind.FIX: "magenta"}
 
@@ -54,7 +54,7 @@ def _statistics(sheet: Sheet, profile: Profile) -> None:
             ("Reviewed", count(totals.reviews, "pull request") if totals.reviews else None),
             ("Work", work),
             ("", phrases.features_against_bugs(totals)),
-            ("Changed", phrases.lines(totals)),
+            ("Lines", f"{totals.lines:,} ({phrases.added_and_deleted(totals)})"),
             ("Excluded", phrases.excluded(profile.excluded, 4)),
         ]
     )
@@ -67,26 +67,24 @@ def _history(sheet: Sheet, months: tuple[Month, ...]) -> bool:
     sheet.heading("Work history")
     shown, earlier = months[:_MONTHS], months[_MONTHS:]
     limit = _ITEMS // len(shown)
-    kinds = [phrases.KINDS[item.kind] for month in shown for item in month.items[:limit]]
-    column = max(map(len, kinds), default=0)
-    for month in shown:
+    untold = [phrases.untold(month) for month in shown]
+    column = max((len(phrases.KINDS[i.kind]) for items in untold for i in items[:limit]), default=0)
+    for month, items in zip(shown, untold, strict=True):
         figures = ", ".join(phrases.tally(month.totals))
         sheet.write(Text.assemble((month_name(month.month), "bold"), (f" · {figures}", "dim")))
-        # Where every item is listed, the sentences would only say them again.
-        if len(month.items) > limit or not month.items:
-            for paragraph in sheet.prose(month.summary):
-                sheet.write(paragraph, lead="  ")
-        for item in month.items[:limit]:
-            kind = f"  {phrases.KINDS[item.kind].lower():<{column}}  "
+        for paragraph in sheet.prose(month.summary):
+            sheet.write(paragraph, lead="  ")
+        for item in items[:limit]:
+            kind = f"  · {phrases.KINDS[item.kind].lower():<{column}}  "
             sheet.item(item, lead=Text(kind, _KIND_COLOURS.get(item.kind, "dim")))
-        if rest := len(month.items[limit:]):
-            sheet.write(f"… and {count(rest, 'more item')}", "dim", lead="  ")
+        if rest := len(items[limit:]):
+            sheet.write(f"… and {count(rest, 'more item')}", "dim", lead="    ")
         sheet.blank()
     if earlier:
         commits = count(sum(month.totals.commits for month in earlier), "commit")
         left_out = f"{count(len(earlier), 'earlier month')}, with {commits}"
         sheet.write(f"… and {left_out}. See them with --until {earlier[0].month}.", "dim")
-    return not earlier and all(len(month.items) <= limit for month in shown)
+    return not earlier and all(len(items) <= limit for items in untold)
 
 
 def _skills(sheet: Sheet, profile: Profile) -> None:
@@ -102,21 +100,18 @@ def _skills(sheet: Sheet, profile: Profile) -> None:
 def _quality(sheet: Sheet, quality: Quality) -> None:
     sheet.heading("Quality")
     for metric in quality.metrics.values():
-        line = Text.assemble(f"{metric.label}: ", (phrases.score(metric), "bold"))
-        if metric.repository_value is not None:
-            line.append(f" (the repository: {percent(metric.repository_value)})")
-        sheet.write(line, lead="  ")
-        sheet.write(phrases.basis(metric), "dim", lead="    ")
+        score = (phrases.score(metric), "bold")
+        sheet.write(
+            Text.assemble(f"{metric.label}: ", score, phrases.beside_score(metric)), lead="  "
+        )
+        sheet.write(metric.basis, "dim", lead="    ")
         for entry in metric.evidence[:2]:
             note = Text.assemble(sheet.cite(entry.ref), " ", public(entry.note))
             if entry.related:
                 note.append(Text.assemble(" ", sheet.cite(entry.related)))
             sheet.write(note, lead="    · ")
-    if quality.ai_tools:
-        sheet.write(f"Assistants disclosed: {phrases.tools(quality.ai_tools)}", lead="  ")
-    if quality.review_suggestions:
-        suggestions = phrases.tools(quality.review_suggestions)
-        sheet.write(f"Review suggestions, counted apart: {suggestions}", lead="  ")
+    for line in phrases.assistants(quality):
+        sheet.write(line, lead="    ")
 
 
 def _network(sheet: Sheet, profile: Profile) -> None:
@@ -134,10 +129,7 @@ def _repositories(sheet: Sheet, profile: Profile) -> None:
         return
     sheet.heading("Repositories")
     for work in profile.repositories:
-        months = count(work.totals.active_months, "active month")
         sheet.write(work.repository.name, "bold", lead="  ")
-        figures = [phrases.work_span(work), months, *phrases.tally(work.totals)]
-        sheet.write(" · ".join(filter(None, figures)), lead="    ")
-        known = dict.fromkeys([*(language.name for language in work.languages[:3]), *work.skills])
-        if known:
-            sheet.write(phrases.listed(list(known), _DETAILS), "dim", lead="    ")
+        sheet.write(phrases.repository_figures(work), lead="    ")
+        if known := phrases.repository_skills(work):
+            sheet.write(known, "dim", lead="    ")

@@ -79,7 +79,7 @@ class Sheet:
     def item(self, item: Item, *, lead: Text | str, credit: bool = False) -> None:
         text = Text.assemble(shorten(public(item.title), 200), " ", self.cite(item.commits[0]))
         if len(item.commits) > 1:
-            text.append(f" +{len(item.commits) - 1}", "dim")
+            text.append(f" ({len(item.commits):,} commits)", "dim")
         if credit and item.people:
             text.append(" by " + phrases.listed([public(p.name) for p in item.people], 3), "dim")
         if item.result:

@@ -87,12 +87,8 @@ def _contributors(sheet: Sheet, summary: Summary) -> None:
     if not summary.contributors:
         return
     sheet.heading("Contributors")
-    for standing, title in phrases.STANDINGS.items():
-        if names := [entry.person.name for entry in phrases.of_standing(summary, standing)]:
-            sheet.write(f"{title}: {phrases.listed(names, _MOST_DESCRIBED)}", lead="  ")
-            sheet.blank()
     for entry in summary.contributors:
-        figures = ", ".join(phrases.tally(entry.totals))
+        figures = phrases.contribution(summary, entry)
         name = public(entry.person.name)
         sheet.write(Text.assemble((name, "bold"), (f" · {figures}", "dim")), lead="  ")
         if len(summary.contributors) <= _MOST_DESCRIBED:

@@ -16,7 +16,7 @@ def faithful(facts):
 
 
 class ModelServer(ThreadingHTTPServer):
-    """`write` makes a reply from the facts. `fault` is a status, a body, "hang", "drip" or "cut"."""
+    """`write` replies to the facts. `fault` is a status, a body, "hang", "drip" or "cut"."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)

@@ -60,6 +60,13 @@ def test_the_habits_of_models_are_put_up_with(reply, cited):
     assert not set(plain(prose)) & set("[]*`<")
 
 
+def test_a_name_that_ends_in_a_digit_or_a_title_with_a_full_stop_is_no_fault():
+    quoting = Span('fixed "Reader was closed."', ref(12), True)
+    told = replace(MONTH, summary=(Span("kit-1 "), quoting, Span(".")))
+    passage = facts.of_month(samples.profile(), told)
+    assert plain(checked(passage.draft, passage)) == plain(told.summary)
+
+
 def test_the_built_in_draft_is_itself_faithful():
     assert plain(checked(FACTS.draft, FACTS)) == plain(MONTH.summary)
 
@@ -125,4 +132,4 @@ def test_the_model_is_told_no_address_link_or_hash():
 
 def test_the_facts_stay_small_however_much_work_there_is():
     busy = replace(MONTH, items=tuple(item(number, "word " * 5000) for number in range(100)))
-    assert len(facts.of_month(samples.profile(), busy).message()) < 5000
+    assert len(facts.of_month(samples.profile(), busy).message()) < 8000

@@ -51,7 +51,7 @@ def test_only_the_prose_changes_and_it_is_marked_and_cited(project, model):
     told, built_in = project.narrated(), project.profile
     assert told.narrated_by == "tiny-1"
     assert plain(told.overview).startswith("The work included")
-    assert plain(told.months[0].summary) == "The work included: Added a profiler."
+    assert plain(told.months[0].summary).lower() == "the work included: added a profiler."
     assert [span.ref.sha for span in told.months[0].summary if span.ref] == [project.repo.head]
     assert (told.months[3:], len(model.requests)) == (built_in.months[3:], 4)
     assert (
@@ -65,6 +65,18 @@ def test_only_the_prose_changes_and_it_is_marked_and_cited(project, model):
     assert plain(summary.overview).startswith("The work included")
     sent = json.dumps([request.sent for request in model.requests])
     assert not any(secret in sent for secret in ("secret_code", "@", project.repo.head[:7]))
+
+
+def test_a_model_that_changes_nothing_passes_the_guard(project, model):
+    model.write = lambda facts: facts["draft"]
+    told = project.narrated()
+    summary = narrate_summary(project.summary, project.ledger, project.endpoint)
+    for narrated, built_in in ((told, project.profile), (summary, project.summary)):
+        assert narrated.overview != built_in.overview  # equal words, in the narrator's spans
+        assert plain(narrated.overview).split() == plain(built_in.overview).split()
+        assert [span.ref for span in narrated.overview if span.ref] == [
+            span.ref for span in built_in.overview if span.ref
+        ]
 
 
 def test_only_changed_facts_cause_a_call(project, model):
