@@ -21,15 +21,15 @@ search/facets.py | numpy | faceted search over tags and dates | wrong counts for
 console/QueryEditor.tsx | react | a query editor to the console |
 api/tokens.py | jwt | scoped API tokens | expired tokens being accepted for a minute
 search/synonyms.py | pydantic | synonym lists for each language |
-storage/compaction.rs | tokio | background compaction of segments | race between merge and delete
+storage/compaction.rs | tokio | background compaction | race between merge and delete
 search/vectors.py | numpy | vector search with an HNSW index | crash on vectors of mixed length
 api/limits.py | redis | rate limits for each token |
-storage/journal.rs | serde | a write-ahead log to the indexer | lost writes after a power cut
+storage/journal.rs | serde | a write-ahead log | lost writes after a power cut
 search/highlights.py | pydantic | highlighting of matched phrases | offsets in right-to-left text
 console/Timeline.tsx | react | a timeline of slow queries |
 api/bulk.py | fastapi | a bulk import endpoint | timeout on imports over 1 GB
 search/typos.py | numpy | typo tolerance for short queries |
-storage/replicas.py | sqlalchemy | read replicas with automatic failover | stale reads after failover
+storage/replicas.py | sqlalchemy | read replicas with failover | stale reads after failover
 api/webhooks.py | httpx | webhooks for saved searches |
 search/hybrid.py | numpy | hybrid ranking of text and vectors | unstable order of equal scores
 storage/tiers.py | boto3 | cold storage for old segments |

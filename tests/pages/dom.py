@@ -18,7 +18,8 @@ class Dom(HTMLParser):
         return " ".join("".join(self._words).split())
 
     def link(self, words):
-        found = [href for text, href in self.links if text == words]
+        """The first that leads within the site."""
+        found = [href for text, href in self.links if text == words and "://" not in href]
         assert found, f"No link reads {words!r} among {[text for text, _ in self.links]}"
         return found[0]
 

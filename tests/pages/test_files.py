@@ -94,7 +94,8 @@ def test_users_text_stays_text(text):
     for render, sample in ((profile_file, samples.profile), (summary_file, samples.summary)):
         html, harmless = render(sample(text)), render(sample("harmless"))
         shapes = [
-            [(tag, list(names)) for tag, names in Dom(each).tags] for each in (html, harmless)
+            [(tag, list(names)) for tag, names in Dom(each).tags if tag != "code"]
+            for each in (html, harmless)
         ]
         assert shapes[0] == shapes[1]
         assert not ADDRESS.search(html)

@@ -44,7 +44,7 @@ def calendar_years(days: Iterable[date], period: Period, today: date) -> list[Ye
     amounts = sorted(set(commits.values()))
     # A day of slack, since the repository's zone may be ahead of ours.
     limit = today + timedelta(1)
-    years = []
+    years: list[Year] = []
     for waiting in (
         sorted(day for day in commits if day <= limit),
         sorted(day for day in commits if day > limit),
@@ -85,7 +85,9 @@ def _half(monday: date, drawn: Period, commits: dict[date, int], amounts: list[i
     for offset in range(min(WEEKS_IN_HALF * 7, (date.max - monday).days + 1)):
         day = monday + timedelta(offset)
         week, weekday = divmod(offset, 7)
-        if weekday == 0 and day.day <= 7:
+        # A label in the last week would hang over the edge, so it moves to the next half.
+        opens_month = day.day <= (14 if week == 0 else 7) and week < WEEKS_IN_HALF - 1
+        if weekday == 0 and opens_month:
             labels.append((week, month_name(day.isoformat(), short=True)[:3]))
         if day not in drawn:
             continue

@@ -22,6 +22,7 @@ _SERIES_OF_KIND = {Kind.FEATURE: "feature", Kind.FIX: "fix"}
 _LONGEST_IDLE_RUN = 12
 _WIDEST_BAR = 9.0
 _LABELS = 8
+_MONTHS_FOR_YEAR_LABELS = 30
 
 
 class Segment(Struct, frozen=True, gc=False):
@@ -90,16 +91,15 @@ def _chart(stacks: Mapping[str, Mapping[str, int]]) -> MonthlyChart:
     slots = _slots(sorted(stacks))
     top = _round_up(max((sum(stack.values()) for stack in stacks.values()), default=0))
     width = 100 / max(len(slots), 1)
-    every = math.ceil(len(slots) / _LABELS)
+    labels = _labels(slots)
     columns = []
     for index, month in enumerate(slots):
         stack = stacks.get(month or "", {})
-        labelled = month and index % every == every // 2
         columns.append(
             Column(
                 middle=round((index + 0.5) * width, 2),
                 month=month,
-                label=month_name(month, short=True) if month and labelled else "",
+                label=labels.get(month, ""),
                 title=f"{count(sum(stack.values()), 'commit')} in {month_name(month)}"
                 if month
                 else "More than a year without commits",
@@ -119,9 +119,18 @@ def _slots(months: Sequence[str]) -> list[str | None]:
     return slots
 
 
+def _labels(slots: Sequence[str | None]) -> dict[str | None, str]:
+    """Years over a long span, else months; few enough not to touch."""
+    named = {month: month[:4] for month in slots if month and month.endswith("-01")}
+    if len(slots) < _MONTHS_FOR_YEAR_LABELS or None in slots:
+        named = {month: month_name(month, short=True) for month in slots if month}
+    every = math.ceil(len(named) / _LABELS) or 1
+    return dict(list(named.items())[every // 2 :: every])
+
+
 def _round_up(most: int) -> int:
     """To a number whose half is a round number too."""
-    step = 10 ** max(len(str(most)) - 2, 0)
+    step: int = 10 ** max(len(str(most)) - 2, 0)
     return next(
         n * step for n in (2, 4, 6, 8, 10, 12, 16, 20, 30, 40, 50, 60, 80, 100) if n * step >= most
     )

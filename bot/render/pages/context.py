@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
+from bot.analysis.period import ALL_TIME
 from bot.profile.model import Month, Profile, Summary, Totals
 from bot.render.links import Links
 from bot.render.pages import charts
@@ -34,6 +35,7 @@ def _shared(report: Profile | Summary) -> dict[str, object]:
         "report": report,
         "totals": report.totals,
         "period": report.period,
+        "is_narrowed": report.period != ALL_TIME,
         "links": Links.of(report),
         "span": _span(report.months),
         "ring": _ring(report.totals),

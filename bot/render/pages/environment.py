@@ -33,6 +33,8 @@ def configure(environment: Environment) -> Environment:
         shorten=shorten,
         ref_label=label,
         prose=filters.prose,
+        with_code=filters.with_code,
+        narration=phrases.narration,
         initials=filters.initials,
         kind_name=phrases.KINDS.get,
         together=phrases.together,

@@ -1,5 +1,6 @@
 """Small pieces of text that the templates ask for."""
 
+import re
 from html import escape
 
 from markupsafe import Markup
@@ -26,6 +27,11 @@ def _cited(span: Span, links: Links) -> str:
     if url := links.url(span.ref):
         return f'<a href="{escape(url)}">{words}</a>'
     return f'{words} <span class="cite">{escape(label(span.ref))}</span>'
+
+
+def with_code(text: str) -> Markup:
+    """Our messages mark a command or a setting with backticks."""
+    return Markup(re.sub(r"`([\w /.:=-]+)`", r"<code>\1</code>", escape(public(text))))
 
 
 def initials(name: str) -> str:

@@ -37,7 +37,8 @@ def selections(profile: Profile) -> dict[str, Selection]:
                 add(f"{key}:{month.month}", f"{title} in {month_name(month.month)}", *found)
     for skill in profile.skills:
         found = [ref.sha for ref in skill.evidence]
-        add(f"skill:{skill.name}", f"Evidence of {skill.name}", *found)
+        part = f": the strongest of {skill.commits:,} commits" if skill.commits > len(found) else ""
+        add(f"skill:{skill.name}", f"Evidence of {skill.name}{part}", *found)
     for name, metric in profile.quality.metrics.items() if profile.quality else ():
         found = [ref.sha for ref in metric.commits]
         add(f"quality:{name}", f"The sample behind “{metric.label}”", *found)

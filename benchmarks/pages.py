@@ -1,0 +1,123 @@
+"""Times the pages of a clone's busiest person, as an anonymous visitor gets them over HTTP.
+
+    python -m benchmarks.pages CLONE [--requests N] [--data-dir FOLDER]
+
+The clone is stored as a public, installed repository on SQLite, with that person's quality metrics
+measured and shown where they have a GitHub account. The first view of each page follows a change
+to the history, so it builds what later views read from the cache. FOLDER keeps the database.
+"""
+
+import argparse
+import statistics
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+import requests
+from sqlalchemy import event
+from waitress import create_server
+
+from bot.analysis.changes import Person
+from bot.analysis.facts import Account
+from bot.analysis.period import ALL_TIME
+from bot.history.sources import open_source
+from bot.indexing.privacy import open_ledger
+from bot.indexing.quality.measure import measure
+from bot.indexing.stages import fill
+from bot.indexing.sync import sync_history
+from bot.indexing.views import load_summary
+from bot.settings import Settings
+from bot.store import histories, repositories, wishes
+from bot.store.database import Database
+from bot.store.migrate import migrate
+from bot.store.repositories import Installation, InstalledRepository
+from bot.web.app import create_app
+
+REPOSITORY = InstalledRepository(1, 1, 1, "bench/clone", private=False, synced_at=1, complete=True)
+TARGET_MS = 100
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("clone")
+    parser.add_argument("--requests", type=int, default=200, help="for each page")
+    parser.add_argument("--data-dir", type=Path)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        settings = Settings(data_dir=options.data_dir or Path(scratch), secret_key="benchmark" * 4)
+        settings.data_dir.mkdir(parents=True, exist_ok=True)
+        db = Database.open(settings.database_url)
+        person = store(db, settings, options.clone)
+        time_pages(db, settings, person, max(options.requests, 2))
+
+
+def store(db: Database, settings: Settings, clone: str) -> Person:
+    migrate(db)
+    checkout = open_source(clone, settings.data_dir).checkout
+    with db.write() as connection:
+        repositories.save_installation(connection, Installation(1, 1, "bench"))
+        repositories.save(connection, REPOSITORY)
+    sync_history(db, REPOSITORY.id, checkout)
+    ledger = open_ledger(db, REPOSITORY, settings.github_web_url)
+    fill(ledger, checkout.git, imports=True)
+    contributors = load_summary(ledger, ALL_TIME).contributors
+    if not contributors:
+        raise SystemExit(f"Nobody has a profile in {clone}.")
+    busiest = max(contributors, key=lambda each: each.totals.commits + each.totals.coauthored)
+    person, totals = busiest.person, busiest.totals
+    if person.account_id and person.login:
+        with db.write() as connection:
+            wishes.record(connection, 1, Account(person.account_id, person.login), quality=True)
+        measure(ledger, checkout.git, person)
+        measure(ledger, checkout.git, None)
+    print(f"{person.slug}: {totals.commits:,} commits and {totals.coauthored:,} co-authored")
+    return person
+
+
+def time_pages(db: Database, settings: Settings, person: Person, count: int) -> None:
+    server = create_server(create_app(settings, db), host="127.0.0.1", port=0)
+    threading.Thread(target=server.run, daemon=True).start()
+    base = f"http://127.0.0.1:{server.effective_port}"
+    repository = f"{base}/r/{REPOSITORY.full_name}"
+    profile = f"{repository}/people/{person.slug}"
+    queries = []
+    event.listen(db.engine, "before_cursor_execute", lambda *call: queries.append(call[2]))
+    visitor = requests.Session()
+    visitor.trust_env = False
+
+    def view(url: str) -> tuple[float, str]:
+        queries.clear()
+        started = time.perf_counter()
+        response = visitor.get(url, timeout=600)
+        elapsed = 1000 * (time.perf_counter() - started)
+        if response.status_code != 200:
+            raise SystemExit(f"{url} answered {response.status_code}.")
+        return elapsed, response.text
+
+    print(f"Quality metrics are {'shown' if 'Correctness' in view(profile)[1] else 'not shown'}.")
+    print(f"Milliseconds over {count} requests. Profile and card aim at a p95 of {TARGET_MS}.")
+    header = ("first", "median", "p95", "CPU", "queries", "KiB")
+    print(f"{'':12}", *(f"{title:>8}" for title in header))
+    for name, url in {
+        "profile": profile,
+        "card": f"{profile}/card.svg",
+        "commits": f"{profile}/commits",
+        "repository": repository,
+        "health check": f"{base}/healthz",
+    }.items():
+        with db.write() as connection:
+            histories.revise(connection, REPOSITORY.id)
+        first, text = view(url)
+        cpu_before = time.process_time()
+        times = [view(url)[0] for _ in range(count)]
+        cpu = 1000 * (time.process_time() - cpu_before) / count
+        p95 = statistics.quantiles(times, n=20, method="inclusive")[-1]
+        row = (first, statistics.median(times), p95, cpu, len(queries), len(text.encode()) / 1024)
+        print(f"{name:12}", *(f"{value:8,.0f}" for value in row))
+
+
+if __name__ == "__main__":
+    main()

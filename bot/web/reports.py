@@ -1,0 +1,116 @@
+"""What the pages of a profile and of a summary share: the range, the formats and the waiting."""
+
+import re
+from datetime import date
+from typing import Literal, get_args
+
+from flask import Response, make_response, render_template, request
+from msgspec import Struct
+from werkzeug.utils import secure_filename
+
+from bot.analysis.period import Period
+from bot.errors import InputError
+from bot.indexing.credentials import public_url
+from bot.indexing.local_clones import LocalClone
+from bot.indexing.narrator.endpoint import Endpoint
+from bot.profile.user_words import public
+from bot.render.pages.card import waiting_card
+from bot.web.headers import CARD_POLICY, revalidated
+from bot.web.places import Place, with_query
+from bot.web.sessions import origin
+from bot.web.state import state
+
+Format = Literal["html", "md", "json"]
+REFRESH_SECONDS = "3"
+_MEDIA_TYPES = {"html": "text/html", "md": "text/markdown", "json": "application/json"}
+
+
+class Tools(Struct, frozen=True):
+    """The links around a report."""
+
+    page: str
+    formats: dict[str, str]
+    card: str
+    embed: str | None  # Markdown for a README, which can load only a public card
+
+
+def requested_period() -> Period:
+    since, until, month = (request.args.get(name) for name in ("since", "until", "month"))
+    if month and (since or until):
+        raise InputError("Give either a month, or since and until.")
+    return Period.of_month(month) if month else Period.parse(since, until)
+
+
+def requested_format() -> Format | None:
+    """None asks for the page itself."""
+    asked = request.args.get("format")
+    formats: tuple[Format, ...] = get_args(Format)
+    if asked and asked not in formats:
+        raise InputError(f"{asked!r} is not a format. Choose md, json or html.")
+    return next((each for each in formats if each == asked), None)
+
+
+def period_query(period: Period) -> dict[str, str | date]:
+    if month := period.month:
+        return {"month": month}
+    ends = {"since": period.since, "until": period.until}
+    return {name: day for name, day in ends.items() if day}
+
+
+def narrator() -> Endpoint | None:
+    """Pages only read what a worker had it write, so they need neither its key nor its package."""
+    url, model = state().settings.llm_url, state().settings.llm_model
+    return Endpoint(url, model) if url and model else None
+
+
+def absolute(path: str) -> str:
+    base = public_url(state().db, state().settings) or origin()
+    return base.rstrip("/") + path.removeprefix(request.script_root)
+
+
+def tools(place: Place, path: str, period: Period, title: str) -> Tools:
+    query = period_query(period)
+    card = with_query(f"{path}/card.svg", **query)
+    embed = None
+    if place.is_public:
+        words = re.sub(r"[^\w .'/-]", "", public(title))
+        embed = f"[![{words} on Byline]({absolute(card)})]({absolute(with_query(path, **query))})"
+    formats = {name: with_query(path, **query, format=name) for name in _MEDIA_TYPES}
+    return Tools(path, formats, card, embed)
+
+
+def page_response(place: Place, template: str, **context: object) -> Response:
+    response = make_response(render_template(template, **context))
+    return revalidated(response, is_public=place.is_public)
+
+
+def document_response(place: Place, text: str, wanted: Format, name: str) -> Response:
+    response = Response(text, mimetype=_MEDIA_TYPES[wanted])
+    disposition = "attachment" if wanted == "html" else "inline"
+    filename = f"{secure_filename(name) or 'byline'}.{wanted}"
+    response.headers.set("Content-Disposition", disposition, filename=filename)
+    return revalidated(response, is_public=place.is_public)
+
+
+def card_response(place: Place, svg: str | None) -> Response:
+    """None stands for a history that is still being read."""
+    response = Response(svg or waiting_card(), mimetype="image/svg+xml")
+    response.headers["Content-Security-Policy"] = CARD_POLICY
+    return revalidated(response, is_public=place.is_public) if svg else response
+
+
+def still_reading(place: Place) -> Response:
+    clone = place.origin if isinstance(place.origin, LocalClone) else None
+    error = clone.error if clone else None
+    message = error or f"The history of {place.name} is still being read."
+    wanted = requested_format()
+    if wanted == "json":
+        response = make_response({"error" if error else "pending": public(message)})
+    elif wanted == "md":
+        response = Response(f"{public(message)}\n", mimetype="text/plain")
+    else:
+        response = make_response(render_template("reading.html", place=place, clone=clone))
+    response.status_code = 500 if error else 202
+    if not error:
+        response.headers["Refresh"] = response.headers["Retry-After"] = REFRESH_SECONDS
+    return response
