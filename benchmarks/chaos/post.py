@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 
-# The rest arrive once, in order. GitHub lists a lost delivery as failed; a vanished one, not at all.
+# The rest arrive once, in order. GitHub lists a lost delivery as failed, and no vanished one.
 FATES = {"repeated": 0.10, "delayed": 0.20, "lost": 0.05, "vanished": 0.02}
 LONGEST_DELAY = 30  # in events
 

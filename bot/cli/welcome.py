@@ -29,7 +29,7 @@ def welcome(
         lines.append(f"GitHub App {credentials.app_id} is set up; its events arrive at {webhook}")
     else:
         lines.append(
-            "No GitHub App is set up yet. To make one, choose “Connect to GitHub” there.\n"
+            "No GitHub App is set up yet. To make one, choose Connect to GitHub there.\n"
             "If you have one, set GITHUB_APP_ID, GITHUB_PRIVATE_KEY and GITHUB_WEBHOOK_SECRET."
         )
     if incomplete := incomplete_app_variables(settings):

@@ -25,12 +25,13 @@ from workers.worker import SLOTS
 def new_hub(github, folder, name):
     repo = Repo(folder / name)
     repo.commit("feat: add the engine")
-    return github.repository(f"lumen/{name}", repo), repo
+    github.user("mira", emails=["mira@lumen.example"])
+    return github.repository(f"lumen/{name}", repo)
 
 
 def ask(github, hub):
     """Returns the thread in which Mira has asked for her profile."""
-    mira = github.user("mira", emails=["mira@lumen.example"])
+    mira = github.user("mira")
     thread = hub.open_issue(mira, "A question")
     thread.comment(mira, "/profile")
     return thread
@@ -87,7 +88,7 @@ def test_serve_survives_kills_mid_fetch_and_between_a_post_and_its_record(served
         served.kill("serve")
 
     killed = once(github.before_request, lambda each: each.path.endswith("upload-pack"), kill)
-    hub, _ = new_hub(github, tmp_path, "engine")
+    hub = new_hub(github, tmp_path, "engine")
     github.install(hub)
     restart_after(killed)
     served.settle(allow_failures=True)
@@ -103,7 +104,7 @@ def test_serve_survives_kills_mid_fetch_and_between_a_post_and_its_record(served
 
 
 def test_endless_backfills_do_not_hold_up_another_repositorys_profile(served, github, tmp_path):
-    small, _ = new_hub(github, tmp_path, "small")
+    small = new_hub(github, tmp_path, "small")
     installation = github.install(small)
     served.settle()
     stuck, release = [], threading.Event()
@@ -116,7 +117,7 @@ def test_endless_backfills_do_not_hold_up_another_repositorys_profile(served, gi
     github.before_request.append(stall)
     try:
         for number in range(sum(SLOTS.values())):
-            installation.add(new_hub(github, tmp_path, f"huge{number}")[0])
+            installation.add(new_hub(github, tmp_path, f"huge{number}"))
         wait_for(lambda: len(stuck) >= SLOTS[Queue.BACKFILL], "the first fetches to start")
         thread = ask(github, small)
         wait_for(lambda: profiles_in(thread), "the profile")
@@ -140,7 +141,7 @@ def test_the_procfile_outlives_redis_the_database_and_a_frozen_worker(
             redis_url=redis_server.url,
         ) as deployment,
     ):
-        hub, _ = new_hub(github, tmp_path, "engine")
+        hub = new_hub(github, tmp_path, "engine")
         github.install(hub)
         deployment.settle()
         threads = []

@@ -1,0 +1,166 @@
+"""Two workers against one on Redis and PostgreSQL, and what 10,000 repositories would need."""
+
+import argparse
+import math
+import tempfile
+import time
+from collections import Counter
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlalchemy import text
+
+from benchmarks.built_history import build_history, person
+from benchmarks.load import cpu_seconds
+from bot.store.jobs import Queue
+from bot.store.pacing import OTHER_BUDGET
+from tests.deployment import Deployment
+from tests.servers import PostgresServer, RedisServer, wait_for
+from tests.standin.github import StandIn
+from workers.routes import TIMERS
+from workers.worker import SLOTS
+
+PEOPLE = 10
+REPOSITORIES_AN_OWNER = 10
+# The load that the estimate assumes.
+FLEET = 10_000
+COMMITS_EACH = 2_000
+MERGES_EACH_DAY = 5
+PEAK_TO_AVERAGE = 5
+# GitHub's limits for one installation, at its largest.
+REQUESTS_AN_HOUR = 12_500
+
+
+@dataclass(frozen=True)
+class Cost:
+    """For one repository. CPU is that of Byline's processes, git and PostgreSQL."""
+
+    seconds: float
+    cpu: float
+    calls: float
+    writes: float
+
+
+class Trial:
+    def __init__(self, github, deployment, postgres, hubs):
+        self.github, self.deployment, self.postgres, self.hubs = github, deployment, postgres, hubs
+
+    def measure(self, action):
+        before = self._counters()
+        action()
+        self.deployment.settle(seconds=3_600)
+        spent = (now - then for now, then in zip(self._counters(), before, strict=True))
+        return Cost(*(each / len(self.hubs) for each in spent))
+
+    def install(self):
+        for owner in dict.fromkeys(hub.owner for hub in self.hubs):
+            self.github.install(*(hub for hub in self.hubs if hub.owner is owner))
+
+    def merge_in_each(self, commit):
+        for hub in self.hubs:
+            author = self.github.user_with_address(hub.git("log", "-1", "--format=%ae", commit))
+            pull = hub.open_pull(author, "Tune the engine")
+            hub.git("update-ref", "refs/heads/main", commit)
+            pull.merge()
+
+    def database_bytes(self):
+        with self.deployment.db.read() as connection:
+            return connection.scalar(text("SELECT pg_database_size(current_database())"))
+
+    def _counters(self):
+        processes = (*self.deployment.processes.values(), self.postgres.process)
+        cpu = sum(map(cpu_seconds, processes))
+        return time.monotonic(), cpu, len(self.github.api_calls), len(self.github.writes)
+
+
+@contextmanager
+def trial(folder, source, options, workers):
+    with StandIn() as github, RedisServer() as redis, PostgresServer(durable=True) as postgres:
+        github.before_request.append(lambda request: time.sleep(options.latency / 1000))
+        for rank in range(PEOPLE):
+            github.user(f"person{rank}", emails=[person(rank)[1]])
+        hubs = []
+        for number in range(options.repositories):
+            copy = folder / f"source{number}.git"
+            source.git("clone", "-q", "--bare", "--shared", str(source.git_dir), str(copy))
+            hub = github.repository(f"owner{number // REPOSITORIES_AN_OWNER}/part{number}", copy)
+            hub.git("update-ref", "refs/heads/main", "main~")  # Its last commit is merged later.
+            hubs.append(hub)
+        stores = {"database_url": postgres.create_database(), "redis_url": redis.url}
+        deployment = Deployment(folder / "deployment", github, **stores)
+        deployment.roles += [f"worker.{number}" for number in range(2, workers + 1)]
+        with deployment:
+            wait_for(lambda: deployment.output().count("worker started") == workers, "the workers")
+            deployment.settle()
+            yield Trial(github, deployment, postgres, hubs)
+
+
+def run(folder, source, options, workers):
+    folder.mkdir()
+    with trial(folder, source, options, workers) as running:
+        empty = running.database_bytes()
+        costs = {"first read": running.measure(running.install)}
+        commits = options.repositories * options.commits
+        bytes_a_commit = (running.database_bytes() - empty) / commits
+        costs["merge"] = running.measure(lambda: running.merge_in_each(source.tip()))
+        for _ in range(2):  # The first round also reads the pull requests that were merged.
+            costs["reconcile"] = running.measure(lambda: running.deployment.advance(3_600))
+    for name, cost in costs.items():
+        print(
+            f"{workers} worker(s), {name}: {cost.seconds * options.repositories:.1f} s in all; each "
+            f"repository {cost.cpu * 1000:.0f} ms CPU, {cost.calls:.1f} API calls, "
+            f"{cost.writes:.1f} writes",
+            flush=True,
+        )
+    return costs, bytes_a_commit
+
+
+def estimate(costs, bytes_a_commit, commits):
+    first, merge, reconcile = costs.values()
+    merges_a_second = FLEET * MERGES_EACH_DAY * PEAK_TO_AVERAGE / 86_400
+    rounds_an_hour = 3_600 / TIMERS["reconcile"]
+    cores = merges_a_second * merge.cpu + FLEET * rounds_an_hour * reconcile.cpu / 3_600
+    workers = merges_a_second * merge.seconds
+    print(f"\n{FLEET:,} repositories of {COMMITS_EACH:,} commits, {REPOSITORIES_AN_OWNER} to an ")
+    print(
+        f"installation, each with {MERGES_EACH_DAY} merges a day, at {PEAK_TO_AVERAGE} times that:"
+    )
+    print(
+        f"  first read: at most {FLEET * first.cpu * COMMITS_EACH / commits / 3_600:.0f} CPU hours"
+    )
+    print(f"  database: {FLEET * COMMITS_EACH * bytes_a_commit / 2**30:.0f} GiB")
+    print(f"  at the peak: {merges_a_second:.1f} merges a second, {cores:.1f} cores, ", end="")
+    print(f"{math.ceil(workers)} worker(s) of {SLOTS[Queue.UPDATES]} update threads")
+    merges_an_hour = Counter(
+        {
+            "the write budget": OTHER_BUDGET[-1][1] / merge.writes,
+            "GitHub's request limit": REQUESTS_AN_HOUR / merge.calls,
+        }
+    )
+    for limit, most in sorted(merges_an_hour.items(), key=lambda item: item[1]):
+        fit = most * 24 / MERGES_EACH_DAY / PEAK_TO_AVERAGE
+        print(
+            f"  in ONE installation, {limit} allows {most:.0f} merges an hour: {fit:.0f} repositories"
+        )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--repositories", type=int, default=30)
+    parser.add_argument("--commits", type=int, default=500, help="in each")
+    parser.add_argument("--latency", type=int, default=100, help="of each request to GitHub, in ms")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as temporary, StandIn() as holder:
+        folder = Path(temporary)
+        history = build_history(folder / "history.git", options.commits, PEOPLE)
+        source = holder.repository("lumen/history", history)
+        one, bytes_a_commit = run(folder / "one", source, options, workers=1)
+        two, _ = run(folder / "two", source, options, workers=2)
+    for name in ("first read", "merge"):
+        print(f"{name}: two workers take {two[name].seconds / one[name].seconds:.2f} of one's time")
+    estimate(one, bytes_a_commit, options.commits)
+
+
+if __name__ == "__main__":
+    main()
