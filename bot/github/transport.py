@@ -53,6 +53,9 @@ def send(
 
     `write` is for a POST that only reads; `shown_as` for a path that holds a secret.
     """
+    if authorization and not (authorization.isascii() and authorization.isprintable()):
+        message = "A GitHub token holds a line break or another character that no token has."
+        raise RefusedError(message, Refusal.BAD_CREDENTIALS)
     write = method != "GET" if write is None else write
     request = f"{method} {shown_as or path}"
     headers = {"Accept": accept} | ({"Authorization": authorization} if authorization else {})
@@ -63,9 +66,6 @@ def send(
         )
     except _DivertedError as diverted:
         raise _diversion(diverted.response, base_url, request) from None
-    except requests.exceptions.InvalidHeader:
-        message = "A GitHub token holds a line break or another character that no token has."
-        raise RefusedError(message, Refusal.BAD_CREDENTIALS) from None
     except requests.RequestException as error:
         # The exception's own text can quote a path or a header, so only its kind is kept.
         host = urlsplit(base_url).hostname

@@ -40,7 +40,7 @@ def save_token(connection: Connection, new: StoredToken) -> None:
     """A sign-in starts afresh: what they may read is asked again."""
     values = {"sealed": new.sealed, "expires_at": new.expires_at, "refreshing_until": 0}
     statement = upsert(connection, user_tokens).values(account_id=new.account_id, **values)
-    connection.execute(statement.on_conflict_do_update(["account_id"], set_=values))
+    connection.execute(statement.on_conflict_do_update(index_elements=["account_id"], set_=values))
     theirs = readable_repositories.c.account_id == new.account_id
     connection.execute(delete(readable_repositories).where(theirs))
 
@@ -111,7 +111,7 @@ def save_readable(
     values = {"repository_ids": " ".join(map(str, sorted(ids))), "checked_at": now}
     key = {"account_id": account_id, "asked_about": asked_about}
     statement = upsert(connection, readable_repositories).values(**key, **values)
-    connection.execute(statement.on_conflict_do_update(list(key), set_=values))
+    connection.execute(statement.on_conflict_do_update(index_elements=list(key), set_=values))
 
 
 def _is_still(old: StoredToken) -> ColumnElement[bool]:

@@ -27,7 +27,7 @@ def position(connection: Connection, history_id: int) -> Position:
 def save_position(connection: Connection, history_id: int, reached: Position) -> None:
     values = structs.asdict(reached)
     statement = upsert(connection, backfills).values(history_id=history_id, **values)
-    connection.execute(statement.on_conflict_do_update(["history_id"], set_=values))
+    connection.execute(statement.on_conflict_do_update(index_elements=["history_id"], set_=values))
 
 
 def commits_read(

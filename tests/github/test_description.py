@@ -57,7 +57,8 @@ def test_every_call_and_every_route_is_as_github_describes_it(github, lumen):
     github.app.hook_url = "https://byline.lumen.example/webhook"
     for exercise in (use_the_app, use_a_repository, act_as_a_person):
         exercise(github, lumen)
-    assert [fault for call in github.api_calls for fault in faults_in(call)] == []
+    faults = [fault for call in github.api_calls for fault in faults_in(call)]
+    assert not faults, "\n".join(faults)
     assert {call.headers["X-GitHub-Api-Version"] for call in github.api_calls} == {"2022-11-28"}
     served = len(server.REST_ROUTES) - len(repositories.ROUTES) + len(repositories.INNER_ROUTES)
     assert len({(call.method, operation_for(call)[0]) for call in github.api_calls}) == served

@@ -15,11 +15,21 @@ DESCRIPTION = Path(__file__).parents[3] / "shared" / "github" / "openapi-subset.
 def description():
     if not DESCRIPTION.exists():
         pytest.skip("GitHub's OpenAPI description is not in ../shared/github.")
-    found = json.loads(DESCRIPTION.read_text())
+    found = json.loads(DESCRIPTION.read_text(), object_hook=_allow_null_beside_all_of)
     # This copy makes an installation's account a user and an enterprise at once; it is either.
     account = found["components"]["schemas"]["installation"]["properties"]["account"]
-    account["anyOf"] = account.pop("allOf")
+    account["anyOf"] = account["anyOf"][0]["allOf"]
+    # Its prose says that null deletes a gist's file, and its schema forgets to allow that.
+    edit = found["paths"]["/gists/{gist_id}"]["patch"]["requestBody"]["content"]["application/json"]
+    edit["schema"]["properties"]["files"]["additionalProperties"]["nullable"] = True
     return found
+
+
+def _allow_null_beside_all_of(node):
+    """The description means `nullable` there, where a strict reading gives it no effect."""
+    if node.get("nullable") is True and "allOf" in node:
+        node["anyOf"] = [{"allOf": node.pop("allOf")}, {"nullable": True, "enum": [None]}]
+    return node
 
 
 def operation_for(request):

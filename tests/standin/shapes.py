@@ -46,6 +46,7 @@ def user(who):
 def profile(who):
     return {
         **user(who),
+        "user_view_type": "public",
         **dict.fromkeys(("bio", "blog", "company", "email", "hireable", "location", "name")),
         **dict.fromkeys(("followers", "following", "public_gists", "public_repos"), 0),
         **dict.fromkeys(("created_at", "updated_at"), iso(1_500_000_000)),
