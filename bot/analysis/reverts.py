@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from bot.analysis.changes import Change
+from bot.analysis.subjects import without_pull_number
 
 _SHORT = 7
 _COMMIT = re.compile(r"\b[Rr]everts? (?:commit )?([0-9a-f]{7,64})\b")
 _PULL = re.compile(r"^(?:This )?[Rr]everts? (?:PR )?(?:[\w.-]+/[\w.-]+)?#(\d{1,9})\b", re.M)
 _QUOTED = re.compile(r"(?:revert|back out)(?: D\d+)?:? [\"“]?(.+)", re.I)
-_NUMBERS = re.compile(r"(?:[\"”]| ?\(#\d+\)){1,8}$")
 
 
 def undone(changes: Iterable[Change], reverts: Iterable[Change]) -> dict[str, Change]:
@@ -62,4 +62,4 @@ def _targets(revert: Change, index: dict[str | int, list[Change]]) -> list[Chang
 
 
 def _bare(subject: str) -> str:
-    return _NUMBERS.sub("", subject) if subject.endswith((")", '"', "”")) else subject
+    return without_pull_number(without_pull_number(subject).rstrip('"”'))

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
 from bot.analysis import subjects
 from bot.analysis.changes import Change
@@ -21,13 +20,27 @@ _ISSUE_IN_BODY = re.compile(
     re.I,
 )
 _ISSUE_IN_SUBJECT = re.compile(r"(?<![\w/])(?:#|gh-)(\d{1,9})\b")
+_TICKET = re.compile(rf"\[?({subjects.TICKET})\b")
 # Files that unrelated changes have in common.
 _HUBS = ("CHANGELOG", "CHANGES", "NEWS", "HISTORY", "__init__.py", "package.json", "CMakeLists")
+_SUPPORTING = (Kind.TEST, Kind.DOCS)
 _RANK = {Kind.FEATURE: 2, Kind.FIX: 1}
 
 
 class Run:
     """The commits of a pull request, or a lone commit, with whatever has since joined them."""
+
+    __slots__ = (
+        "_topic",
+        "changes",
+        "first",
+        "kind",
+        "last",
+        "lead",
+        "numbers",
+        "paths",
+        "subject",
+    )
 
     def __init__(self, changes: list[Change]) -> None:
         self.changes = changes
@@ -39,22 +52,22 @@ class Run:
         self.first = changes[0].commit.authored_at
         self.last = changes[-1].commit.authored_at
         self.numbers = _numbers(changes)
-        self.paths = {
-            file.old_path or file.path if renamed else file.path
-            for change in changes
-            for file in change.files[:_FILES_COMPARED]
-            for renamed in ((False, True) if file.old_path else (False,))
-        }
+        files = [file for change in changes for file in change.files[:_FILES_COMPARED]]
+        self.paths = {file.path for file in files}
+        self.paths.update([file.old_path for file in files if file.old_path])
+        self._topic: frozenset[str] | None = None
 
-    @cached_property
+    @property
     def topic(self) -> frozenset[str]:
-        return subjects.topic(self.subject.text)
+        if self._topic is None:
+            self._topic = subjects.topic(self.subject.text)
+        return self._topic
 
     def absorb(self, later: "Run") -> None:
         outranked = _RANK.get(later.kind, 0) > _RANK.get(self.kind, 0)
         if outranked or (later.kind is self.kind and later.topic and not self.topic):
             self.lead, self.kind = later.lead, later.kind
-            self.subject, self.topic = later.subject, later.topic
+            self.subject, self._topic = later.subject, later.topic
         self.changes += later.changes
         self.last = max(self.last, later.last)
         self.paths |= later.paths
@@ -66,7 +79,7 @@ class Runs:
     def __init__(self) -> None:
         self._all: list[Run] = []
         self._recent: list[Run] = []
-        self._by_number: dict[int, Run] = {}
+        self._by_number: dict[int | str, Run] = {}
 
     def __iter__(self) -> Iterator[Run]:
         return iter(self._all)
@@ -110,7 +123,7 @@ def runs_of_pulls(changes: Sequence[Change]) -> list[Run]:
 
 
 def _follows(earlier: Run, later: Run) -> bool:
-    supports = later.kind in (Kind.TEST, Kind.DOCS) and earlier.kind in _RANK
+    supports = later.kind in _SUPPORTING and earlier.kind in _RANK
     if earlier.paths.isdisjoint(later.paths):
         # Tests and docs live in files of their own, so they must name the work instead.
         return supports and _names(later.topic, earlier.topic)
@@ -171,15 +184,18 @@ def _lead(changes: list[Change]) -> Change:
     return max(changes, key=standing)
 
 
-def _numbers(changes: list[Change]) -> list[int]:
-    """The pull requests and issues that these commits belong to. They share one numbering."""
-    numbers: list[int] = []
+def _numbers(changes: list[Change]) -> list[int | str]:
+    """The pull requests and issues that these commits belong to; GitHub numbers both as one."""
+    numbers: list[int | str] = []
     for change in changes:
         commit = change.commit
         if change.pull:
             numbers.append(change.pull.number)
-        if "#" in commit.subject or "gh-" in commit.subject:
-            numbers += map(int, _ISSUE_IN_SUBJECT.findall(commit.subject))
+        subject = subjects.without_pull_number(commit.subject)
+        if "#" in subject or "gh-" in subject:
+            numbers += map(int, _ISSUE_IN_SUBJECT.findall(subject))
+        if ticket := _TICKET.match(subject):
+            numbers.append(ticket[1])
         at = commit.body.find(" #")
         while at >= 0:
             if issue := _ISSUE_IN_BODY.search(commit.body, max(at - 16, 0), at + 12):

@@ -7,6 +7,8 @@ from msgspec import Struct
 
 from bot.analysis.facts import Commit
 
+TICKET = r"(?!(?:UTF|SHA|ISO|RFC|CVE|PEP|GPT|AES|RSA|FP|INT)-)[A-Z]{2,10}-\d+"
+
 _LONGEST = 300
 _TRAILING_NUMBERS = re.compile(
     r"(?: ?[(（\[](?:[\w./-]*#|gh-|!)\d+(?:, ?#\d+)*[)）\]]"
@@ -18,16 +20,18 @@ _CLOSING_NOTE = re.compile(
 _SERIES = re.compile(
     r"[(\[]?\b(?:\d{1,2}/(?:[nNxX]|\d{1,2}(?=[)\]]))|(?:[Pp]art|pt\.?) ?\d{1,2})\b[)\]]?"
 )
+_MAY_BE_IN_A_SERIES = re.compile(r"/[nNxX\d]|t\.? ?\d")
 _DECORATION = re.compile(r"(?::[a-z_0-9+]+:|[^\w\[【(\"'“‘`./@$<#-]|[-.] )+")
 _EMOJI = re.compile("[\u2600-\u27bf\u2b50\ufe0f\u200d\U0001f000-\U0001faff]")
 _PREFIX = re.compile(
     r"[\[【](?P<tag>[^\]】]{0,48})[\]】]\s*[:：]?"
     r"|(?:fixup|squash|amend)!"
-    r"|(?:(?!(?:UTF|SHA|ISO|RFC|CVE|PEP|GPT|AES|RSA|FP|INT)-)[A-Z]{2,10}-\d+|(?:gh-|#)\d+)[: ]"
+    rf"|(?:{TICKET}|(?:gh-|#)\d+)[: ]"
     r"|\w+ ?\((?P<within>[^)]{0,40})\)!?[:：]"
     r"|(?P<scope>[\w.`][\w./+&,`-]*(?: [\w./+&`-]+){0,3}?)!?(?: ?:(?= )|：| [-–—|](?= ))"
     r"|(?:feat|fix|chore|docs|ci|test|refactor|perf|build|style)!?:(?!:)"
 )
+_MAY_HAVE_PREFIX = re.compile(r"[:：\[【!#–—|-]")
 _RELAND = re.compile(r"(?:re-?land|re-?apply|re-?submit)(?:ing)?\b(?: of)?:? [\"“']?", re.I)
 _WORD = re.compile(r"[A-Z]+\d*(?![a-z])|[A-Z]?[a-z][a-z\d]*|\d+|[^\W\d_A-Za-z]+")
 
@@ -38,26 +42,25 @@ def word_set(text: str) -> frozenset[str]:
 
 # Prefixes that name a kind of change or a state of review, rather than a part of the project.
 _KIND_TAGS = word_set(
-    """fix fixes fixed bug bugfix hotfix
-    feat feature features enhancement enh new add chore chores maint refactor refactoring perf
-    performance style test tests testing unittest ut doc docs documentation build deps dev revert
-    reland wip draft rfc nfc ez easy minor nit misc trivial cleanup be breaking skip no cherry pick
-    backport improvement update release hackathon sprint sample typo lint patch pr task"""
+    """fix fixes fixed bug bugfix hotfix feat feature features enhancement enh new add chore chores
+    maint refactor refactoring perf performance style test tests testing unittest ut doc docs
+    documentation build deps dev revert reland wip draft rfc nfc ez easy minor nit misc trivial
+    cleanup be breaking skip no cherry pick backport improvement update release hackathon sprint
+    sample typo lint patch pr task"""
 )
 # Words that say nothing about which piece of work this is.
 _FILLER = word_set(
     """a an the and or of for to in on at by with from as into is are be it its this that these when
-    if not no so now also some more few several all other another again up out about via per too
-    add adds added adding fix fixes fixed fixing fixup update updates updated updating upd change
+    if not no so now also some more few several all other another again up out about via per too add
+    adds added adding fix fixes fixed fixing fixup update updates updated updating upd change
     changes changed modify modified edit edits make makes use uses using get set support supports
     implement implemented improve improved improvements remove removed delete create new enable
-    allow refactor refactoring clean cleanup tweak tweaks polish adjust minor small little quick
-    bug bugs bugfix hotfix issue issues error errors problem problems test tests testing unit
-    unittest code codes file files stuff things thing work wip tmp temp misc nit nits oops typo
-    typos lint linter linting format formatting style review reviews comments comment feedback
-    address addressed apply suggestion suggestions pr commit final initial first try save backup
-    progress done feat feature chore follow followup py js ts cpp md sh
-    修复 更新 修改 优化"""
+    allow refactor refactoring clean cleanup tweak tweaks polish adjust minor small little quick bug
+    bugs bugfix hotfix issue issues error errors problem problems test tests testing unit unittest
+    code codes file files stuff things thing work wip tmp temp misc nit nits oops typo typos lint
+    linter linting format formatting style review reviews comments comment feedback address
+    addressed apply suggestion suggestions pr commit final initial first try save backup progress
+    done feat feature chore follow followup py js ts cpp md sh 修复 更新 修改 优化"""
 )
 
 
@@ -76,10 +79,10 @@ def parse(subject: str) -> Subject:
     while text:
         if not text[0].isalpha() and (decoration := _DECORATION.match(text)):
             text = text[decoration.end() :]
-        if reland := _RELAND.match(text):
+        if text.startswith(("Re", "re")) and (reland := _RELAND.match(text)):
             text = _without_numbers(text[reland.end() :].rstrip("\"”'"))
             continue
-        prefix = _PREFIX.match(text)
+        prefix = _PREFIX.match(text) if _MAY_HAVE_PREFIX.search(text) else None
         if not prefix:
             break
         label = (prefix["tag"] or prefix["within"] or prefix["scope"] or prefix[0]).strip("`:! ")
@@ -89,7 +92,7 @@ def parse(subject: str) -> Subject:
         if prefix.lastgroup and _KIND_TAGS.isdisjoint(words) and not label[:1].isdigit():
             scope, tag = (label, tag) if prefix["scope"] else (scope, label)
         text = text[prefix.end() :].lstrip()
-    if "/" in text or text[-2:].strip(" )").isdigit() or "art " in text:
+    if _MAY_BE_IN_A_SERIES.search(text):
         text = " ".join(_SERIES.sub("", text).split())
     return Subject(text.replace("`", "").strip(" ,;:-").rstrip(".。! "), scope, tag)
 
@@ -107,10 +110,24 @@ def topic(text: str) -> frozenset[str]:
 
 
 def has_topic(text: str) -> bool:
-    return any(_stem(word[0]) for word in _WORD.finditer(text) if not word[0].isdigit())
+    last = text.rpartition(" ")[2]
+    if last.isalpha() and last.islower() and _stem(last):
+        return True
+    return any(_stem(word) for word in _WORD.findall(text) if not word.isdigit())
+
+
+def without_pull_number(text: str) -> str:
+    """Without the "(#12)" that squashing adds, once or more."""
+    while text.endswith(")"):
+        head, mark, number = text[:-1].rpartition(" (#")
+        if not mark or not number.isdigit():
+            break
+        text = head
+    return text
 
 
 def _without_numbers(text: str) -> str:
+    text = without_pull_number(text)
     if "#" in text:
         text = _CLOSING_NOTE.sub("", _TRAILING_NUMBERS.sub("", _CLOSING_NOTE.sub("", text)))
     return text

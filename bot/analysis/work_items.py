@@ -82,7 +82,7 @@ def join_shared(items: Iterable[WorkItem]) -> list[WorkItem]:
 
 
 def _joined(parts: list[WorkItem]) -> WorkItem:
-    main = max(parts, key=lambda part: (part.kind is Kind.FEATURE, part.kind is Kind.FIX))
+    main = max(parts, key=lambda p: (p.kind is Kind.FEATURE, p.kind is Kind.FIX, p.lead.lines))
     changes = _oldest_first([change for part in parts for change in part.changes])
     return WorkItem(main.kind, changes, main.lead, main.subject, main.month)
 

@@ -9,12 +9,13 @@ from bot.analysis.changes import Change, Person
 from bot.analysis.facts import Kind
 from bot.analysis.period import Period
 from bot.analysis.reverts import undone
-from bot.analysis.work_items import WorkItem, group_after
+from bot.analysis.work_items import WorkItem, group, group_after
+from bot.profile.areas import SUPPORTING
 from bot.profile.hidden import Mask
 from bot.profile.inputs import Contribution
-from bot.profile.model import CommitLine, Month, Profile, RepositoryWork
+from bot.profile.model import CommitLine, Month, Profile, RepositoryWork, Skill
 from bot.profile.network import network_of
-from bot.profile.pieces import Piece, by_importance, describe, ref_of
+from bot.profile.pieces import Piece, Story, by_importance, describe, ref_of
 from bot.profile.prose import personal
 from bot.profile.skills import skills_of
 from bot.profile.totals import Tally, excluded_of, languages_of
@@ -24,44 +25,34 @@ from bot.profile.user_words import public
 def build_profile(contributions: Sequence[Contribution], period: Period) -> Profile:
     """A commit that several repositories share counts in the first of them."""
     contributions = _without_repeats(contributions)
-    person = next(
-        (w.person for w in contributions if not w.person.is_hidden), contributions[0].person
-    )
-    whole = Tally()
-    pieces: list[Piece] = []
-    went_on: list[Piece] = []
+    person = min((work.person for work in contributions), key=lambda one: one.is_hidden)
+    whole, story = Tally(), Story()
     lines: list[tuple[int, CommitLine]] = []
     sections = []
+    skills: tuple[Skill, ...] = ()
     for work in contributions:
-        tally, older = _tally(work)
+        items, older = group_after(work.earlier, work.authored)
+        tally = Tally(work.authored, work.coauthored, items, work.reviews_given)
         whole.extend(tally)
-        sections.append(_section(work, tally))
+        skills = skills_of(work.authored)
+        sections.append(_section(work, tally, skills))
         if not work.person.is_hidden:
-            mask = Mask(work.others)
-            reverts = [*work.reverts, *(c for c in work.authored if c.kind is Kind.REVERT)]
-            reverted = undone(work.authored, reverts)
-            pieces += describe(tally.items, reverted, mask)
-            went_on += describe(older, reverted, mask)
-            lines += _commit_lines(work.authored, mask, coauthored=False)
-            lines += _commit_lines(work.coauthored, mask, coauthored=True)
-    pieces = by_importance(pieces)
-    skills = skills_of(whole.authored)
+            lines += _tell(work, items, older, story)
+    if len(contributions) > 1:
+        skills = skills_of(whole.authored)
+        story = _across_repositories(story)
     return Profile(
         person=person,
         period=period,
         totals=whole.totals(),
-        overview=personal.overview(person, whole, pieces, sections, skills),
+        overview=personal.overview(person, whole, story, sections, skills),
         warnings=tuple(dict.fromkeys(text for work in contributions for text in work.warnings)),
         excluded=excluded_of(whole.authored),
         languages=languages_of(whole.authored),
         skills=skills,
-        repositories=tuple(
-            replace(section, skills=tuple(skill.name for skill in own))
-            for section, work in zip(sections, contributions, strict=True)
-            for own in [skills if len(sections) == 1 else skills_of(work.authored)]
-        ),
+        repositories=tuple(sections),
         network=network_of(contributions),
-        months=_months(person, whole, [*pieces, *went_on]),
+        months=_months(whole, story),
         commits=tuple(line for _, line in sorted(lines, key=lambda entry: entry[0])[::-1]),
     )
 
@@ -82,17 +73,43 @@ def _without_repeats(contributions: Sequence[Contribution]) -> list[Contribution
     ]
 
 
-def _tally(work: Contribution) -> tuple[Tally, list[WorkItem]]:
-    """With the items that began before the period."""
-    tally = Tally()
-    tally.authored += work.authored
-    tally.coauthored += work.coauthored
-    tally.reviews += work.reviews_given
-    tally.items, older = group_after(work.earlier, work.authored)
-    return tally, older
+def _tell(
+    work: Contribution, items: Sequence[WorkItem], older: Sequence[WorkItem], story: Story
+) -> list[tuple[int, CommitLine]]:
+    """Adds the work to the story, and gives its commits with their times."""
+    assisted = [change for change in work.coauthored if not change.author.is_hidden]
+    known = [*work.authored, *assisted]
+    reverted = undone(known, [*work.reverts, *(c for c in known if c.kind is Kind.REVERT)])
+    mask = Mask(work.others, known, reverted)
+    story.begun.extend(describe(items, reverted, mask))
+    story.continued.extend(describe(older, reverted, mask))
+    story.assisted.extend(describe(group(assisted), reverted, mask))
+    return [(change.commit.authored_at, _line(change, work.person, mask)) for change in known]
 
 
-def _section(work: Contribution, tally: Tally) -> RepositoryWork:
+def _line(change: Change, person: Person, mask: Mask) -> CommitLine:
+    subject = mask.title(public(change.commit.subject), change)
+    start = ref_of(change), change.day, subject, change.kind
+    if change.author.slug != person.slug:
+        return CommitLine(*start, 0, 0, 0, coauthored=True)
+    languages = tuple(language for language, _ in change.languages)
+    lines = change.lines_added, change.lines_deleted, change.lines_excluded
+    return CommitLine(*start, *lines, languages)
+
+
+def _across_repositories(story: Story) -> Story:
+    def placed(piece: Piece) -> Piece:
+        repository = public(piece.ref.repository)
+        is_a_folder = piece.place and piece.place not in SUPPORTING
+        return replace(piece, place=f"{piece.place} of {repository}" if is_a_folder else repository)
+
+    begun = by_importance(story.begun)
+    if len({piece.ref.repository for piece in begun}) > 1:
+        begun = [placed(piece) for piece in begun]
+    return Story(begun, story.continued, by_importance(story.assisted))
+
+
+def _section(work: Contribution, tally: Tally, skills: Sequence[Skill]) -> RepositoryWork:
     months = tally.months()
     return RepositoryWork(
         repository=work.repository,
@@ -101,47 +118,27 @@ def _section(work: Contribution, tally: Tally) -> RepositoryWork:
         first_month=months[0] if months else None,
         last_month=months[-1] if months else None,
         languages=languages_of(work.authored),
+        skills=tuple(skill.name for skill in skills),
     )
 
 
-def _months(person: Person, whole: Tally, pieces: Sequence[Piece]) -> tuple[Month, ...]:
-    begun: defaultdict[str, list[Piece]] = defaultdict(list)
-    continued: defaultdict[str, list[Piece]] = defaultdict(list)
+def _months(whole: Tally, story: Story) -> tuple[Month, ...]:
+    stories: defaultdict[str, Story] = defaultdict(Story)
     month_of = {change.sha: change.month for change in whole.authored}
-    for piece in pieces:
-        begun[piece.month].append(piece)
-        for month in {month_of.get(ref.sha, "") for ref in piece.item.commits} - {piece.month}:
-            continued[month].append(piece)
+    for piece in story.begun:
+        stories[piece.month].begun.append(piece)
+    for piece in story.assisted:
+        stories[piece.month].assisted.append(piece)
+    for piece in (*story.begun, *story.continued):
+        months = {month_of.get(ref.sha, piece.month) for ref in piece.item.commits}
+        for month in months - {piece.month}:
+            stories[month].continued.append(piece)
     return tuple(
         Month(
             month,
             tally.totals(),
-            personal.month_summary(person, tally, begun[month], continued[month]),
-            tuple(piece.item for piece in begun[month]),
+            personal.month_summary(tally, stories[month]),
+            tuple(piece.item for piece in stories[month].begun),
         )
         for month, tally in whole.by_month().items()
     )
-
-
-def _commit_lines(
-    changes: Iterable[Change], mask: Mask, *, coauthored: bool
-) -> list[tuple[int, CommitLine]]:
-    """A co-author is credited without lines."""
-    return [
-        (
-            change.commit.authored_at,
-            CommitLine(
-                ref_of(change),
-                change.day,
-                mask.title(public(change.commit.subject), change),
-                change.kind,
-                0 if coauthored else change.lines_added,
-                0 if coauthored else change.lines_deleted,
-                0 if coauthored else change.lines_excluded,
-                () if coauthored else tuple(language for language, _ in change.languages),
-                coauthored,
-            ),
-        )
-        for change in changes
-        if not change.author.is_hidden
-    ]

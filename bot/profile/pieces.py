@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from bot.analysis.changes import Change, Person
 from bot.analysis.facts import Kind
@@ -23,15 +23,18 @@ _TIER = {Kind.FEATURE: 0, Kind.PERFORMANCE: 0, Kind.FIX: 1, Kind.CHORE: 3, Kind.
 # Beyond these, more lines do not make a piece of work matter more.
 _LARGE = {Kind.FIX: 150}
 _LARGE_OTHERWISE = 1500
+_MORE_THAN_BY_HAND = 10_000
 _SERIOUS = re.compile(
-    r"\b(?:crash|segfault|leak|deadlock|race|hang|corrupt|overflow|security|vulnerab|cve-|xss|data loss"
-    r"|regression|out.of.bounds|use.after.free|infinite|incorrect|wrong|panic|oom\b|injection)"
+    r"\b(?:crash|segfault|leak|deadlock|race|hang|corrupt|overflow|security|vulnerab|cve-|xss"
+    r"|data loss|regression|out.of.bounds|use.after.free|infinite|incorrect|wrong"
+    r"|panic|oom\b|injection)"
 )
 _NOVEL = ("add ", "implement ", "introduce ", "support ", "enable ", "allow ")
 _ROUTINE = ("update ", "rename ", "remove ", "move ", "tweak ", "bump ", "change ", "modify ")
 _SLIGHT = re.compile(
     r"\b(?:typos?|lint\w*|format(?:ting)?|warnings?|tests?|unittests?|ci|readme|comments?|flaky"
-    r"|mypy|pyre|minor|small|nits?|wip|internal|buck|docs?|links?|changelog|docstrings?|documentation|misc|random|various|tmp|temp)\b"
+    r"|mypy|pyre|minor|small|nits?|wip|internal|buck|docs?|links?|changelog|docstrings?"
+    r"|documentation|misc|random|various|tmp|temp)\b"
 )
 
 
@@ -44,6 +47,14 @@ class Piece(Struct, frozen=True, gc=False):
     @property
     def ref(self) -> Ref:
         return self.item.commits[0]
+
+
+class Story(Struct, frozen=True):
+    """What may be told of one person."""
+
+    begun: list[Piece] = field(default_factory=list)
+    continued: list[Piece] = field(default_factory=list)  # begun, and counted, earlier
+    assisted: list[Piece] = field(default_factory=list)  # others' work that they co-authored
 
 
 def ref_of(change: Change) -> Ref:
@@ -91,12 +102,12 @@ def _piece(work: WorkItem, undone: Mapping[str, Change], mask: Mask) -> Piece:
 
 
 def _standing_revert(work: WorkItem, undone: Mapping[str, Change]) -> Change | None:
-    """Unless the item went on after the revert, which is how work lands again."""
+    """Unless the same kind of change followed the revert, which is how work lands again."""
     revert = undone.get(work.lead.commit.sha)
     if revert is None:
         return None
     later = [c for c in work.changes if c.commit.committed_at > revert.commit.committed_at]
-    return None if any(change.sha not in undone for change in later) else revert
+    return None if any(c.kind is work.kind and c.sha not in undone for c in later) else revert
 
 
 def _people(changes: Sequence[Change]) -> tuple[Person, ...]:
@@ -115,7 +126,9 @@ def _weight(item: Item, changes: Sequence[Change]) -> float:
         (2, item.result),
         (3, item.kind is Kind.FIX and _SERIOUS.search(title)),
         (1, item.kind is Kind.FEATURE and title.startswith(_NOVEL)),
+        (1, item.kind is Kind.FIX and title.startswith(("fix ", "prevent "))),
         (-1, title.startswith(_ROUTINE)),
+        (-1.5, size > _MORE_THAN_BY_HAND),
         (-3, area in SUPPORTING or _SLIGHT.search(title)),
         (-1.5, "example" in area or "sample" in area),
         # These titles tell a reader little: two words, a list of things, or no verb.

@@ -36,7 +36,8 @@ def result_of(commit: Commit) -> str | None:
         for found in pair.finditer(text):
             before = text[max(found.start() - _LOOK_BACK, 0) : found.start()]
             names = measure.findall(before)
-            if names and not _NO_RESULT.search(before) and (told := _change(names[-1], found)):
+            doubted = _NO_RESULT.search(before) or "regression" in text[found.end() :][:20]
+            if names and not doubted and (told := _change(names[-1], found)):
                 return told
         for found in gain.finditer(text):
             if not _NO_RESULT.search(text, max(found.start() - _LOOK_BACK, 0), found.start()):

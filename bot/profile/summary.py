@@ -2,8 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from datetime import date, timedelta
-from typing import Literal
 
 from msgspec.structs import replace
 
@@ -12,14 +10,19 @@ from bot.analysis.facts import Kind
 from bot.analysis.reverts import undone
 from bot.analysis.work_items import WorkItem, group, group_after, join_shared
 from bot.profile.areas import GENERAL, SUPPORTING
+from bot.profile.contributors import (
+    automation_of,
+    by_person,
+    contributors_of,
+    only_assisted,
+    stories_of,
+)
 from bot.profile.hidden import Mask
 from bot.profile.inputs import Activity
-from bot.profile.model import Area, Automation, Contributor, Month, Summary, Totals
+from bot.profile.model import Area, Month, Summary, Totals
 from bot.profile.pieces import DELIVERED, Piece, by_importance, describe
 from bot.profile.prose import newsletter
 from bot.profile.totals import Tally, excluded_of, languages_of
-
-_A_BREAK = timedelta(days=90)
 
 
 def build_summary(activity: Activity) -> Summary:
@@ -27,7 +30,7 @@ def build_summary(activity: Activity) -> Summary:
     items, older = group_after(_by_people(before), _by_people(activity.changes))
     whole = _whole(activity.changes, items)
     whole.reviews += [review for review in activity.reviews if not review.reviewer.is_automation]
-    people, tallies = _by_person(whole, items)
+    people, tallies = by_person(whole, items)
     reverted, mask = _reverts_and_mask(activity, before, list(people.values()))
 
     own = describe(_worth_naming(items, tallies), reverted, mask)
@@ -36,6 +39,8 @@ def build_summary(activity: Activity) -> Summary:
     areas = _shipped(standing)
     now = {change.sha for change in activity.changes} if older else set()
     went_on = describe([i for i in older if i.changes[-1].sha in now], reverted, mask)
+    assisted = describe(only_assisted(tallies), reverted, mask)
+    stories = stories_of(own, went_on, assisted)
     late = describe(group(_by_people(activity.late)), reverted, mask)
 
     summary = Summary(
@@ -52,8 +57,8 @@ def build_summary(activity: Activity) -> Summary:
         ),
         fixes=tuple(piece.item for piece in standing if piece.item.kind is Kind.FIX),
         late=tuple(piece.item for piece in late if not piece.item.reverted),
-        contributors=_contributors(activity, people, tallies, own, went_on),
-        automation=_automation(activity.changes),
+        contributors=contributors_of(activity, people, tallies, stories),
+        automation=automation_of(activity.changes),
         excluded=excluded_of(activity.changes),
         languages=languages_of(activity.changes),
         months=tuple(Month(month, tally.totals()) for month, tally in whole.by_month().items()),
@@ -66,11 +71,7 @@ def _by_people(changes: Sequence[Change]) -> list[Change]:
 
 
 def _whole(changes: Sequence[Change], items: Sequence[WorkItem]) -> Tally:
-    tally = Tally()
-    tally.authored += changes
-    tally.coauthored += [change for change in changes if change.coauthors]
-    tally.items += join_shared(items)
-    return tally
+    return Tally(changes, (change for change in changes if change.coauthors), join_shared(items))
 
 
 def _previous(activity: Activity, older: Sequence[WorkItem]) -> Totals | None:
@@ -80,37 +81,14 @@ def _previous(activity: Activity, older: Sequence[WorkItem]) -> Totals | None:
     return _whole(activity.previous, [item for item in older if item.month in months]).totals()
 
 
-def _by_person(
-    whole: Tally, items: Sequence[WorkItem]
-) -> tuple[dict[str, Person], dict[str, Tally]]:
-    people: dict[str, Person] = {}
-    tallies: defaultdict[str, Tally] = defaultdict(Tally)
-
-    def tally_of(person: Person) -> Tally:
-        people[person.slug] = person
-        return tallies[person.slug]
-
-    for change in whole.authored:
-        if not change.author.is_automation:
-            tally_of(change.author).authored.append(change)
-        for person in change.coauthors:
-            tally_of(person).coauthored.append(change)
-    for item in items:
-        tally_of(item.lead.author).items.append(item)
-    for review in whole.reviews:
-        tally_of(review.reviewer).reviews.append(review)
-    return people, tallies
-
-
 def _reverts_and_mask(
     activity: Activity, before: Sequence[Change], people: Sequence[Person]
 ) -> tuple[dict[str, Change], Mask]:
     known = [*before, *activity.late, *activity.changes]
     reverts = [*activity.reverts, *(change for change in known if change.kind is Kind.REVERT)]
-    hidden = [change for change in known if change.author.is_hidden]
-    quoting = {revert.sha for revert in undone(hidden, reverts).values()} if hidden else set()
-    mask = Mask({*people, *activity.hidden, *(change.author for change in hidden)}, quoting)
-    return undone(known, reverts), mask
+    reverted = undone(known, reverts)
+    hidden = {change.author for change in known if change.author.is_hidden}
+    return reverted, Mask({*people, *activity.hidden, *hidden}, known, reverted)
 
 
 def _worth_naming(items: Sequence[WorkItem], tallies: Mapping[str, Tally]) -> list[WorkItem]:
@@ -132,6 +110,7 @@ def _for_the_repository(
         item
         for item in joined
         if len(item.changes) > 1
+        and not item.lead.author.is_hidden
         and any(c.author.slug != item.lead.author.slug for c in item.changes)
     ]
     taken = {change.sha for item in shared for change in item.changes}
@@ -150,58 +129,3 @@ def _shipped(pieces: Sequence[Piece]) -> list[list[Piece]]:
         return area is None, area in SUPPORTING, -sum(max(p.weight, 1) for p in areas[area])
 
     return [areas[area] for area in sorted(areas, key=order)]
-
-
-def _contributors(
-    activity: Activity,
-    people: Mapping[str, Person],
-    tallies: Mapping[str, Tally],
-    pieces: Sequence[Piece],
-    went_on: Sequence[Piece],
-) -> tuple[Contributor, ...]:
-    own, continued = _by_author(pieces), _by_author(went_on)
-    shown = [person for person in people.values() if not person.is_hidden]
-    return tuple(
-        Contributor(
-            person=person,
-            totals=tally.totals(),
-            line=newsletter.line(tally, own[person.slug], continued[person.slug]),
-            standing=_standing(activity, tally, activity.last_seen.get(person.slug)),
-            first_month=months[0],
-            last_month=months[-1],
-        )
-        for person in sorted(shown, key=lambda person: (person.name.casefold(), person.slug))
-        for tally in [tallies[person.slug]]
-        for months in [tally.months()]
-    )
-
-
-def _by_author(pieces: Sequence[Piece]) -> defaultdict[str, list[Piece]]:
-    found: defaultdict[str, list[Piece]] = defaultdict(list)
-    for piece in pieces:
-        found[piece.item.people[0].slug].append(piece)
-    return found
-
-
-def _standing(
-    activity: Activity, tally: Tally, last_seen: date | None
-) -> Literal["first_time", "returning", "regular"]:
-    days = [change.day for change in (*tally.authored[:1], *tally.coauthored[:1])]
-    # Over the whole history everyone is new, which is no news.
-    if not days or activity.period.since is None:
-        return "regular"
-    if last_seen is None:
-        return "first_time"
-    return "returning" if min(days) - last_seen > _A_BREAK else "regular"
-
-
-def _automation(changes: Sequence[Change]) -> tuple[Automation, ...]:
-    by_name: defaultdict[str, Tally] = defaultdict(Tally)
-    for change in changes:
-        if change.author.is_automation:
-            by_name[change.author.name].authored.append(change)
-    return tuple(
-        Automation(name, sums.commits, sums.lines_added, sums.lines_deleted, sums.lines_excluded)
-        for name in sorted(by_name, key=lambda name: (name.casefold(), name))
-        for sums in [by_name[name].totals()]
-    )

@@ -1,6 +1,7 @@
 """A title for a piece of work, also where its author wrote only "fix"."""
 
 import re
+from functools import lru_cache
 
 from bot.analysis import subjects
 from bot.analysis.changes import Change
@@ -85,10 +86,14 @@ def _scoped(text: str, scope: str, area: str | None) -> str:
     """The prefix stays, at the end, where neither the title nor the area says as much."""
     action = opening_of(text)
     title = _capitalised(action.text if action else text)
-    known = subjects.topic(f"{text} {area or ''}") if scope else frozenset()
-    if not scope or subjects.topic(scope) & known or not subjects.has_topic(scope):
+    if not scope or not _adds_to(scope, area) or subjects.topic(scope) & subjects.topic(text):
         return title
     return f"{title} ({public(scope)})"
+
+
+@lru_cache(maxsize=1024)
+def _adds_to(scope: str, area: str | None) -> bool:
+    return subjects.has_topic(scope) and not subjects.topic(scope) & subjects.topic(area or "")
 
 
 def _capitalised(text: str) -> str:

@@ -12,11 +12,15 @@ from bot.profile.model import Language, Totals
 class Tally:
     """Someone's work, or everyone's."""
 
-    def __init__(self) -> None:
-        self.authored: list[Change] = []
-        self.coauthored: list[Change] = []
-        self.items: list[WorkItem] = []
-        self.reviews: list[ReviewedPull] = []
+    def __init__(
+        self,
+        authored: Iterable[Change] = (),
+        coauthored: Iterable[Change] = (),
+        items: Iterable[WorkItem] = (),
+        reviews: Iterable[ReviewedPull] = (),
+    ) -> None:
+        self.authored, self.coauthored = list(authored), list(coauthored)
+        self.items, self.reviews = list(items), list(reviews)
 
     def extend(self, other: "Tally") -> None:
         self.authored += other.authored
@@ -46,13 +50,7 @@ class Tally:
 
     def totals(self) -> Totals:
         kinds = [item.kind for item in self.items]
-        # Counted through the items, so that a pull request of two months counts in the first.
-        pulls = {
-            (change.repository.name, change.pull.number, item.month)
-            for item in self.items
-            for change in item.changes
-            if change.pull
-        }
+        pulls = {(c.repository.name, c.pull.number) for c in self.authored if c.pull}
         return Totals(
             commits=len(self.authored),
             coauthored=len(self.coauthored),

@@ -61,7 +61,11 @@ def _signs(change: Change) -> dict[str, tuple[int, int]]:
                 for skill in {one for part in file.path.split("/") for one in hinted_by(part)}:
                     hinted[skill] += file.added
     in_subject = hinted_by(change.commit.subject[:300]) if hinted else frozenset()
-    signs = {skill: (_SURE if skill in in_subject else 1, lines) for skill, lines in hinted.items()}
+    signs = {
+        skill: (_SURE if skill in in_subject else 1, lines)
+        for skill, lines in hinted.items()
+        if skill in in_subject or lines >= max(_FEWEST_LINES, change.lines_added / 3)
+    }
     for skill, lines in certain.items():
         if lines >= _FEWEST_LINES or lines == change.lines_added:
             signs[skill] = (_SURE, lines)

@@ -18,8 +18,8 @@ _COUNTABLE = word_set(
 _INTRODUCING = word_set("add create implement introduce provide")
 _ALTERING = word_set("fix improve refactor remove rewrite simplify update delete")
 _DETERMINERS = word_set(
-    """a an the some any all no one two three another more each every this that its their our my
-    back up out to for in on with from of and or support"""
+    """a all an and another any back each every for from in its more my no of on one or our out some
+    support that the their this three to two up with"""
 )
 _NOUN_PHRASE = re.compile(
     r"(.+?)(?= (?:for|to|in|on|of|with|when|from|that|about|as|by|at|caused|using|if|\()|$)"

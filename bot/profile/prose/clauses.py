@@ -77,7 +77,9 @@ def _actions(opening: Opening) -> list[tuple[str, Opening]]:
         if following and before:
             link, last = actions.pop()
             joining = joint[0].replace("&", "and").replace("+", "and")
-            if joining in (", ", "; ") and not _JOINT.search(following.rest):
+            if joining == " and " or (
+                joining in (", ", "; ") and not _JOINT.search(following.rest)
+            ):
                 joining = ", and "
             own = last.rest.removesuffix(rest[joint.start() :])
             actions += [(link, Opening(last.adverb, last.verb, own)), (joining, following)]

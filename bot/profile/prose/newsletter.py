@@ -2,11 +2,22 @@
 
 from collections.abc import Sequence
 
+from bot.analysis.facts import Kind
 from bot.analysis.period import shift_month
 from bot.profile.model import Contributor, Summary
-from bot.profile.pieces import Piece
+from bot.profile.pieces import Piece, Story
 from bot.profile.prose import work
-from bot.profile.prose.sentences import Words, did, listed, name, names, place, prose, work_done
+from bot.profile.prose.sentences import (
+    Words,
+    did,
+    listed,
+    name,
+    names,
+    place,
+    prose,
+    titled,
+    work_done,
+)
 from bot.profile.text import Prose, Span
 from bot.profile.totals import Tally
 from bot.profile.user_words import public
@@ -22,34 +33,36 @@ def overview(summary: Summary, areas: Sequence[Sequence[Piece]], pieces: Sequenc
     for group in areas[:4]:
         area = group[0].place
         opening: Words = ["in ", place(area), ", "] if area else "elsewhere, " if news else ""
-        news.append([opening, _who_did(work.highlights(group, 2))])
+        told = work.highlights(group, 2)
+        news += [[opening, _who_did(told)], work.recurring(group, told)]
     if fixes:
         told = work.highlights(fixes, 2)
         news.append(["among the fixes, " if len(fixes) > len(told) else "", _who_did(told)])
-    if len(news) < 2 and rest:
+    if len(areas) + bool(fixes) < 2 and rest:
         news.append(_who_did(work.highlights(rest, 2)))
-    return prose([_figures(summary), _change(summary)], news, _people(summary))
+    return prose([_figures(summary), _change(summary), _reverted(pieces)], news, _people(summary))
 
 
-def line(tally: Tally, pieces: Sequence[Piece], continued: Sequence[Piece]) -> Prose:
+def line(tally: Tally, story: Story) -> Prose:
     """What one person did, in a sentence."""
-    delivered, fixes, rest = work.split(pieces)
+    delivered, fixes, rest = work.split(story.begun)
     told = work.highlights([*delivered[:1], *fixes[:1], *delivered[1:], *fixes[1:], *rest], 2)
-    parts: list[Words] = []
+    made: Words = []
     if told:
         more = len(tally.items) - len(told)
-        parts.append([did(told), f", plus {count(more, 'other change')}" if more else ""])
-    elif continued:
-        title = Span(f"“{continued[0].item.title}”", continued[0].ref, quoted=True)
-        parts.append(["continued earlier work on ", title])
+        made = [did(told), f", plus {count(more, 'other change')}" if more else ""]
+    elif story.continued:
+        made = ["continued earlier work on ", titled(story.continued[0])]
     elif tally.authored:
-        parts.append(f"made {count(len(tally.authored), 'commit')}")
+        made = f"made {count(len(tally.authored), 'commit')}"
     helped: list[Words] = []
-    if tally.coauthored:
+    if story.assisted and len(tally.coauthored) == 1:
+        helped.append(["co-authored ", titled(story.assisted[0])])
+    elif tally.coauthored:
         helped.append(f"co-authored {count(len(tally.coauthored), 'commit')}")
     if tally.reviews:
         helped.append(f"reviewed {count(len(tally.reviews), 'pull request')}")
-    return prose([[parts, "; " if parts and helped else "", listed(helped)]])
+    return prose([[made, "; " if made and helped else "", listed(helped)]])
 
 
 def _who_did(pieces: Sequence[Piece]) -> Words:
@@ -88,7 +101,8 @@ def _change(summary: Summary) -> Words:
         return f"{last} had no commits"
     if now == before.commits:
         return f"{last} had as many commits"
-    return f"that is {'up' if now > before.commits else 'down'} from {count(before.commits, 'commit')} in {last}"
+    direction = "up" if now > before.commits else "down"
+    return f"that is {direction} from {count(before.commits, 'commit')} in {last}"
 
 
 def _people(summary: Summary) -> list[Words]:
@@ -97,16 +111,30 @@ def _people(summary: Summary) -> list[Words]:
             return f"{count(len(among), 'person', 'people')} {what}"
         return [names([one.person for one in among], _MOST_NAMES), f" {what}"] if among else []
 
-    everyone = summary.contributors
-    sentences = [
-        those(
-            [one for one in everyone if one.standing == "first_time"],
-            "contributed for the first time",
-        ),
-        those([one for one in everyone if one.standing == "returning"], "returned after a break"),
-        those([one for one in everyone if one.totals.reviews], "reviewed pull requests"),
+    new = [one for one in summary.contributors if one.standing == "first_time"]
+    back = [one for one in summary.contributors if one.standing == "returning"]
+    reviewers = [one for one in summary.contributors if one.totals.reviews]
+    # Several people may have reviewed the same pull request.
+    reviews = sum(one.totals.reviews for one in reviewers)
+    reviewing = (
+        f"reviewed {count(reviews, 'pull request')}"
+        if len(reviewers) == 1
+        else f"gave {reviews:,} reviews"
+    )
+    late = len(summary.late)
+    return [
+        those(new, "contributed for the first time"),
+        those(back, "returned after a break"),
+        those(reviewers, reviewing),
+        f"{count(late, 'change')} written earlier also landed" if late else [],
     ]
-    if summary.late:
-        late = count(len(summary.late), "change")
-        sentences.append(f"{late} written in earlier months also landed")
-    return sentences
+
+
+def _reverted(pieces: Sequence[Piece]) -> Words:
+    undone = [p for p in pieces if p.item.reverted and p.item.kind in (Kind.FEATURE, Kind.FIX)]
+    if not undone:
+        return []
+    words = (
+        f"{len(undone):,} of those changes {'was' if len(undone) == 1 else 'were'} later reverted"
+    )
+    return Span(words, undone[0].item.reverted_by if len(undone) == 1 else None)

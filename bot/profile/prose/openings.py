@@ -8,9 +8,9 @@ from bot.profile.prose import verbs
 
 # Words that have a capital only because the title does.
 ORDINARY = word_set(
-    """a an the some all new more missing unused up out support for to in on and of with from initial
-    basic broken old several test tests unit bug bugs typo typos error issue example examples docs
-    documentation model default option build script"""
+    """a an the some all new more missing unused up out support for to in on and of with from
+    initial basic broken old several test tests unit bug bugs typo typos error issue example
+    examples docs documentation model default option build script"""
 )
 _ADVERBS = word_set("also always only just never now first further better auto")
 _AFTER_A_NOUN = word_set(

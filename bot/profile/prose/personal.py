@@ -7,61 +7,61 @@ from bot.analysis.changes import Person
 from bot.analysis.skills.vocabulary import vocabulary
 from bot.profile.areas import SUPPORTING
 from bot.profile.model import RepositoryWork, Skill, Totals
-from bot.profile.pieces import Piece
+from bot.profile.pieces import DELIVERED, Piece, Story
 from bot.profile.prose import work
-from bot.profile.prose.sentences import Words, listed, name, place, prose, work_done
+from bot.profile.prose.company import with_whom
+from bot.profile.prose.sentences import Words, listed, name, place, prose, titled, work_done
 from bot.profile.text import Prose, Span
 from bot.profile.totals import Tally
 from bot.profile.user_words import public
 from bot.profile.wording import count, month_name
 
-_ROOM_IN_AN_OVERVIEW = 6
-_ROOM_IN_A_MONTH = 6
+_ROOM = 6
+_VERY_MANY = 60
 _MANY = 6
 
 
 def overview(
     person: Person,
     tally: Tally,
-    pieces: Sequence[Piece],
+    story: Story,
     repositories: Sequence[RepositoryWork],
     skills: Sequence[Skill],
 ) -> Prose:
-    totals = tally.totals()
+    totals, pieces = tally.totals(), story.begun
     active = [one.repository.name for one in repositories if one.first_month]
     if not active:
         return prose([[name(person), " has no work on record in this period"]])
     where = _repositories(active)
     when = _when(tally.months())
     focus, only_place = _focus(pieces) if len(active) == 1 else ([], None)
+    room = _ROOM + 2 if len(pieces) > _VERY_MANY else _ROOM
     if totals.commits:
         opening: Words = [name(person), " contributed ", _size(totals), " to ", where, when, focus]
     else:
         opening = [name(person), " took part in ", where, when]
     return prose(
-        [opening, *work.tell(pieces, "they ", room=_ROOM_IN_AN_OVERVIEW, known_place=only_place)],
-        [_tools(skills), _with_whom(person, tally, "they ")],
+        [opening, *work.tell(pieces, "they ", room=room, known_place=only_place)],
+        [_tools(skills), *with_whom(tally, story.assisted, "they ")],
     )
 
 
-def month_summary(
-    person: Person, tally: Tally, pieces: Sequence[Piece], continued: Sequence[Piece]
-) -> Prose:
-    """`continued` are pieces of the month before that went on in this one."""
-    totals = tally.totals()
+def month_summary(tally: Tally, story: Story) -> Prose:
+    totals, pieces, continued = tally.totals(), story.begun, story.continued
     sentences: list[Words] = []
     only_place = None
     # Where not every feature and fix can be named, their number comes first.
-    if pieces and (totals.features + totals.bugs > _ROOM_IN_A_MONTH - 1 or totals.bugs > 3):
+    if pieces and (totals.features + totals.bugs >= _ROOM or totals.bugs > 3):
         focus, only_place = _focus(pieces)
         sentences.append(["contributed ", _size(totals), focus])
-    sentences += work.tell(pieces, "", room=_ROOM_IN_A_MONTH, known_place=only_place)
+    sentences += work.tell(pieces, "", room=_ROOM, known_place=only_place)
+    if pieces:
+        continued = [piece for piece in continued if piece.item.kind in DELIVERED]
     if continued:
-        titles = [Span(f"“{p.item.title}”", p.ref, quoted=True) for p in continued[:2]]
-        sentences.append(["continued earlier work on ", listed(titles)])
-    if totals.commits and not pieces and not continued:
+        sentences.append(["continued earlier work on ", listed([titled(p) for p in continued[:2]])])
+    elif totals.commits and not pieces:
         sentences.append(f"made {count(totals.commits, 'commit')}")
-    return prose([*sentences, _with_whom(person, tally, "")])
+    return prose([*sentences, *with_whom(tally, story.assisted, "")])
 
 
 def _size(totals: Totals) -> Words:
@@ -101,18 +101,20 @@ def _focus(pieces: Sequence[Piece]) -> tuple[Words, str | None]:
             extent = "all" if share == 1 else "mostly"
             where = listed([place(one) for one in main])
             return [f", {extent} in ", where], main[0] if len(main) == 1 else None
+    if main and len(pieces) > _VERY_MANY:
+        return [", most often in ", listed([place(one) for one in main])], None
     return [], None
 
 
 def _tools(skills: Sequence[Skill]) -> Words:
-    """ "They worked in Go, with gRPC, on networking." Tools of the trade give way to the subject."""
+    """As in "they worked in Go, with gRPC, on networking". Tests and CI come last."""
 
-    def foremost(category: str, most: int) -> list[Span]:
+    def foremost(category: str, most: int) -> list[str]:
         found = [skill for skill in skills if skill.category == category]
         if category != "language":
             found = [skill for skill in found if _is_a_subject(skill)] or found
         frequent = [skill for skill in found[:most] if 4 * skill.commits >= found[0].commits]
-        return [Span(_in_a_sentence(skill), skill.evidence[0]) for skill in frequent]
+        return [_in_a_sentence(skill) for skill in frequent]
 
     links = (("in ", "language", 2), ("with ", "library", 3), ("on ", "field", 3))
     parts = [[link, listed(found)] for link, of, most in links if (found := foremost(of, most))]
@@ -128,12 +130,3 @@ def _in_a_sentence(skill: Skill) -> str:
     first = skill.name.partition(" ")[0]
     ordinary = skill.category == "field" and first[1:].islower()
     return skill.name[0].lower() + skill.name[1:] if ordinary else skill.name
-
-
-def _with_whom(person: Person, tally: Tally, subject: str) -> Words:
-    parts = [
-        work.together(person, tally.authored, tally.coauthored, ""),
-        work.reviewed(tally.reviews, ""),
-    ]
-    told = [part for part in parts if part]
-    return [subject, listed(told)] if told else []

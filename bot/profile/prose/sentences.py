@@ -1,8 +1,8 @@
 """Sentences made of spans, so that each claim keeps its citation."""
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import cycle, groupby
 
 from bot.analysis.changes import Person
 from bot.profile import areas
@@ -18,6 +18,8 @@ Words = str | Span | Sequence["Words"]
 _SHARED_VERBS = dict.fromkeys(
     ("added", "fixed", "implemented", "introduced", "updated", "removed", "contributed"), ""
 ) | {"contributed the fix": "contributed the fixes"}
+ALSO = Span("also ")
+_AS_WELL_AS = Span(", as well as ")
 _UNFINISHED = re.compile(r", | (?:and|for|to|in|on|of|with|when|from|if|by) ")
 _PLACES = {
     areas.CI: "CI",
@@ -32,23 +34,32 @@ def prose(*paragraphs: Iterable[Words]) -> Prose:
     spans: list[Span] = []
     for paragraph in paragraphs:
         gap = "\n\n"
-        for words in paragraph:
-            if sentence := _spans(words):
-                first = sentence[0]
-                if first.ref or not first.quoted:
-                    sentence[0] = Span(
-                        first.text[0].upper() + first.text[1:], first.ref, first.quoted
-                    )
-                spans += [Span(gap if spans else ""), *sentence, Span(".")]
-                gap = " "
+        for sentence in _varied(filter(None, map(_spans, paragraph))):
+            first, *rest = sentence
+            if first.ref or not first.quoted:
+                first = Span(first.text[0].upper() + first.text[1:], first.ref, first.quoted)
+            stop = "" if sentence[-1].text.endswith(("…", "?", "!", ".")) else "."
+            spans += [Span(gap if spans else ""), first, *rest, Span(stop)]
+            gap = " "
     merged: list[Span] = []
-    for ours, run in groupby(spans, key=lambda span: not (span.ref or span.quoted)):
+    for ours, alike in groupby(spans, key=lambda span: not (span.ref or span.quoted)):
+        run = list(alike)
         merged += [Span("".join(span.text for span in run))] if ours else run
     return tuple(span for span in merged if span.text)
 
 
+def _varied(sentences: Iterable[list[Span]]) -> Iterator[list[Span]]:
+    """No "also" in two sentences running, and not "as well as" every time."""
+    links = cycle((_AS_WELL_AS, Span(", along with "), Span(", and ")))
+    after_also = False
+    for sentence in sentences:
+        kept = [span for span in sentence if not (after_also and span is ALSO)]
+        after_also = any(span is ALSO for span in kept)
+        yield [next(links) if span is _AS_WELL_AS else span for span in kept]
+
+
 def listed(parts: Sequence[Words]) -> Words:
-    """ "a, b and c", with heavier marks where the parts hold commas or an "and" of their own."""
+    """As in "a, b and c", with heavier marks where the parts hold an "and" or a comma."""
     if len(parts) < 2:
         return parts
     texts = ["".join(span.text for span in _spans(part)) for part in parts]
@@ -74,6 +85,10 @@ def names(people: Sequence[Person], most: int) -> Words:
 
 def place(area: str) -> Span:
     return Span(_PLACES[area]) if area in _PLACES else Span(area, quoted=True)
+
+
+def titled(piece: Piece) -> Span:
+    return Span(f"“{piece.item.title}”", piece.ref, quoted=True)
 
 
 def work_done(features: int, fixes: int) -> Words:
@@ -106,7 +121,7 @@ def _with_one_verb(group: list[tuple[Clause, Piece]]) -> Words:
     ]
     # In "a fix for A in B and C", the C would be read as a second B.
     if len(parts) == 2 and _UNFINISHED.search(texts[0]) and not texts[1].startswith(("for ", "“")):
-        return [parts[0], ", as well as ", parts[1]]
+        return [parts[0], _AS_WELL_AS, parts[1]]
     return listed(parts)
 
 

@@ -12,7 +12,7 @@ _WORD = re.compile(r"[^\W\d_][\w+-]+|\S")
 
 
 def theme(titles: Sequence[str]) -> tuple[str, list[int]] | None:
-    """Two words that a fifth of the titles share, as most spell them, and which titles those are."""
+    """Two words that a fifth of the titles share, as most spell them, and those titles."""
     if len(titles) < _FEWEST:
         return None
     holders: defaultdict[str, dict[int, str]] = defaultdict(dict)

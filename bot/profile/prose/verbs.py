@@ -13,43 +13,43 @@ _IN_ANY_FORM = word_set(
 )
 # These are verbs when bare, but "Optimized kernels" and "Streaming API" are things.
 _WHEN_BARE = word_set(
-    """accelerate accept accommodate account activate adapt address adopt align allocate annotate
-    append assert assign attach augment automate await backport begin bind bound break broaden
-    bundle bypass calculate call cancel canonicalize cap capture cast catch centralize check choose
-    clamp classify clear clone close collapse collect combine comment compare compile complete
-    compress compute configure connect consider consolidate constrain construct consume continue
-    copy cover customize cut debounce declare decompose decouple decrease dedupe deduplicate
-    default defer define delay demonstrate derive describe deserialize destroy detect determine
-    differentiate disallow disambiguate discard dispatch display distinguish document downgrade
-    download draw dump edit eliminate embed emit emphasize encapsulate encode enforce enhance
-    establish evaluate exclude execute exit expand expect explain export extend extract factor fail
-    fall fetch fill filter finalize find finish flatten flush fold follow forbid force format free
-    freeze fuse gate gather generalize generate get give guard harden hide highlight hoist honor
-    honour hook identify ignore import indicate infer initialize inject inline insert install
-    instantiate invalidate invert invoke isolate iterate keep land launch leave let leverage lift
-    limit link load lock look loosen lower maintain mark match measure mention merge minimize
-    mitigate modernize modularize narrow normalize offer omit open opt optimise optimize organize
-    overhaul override pad parallelize parameterize parametrize parse pass patch perform permit
-    persist pick pin place plumb point polish populate port precompute prefer prefix prepare
-    prepend preserve print prioritize produce promote propagate protect provide prune publish pull
-    push put quantize quote raise read rearrange rebase rebuild recognize recommend recompute
-    record recover redesign redirect redo reenable refer refine reflect reformat refresh refuse
-    regenerate register reimplement reintroduce reject relax relocate rely remember render reorder
-    repair rephrase report require reset resize respect restrict restructure retain retire
-    retrieve retry return reuse revamp reverse revise reword rework roll rotate route run sanitize
-    save select send separate serialize serve set settle share ship shorten show shrink silence
-    skip sort specialize specify speed split stabilize standardize start stop store streamline
-    strengthen strip support suppress surface swap sync synchronize take teach tell throttle throw
-    tidy tighten toggle tolerate track translate treat trigger trim truncate try tune turn unblock
-    uncomment undo unify unpin unskip untangle unwrap upload utilize validate vectorize vendor
-    verify wait warn widen wire work wrap write yield alter touch abort accumulate advertise amend
-    assume attempt bail bake borrow capitalize carry coerce confirm contain
-    delegate deliver denote depend detach discover distribute eject elide emulate enlarge escape
-    estimate expire flip grant inherit inspect intercept interpolate interpret join listen locate
-    maximize mimic mount mute navigate notify obtain overwrite paste pause postpone prompt purge
-    reapply rearchitect reconcile rectify reexport regroup reinstate reload remap remind reopen
-    reserve restart restyle resume reveal revisit revoke rewire shift simulate spell submit
-    substitute suggest supply terminate transfer transform unbreak unlock unset utilise"""
+    """abort accelerate accept accommodate account accumulate activate adapt address adopt advertise
+    align allocate alter amend annotate append assert assign assume attach attempt augment automate
+    await backport bail bake begin bind borrow bound break broaden bundle bypass calculate call
+    cancel canonicalize cap capitalize capture carry cast catch centralize check choose clamp
+    classify clear clone close coerce collapse collect combine comment compare compile complete
+    compress compute configure confirm connect consider consolidate constrain construct consume
+    contain continue copy cover customize cut debounce declare decompose decouple decrease dedupe
+    deduplicate default defer define delay delegate deliver demonstrate denote depend derive
+    describe deserialize destroy detach detect determine differentiate disallow disambiguate discard
+    discover dispatch display distinguish distribute document downgrade download draw dump edit
+    eject elide eliminate embed emit emphasize emulate encapsulate encode enforce enhance enlarge
+    escape establish estimate evaluate exclude execute exit expand expect expire explain export
+    extend extract factor fail fall fetch fill filter finalize find finish flatten flip flush fold
+    follow forbid force format free freeze fuse gate gather generalize generate get give grant guard
+    harden hide highlight hoist honor honour hook identify ignore import indicate infer inherit
+    initialize inject inline insert inspect install instantiate intercept interpolate interpret
+    invalidate invert invoke isolate iterate join keep land launch leave let leverage lift limit
+    link listen load locate lock look loosen lower maintain mark match maximize measure mention
+    merge mimic minimize mitigate modernize modularize mount mute narrow navigate normalize notify
+    obtain offer omit open opt optimise optimize organize overhaul override overwrite pad
+    parallelize parameterize parametrize parse pass paste patch pause perform permit persist pick
+    pin place plumb point polish populate port postpone precompute prefer prefix prepare prepend
+    preserve print prioritize produce promote prompt propagate protect provide prune publish pull
+    purge push put quantize quote raise read reapply rearchitect rearrange rebase rebuild recognize
+    recommend recompute reconcile record recover rectify redesign redirect redo reenable reexport
+    refer refine reflect reformat refresh refuse regenerate register regroup reimplement reinstate
+    reintroduce reject relax reload relocate rely remap remember remind render reopen reorder repair
+    rephrase report require reserve reset resize respect restart restrict restructure restyle resume
+    retain retire retrieve retry return reuse revamp reveal reverse revise revisit revoke rewire
+    reword rework roll rotate route run sanitize save select send separate serialize serve set
+    settle share shift ship shorten show shrink silence simulate skip sort specialize specify speed
+    spell split stabilize standardize start stop store streamline strengthen strip submit substitute
+    suggest supply support suppress surface swap sync synchronize take teach tell terminate throttle
+    throw tidy tighten toggle tolerate touch track transfer transform translate treat trigger trim
+    truncate try tune turn unblock unbreak uncomment undo unify unlock unpin unset unskip untangle
+    unwrap upload utilise utilize validate vectorize vendor verify wait warn widen wire work wrap
+    write yield"""
 )
 # These are as often nouns, so they need an article or the like after them.
 _BEFORE_AN_ARTICLE = word_set(
@@ -67,12 +67,12 @@ _ALSO_NOUNS = word_set(
 )
 # What a program does, more often than what is done to it.
 _BEHAVIOUR = word_set(
-    """abort accept assert await call cast catch check clear close compute continue copy
-    detect display download draw dump emit exit expect export fail fall fetch get honor honour
-    ignore import infer insert invoke iterate keep listen load lock mark match navigate notify open
-    parse pass paste perform pick print prompt raise read recover redirect refuse reject reload
-    remember render report resize respect retry return rotate save select send serve show sort
-    start store take throw toggle treat trigger try upload wait warn yield"""
+    """abort accept assert await call cast catch check clear close compute continue copy detect
+    display download draw dump emit exit expect export fail fall fetch get honor honour ignore
+    import infer insert invoke iterate keep listen load lock mark match navigate notify open parse
+    pass paste perform pick print prompt raise read recover redirect refuse reject reload remember
+    render report resize respect retry return rotate save select send serve show sort start store
+    take throw toggle treat trigger try upload wait warn yield"""
 )
 _ARTICLES = word_set("a an the all each every that whether how its their our most")
 _IRREGULAR = dict(
@@ -80,16 +80,16 @@ _IRREGULAR = dict(
     for pair in word_set(
         """begin:began bind:bound break:broke bring:brought build:built cast:cast catch:caught
         choose:chose cut:cut draw:drew fall:fell find:found forbid:forbade freeze:froze get:got
-        give:gave hide:hid keep:kept leave:left let:let make:made override:overrode put:put
-        read:read rebuild:rebuilt redo:redid reset:reset rewrite:rewrote run:ran send:sent set:set
-        shrink:shrank speed:sped split:split take:took teach:taught tell:told throw:threw
-        undo:undid unbreak:unbroke unset:unset overwrite:overwrote write:wrote"""
+        give:gave hide:hid keep:kept leave:left let:let make:made override:overrode
+        overwrite:overwrote put:put read:read rebuild:rebuilt redo:redid reset:reset rewrite:rewrote
+        run:ran send:sent set:set shrink:shrank speed:sped split:split take:took teach:taught
+        tell:told throw:threw unbreak:unbroke undo:undid unset:unset write:wrote"""
     )
 )
 _DOUBLING = word_set(
-    """cap debug defer drop embed emit format infer log map omit pad permit pin prefer refer
-    reformat ship skip stop strip swap trim unpin unskip unwrap wrap set run get put split flip remap submit
-    transfer reset let cut begin forbid"""
+    """begin cap cut debug defer drop embed emit flip forbid format get infer let log map omit pad
+    permit pin prefer put refer reformat remap reset run set ship skip split stop strip submit swap
+    transfer trim unpin unskip unwrap wrap"""
 )
 # Written as one word, conjugated as two.
 JOINED = {

@@ -1,17 +1,19 @@
 """Tells a list of work in a few sentences, however long the list is."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from bot.analysis.changes import Change, Person, ReviewedPull
 from bot.analysis.facts import Kind
 from bot.analysis.subjects import topic
-from bot.profile.pieces import DELIVERED, Piece, ref_of
-from bot.profile.prose.sentences import Words, did, listed, names, place
+from bot.profile.pieces import DELIVERED, Piece
+from bot.profile.prose.clauses import clause
+from bot.profile.prose.sentences import ALSO, Words, did, listed, place
 from bot.profile.prose.themes import theme
 from bot.profile.text import Span
 from bot.profile.wording import count
 
+_MENDS = re.compile(r"fix|contributed|correct|prevent|avoid|handle|resolve|guard|repair|stopped")
 _FEW = 2
 _CANDIDATES = 60
 _ALIKE = 0.4
@@ -68,47 +70,21 @@ def tell(
     spare = min(room - len(told) - len(told_fixes), 3 if len(pieces) <= room else 2)
     told_rest = highlights(rest, max(spare, 1 if rest and rest[0].item.result else 0))
     sentences: list[Words] = []
-    also = False
     for group in filter(None, (told, told_fixes, told_rest)):
         if not sentences or len(pieces) <= _FEW:
             sentences += _by_place(group, subject, known_place, follows=bool(sentences))
-        elif group is told_fixes:
-            sentences.append([subject, "also " if subject else "", did(group)])
-            also = bool(subject)
+        elif group is told_fixes and not any(map(_reads_as_a_fix, group)):
+            purpose = "to fix a bug, " if len(group) == 1 else "to fix bugs, "
+            sentences.append([purpose, subject, did(group)])
         else:
-            sentences.append(
-                ["in other work, " if also else "", subject, "" if also else "also ", did(group)]
-            )
-    return [
-        *sentences,
-        _series(delivered, told),
-        _other_work([p for p in rest if p not in told_rest]),
-    ]
+            sentences.append([subject, ALSO if subject or group is told_rest else "", did(group)])
+        if group is told:
+            sentences.append(recurring(delivered, told))
+    return [*sentences, _other_work([piece for piece in rest if piece not in told_rest])]
 
 
-def together(
-    person: Person, authored: Sequence[Change], coauthored: Sequence[Change], subject: str
-) -> Words:
-    shared = [change for change in authored if change.coauthors] + list(coauthored)
-    if not shared:
-        return []
-    partners = [p for change in shared for p in (change.author, *change.coauthors)]
-    shown = _most_often(p for p in partners if p.slug != person.slug)
-    cited = next((c for c in reversed(shared) if not c.author.is_hidden), None)
-    commits = _cite(count(len(shared), "commit"), cited if len(shared) == 1 else None)
-    if not shown:
-        return [subject, "co-authored ", commits]
-    return [subject, "co-authored ", commits, " with ", names(shown, 3)]
-
-
-def reviewed(reviews: Sequence[ReviewedPull], subject: str) -> Words:
-    if not reviews:
-        return []
-    authors = [review.author for review in reviews if review.author]
-    shown = _most_often(authors)
-    everyone_named = len(authors) == len(reviews) and set(authors) == set(shown)
-    by = [" by " if everyone_named else ", including work by ", names(shown, 3)] if shown else []
-    return [subject, f"reviewed {count(len(reviews), 'pull request')}", by]
+def _reads_as_a_fix(piece: Piece) -> bool:
+    return bool(_MENDS.search(clause(piece.item.title, Kind.FIX).verb))
 
 
 def _favouring_busy_places(pieces: Sequence[Piece]) -> list[Piece]:
@@ -125,26 +101,25 @@ def _by_place(
     if list(groups) == [known_place]:
         groups = {None: list(pieces)}
     for where, group in groups.items():
-        also = "also " if follows or sentences else ""
+        also = ALSO if follows or sentences else ""
         start: Words = ["in ", place(where), ", ", subject] if where else [subject, also]
         # A sentence bears three short titles, or two long ones.
         fit = 3 if len(group) != 4 and sum(len(p.item.title) for p in group[:3]) < 130 else 2
         sentences.append([start, did(group[:fit])])
         if group[fit:]:
-            there = "there " if where and subject else ""
-            sentences.append([there, subject, "also ", did(group[fit:])])
+            sentences.append([subject, ALSO, did(group[fit:])])
     return sentences
 
 
-def _series(delivered: Sequence[Piece], told: Sequence[Piece]) -> Words:
+def recurring(pieces: Sequence[Piece], told: Sequence[Piece]) -> Words:
     """The phrase that many of the titles left untold have in common, if there is one."""
-    untold = [piece for piece in delivered if piece not in told]
+    untold = [piece for piece in pieces if piece not in told]
     found = theme([piece.item.title for piece in untold])
     if found is None:
         return []
     phrase, indexes = found
-    more = Span(count(len(indexes), "more change"), untold[indexes[0]].ref)
-    return [Span(f"“{phrase}”", quoted=True), " is the subject of ", more]
+    quoted = Span(f"“{phrase}”", untold[indexes[0]].ref, quoted=True)
+    return [f"another {len(indexes):,} changes concern ", quoted]
 
 
 def _other_work(untold: Sequence[Piece]) -> Words:
@@ -154,14 +129,11 @@ def _other_work(untold: Sequence[Piece]) -> Words:
         sorts.setdefault(piece.item.kind, []).append(piece)
     sorts.pop(Kind.REVERT, None)
     largest = sorted(sorts, key=lambda kind: (kind is Kind.CHORE, -len(sorts[kind])))[:3]
-    parts = [Span(_OTHER_WORK[kind], sorts[kind][0].ref) for kind in largest]
+    parts: list[Words] = []
+    for kind in largest:
+        size = len(sorts[kind])
+        figure = f" ({size:,})" if parts else f" ({count(size, 'change')})"
+        parts.append(
+            [Span(_OTHER_WORK[kind], sorts[kind][0].ref), figure if len(untold) > 4 else ""]
+        )
     return ["other work went into ", listed(parts)] if parts else []
-
-
-def _most_often(people: Iterable[Person]) -> list[Person]:
-    times = Counter(person for person in people if not (person.is_hidden or person.is_automation))
-    return sorted(times, key=lambda person: (-times[person], person.name.casefold(), person.slug))
-
-
-def _cite(text: str, change: Change | None) -> Span:
-    return Span(text, ref_of(change) if change else None)

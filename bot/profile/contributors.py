@@ -1,0 +1,104 @@
+"""The people of a summary, and its automation."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import date, timedelta
+from typing import Literal
+
+from bot.analysis.changes import Change, Person
+from bot.analysis.work_items import WorkItem, group
+from bot.profile.inputs import Activity
+from bot.profile.model import Automation, Contributor
+from bot.profile.pieces import Piece, Story
+from bot.profile.prose import newsletter
+from bot.profile.totals import Tally
+
+_A_BREAK = timedelta(days=90)
+
+
+def by_person(
+    whole: Tally, items: Sequence[WorkItem]
+) -> tuple[dict[str, Person], dict[str, Tally]]:
+    people: dict[str, Person] = {}
+    tallies: defaultdict[str, Tally] = defaultdict(Tally)
+
+    def tally_of(person: Person) -> Tally:
+        people[person.slug] = person
+        return tallies[person.slug]
+
+    for change in whole.authored:
+        if not change.author.is_automation:
+            tally_of(change.author).authored.append(change)
+        for person in change.coauthors:
+            tally_of(person).coauthored.append(change)
+    for item in items:
+        tally_of(item.lead.author).items.append(item)
+    for review in whole.reviews:
+        tally_of(review.reviewer).reviews.append(review)
+    return people, tallies
+
+
+def contributors_of(
+    activity: Activity,
+    people: Mapping[str, Person],
+    tallies: Mapping[str, Tally],
+    stories: defaultdict[str, Story],
+) -> tuple[Contributor, ...]:
+    shown = [person for person in people.values() if not person.is_hidden]
+    return tuple(
+        Contributor(
+            person=person,
+            totals=tally.totals(),
+            line=newsletter.line(tally, stories[person.slug]),
+            standing=_standing(activity, tally, activity.last_seen.get(person.slug)),
+            first_month=months[0],
+            last_month=months[-1],
+        )
+        for person in sorted(shown, key=lambda person: (person.name.casefold(), person.slug))
+        for tally in [tallies[person.slug]]
+        for months in [tally.months()]
+    )
+
+
+def only_assisted(tallies: Mapping[str, Tally]) -> list[WorkItem]:
+    """The commits that are all that somebody did, as their co-author."""
+    alone = (t.coauthored[0] for t in tallies.values() if len(t.coauthored) == 1 and not t.authored)
+    return [item for change in {c.sha: c for c in alone}.values() for item in group([change])]
+
+
+def stories_of(
+    begun: Sequence[Piece], continued: Sequence[Piece], assisted: Sequence[Piece]
+) -> defaultdict[str, Story]:
+    stories: defaultdict[str, Story] = defaultdict(Story)
+    for piece in begun:
+        stories[piece.item.people[0].slug].begun.append(piece)
+    for piece in continued:
+        stories[piece.item.people[0].slug].continued.append(piece)
+    for piece in assisted:
+        for person in piece.item.people[1:]:
+            stories[person.slug].assisted.append(piece)
+    return stories
+
+
+def _standing(
+    activity: Activity, tally: Tally, last_seen: date | None
+) -> Literal["first_time", "returning", "regular"]:
+    days = [change.day for change in (*tally.authored[:1], *tally.coauthored[:1])]
+    # Over the whole history everyone is new, which is no news.
+    if not days or activity.period.since is None:
+        return "regular"
+    if last_seen is None:
+        return "first_time"
+    return "returning" if min(days) - last_seen > _A_BREAK else "regular"
+
+
+def automation_of(changes: Sequence[Change]) -> tuple[Automation, ...]:
+    by_name: defaultdict[str, Tally] = defaultdict(Tally)
+    for change in changes:
+        if change.author.is_automation:
+            by_name[change.author.name].authored.append(change)
+    return tuple(
+        Automation(name, sums.commits, sums.lines_added, sums.lines_deleted, sums.lines_excluded)
+        for name in sorted(by_name, key=lambda name: (name.casefold(), name))
+        for sums in [by_name[name].totals()]
+    )

@@ -1,0 +1,114 @@
+import pytest
+
+from bot.analysis.facts import Kind, PullRequest
+from bot.analysis.reverts import undone
+from bot.analysis.work_items import group, group_by_author
+from tests.profile.made_up import TOMAS, change
+
+FEATURE, FIX, TEST, REVERT = Kind.FEATURE, Kind.FIX, Kind.TEST, Kind.REVERT
+
+
+def shape(*changes):
+    return [(item.kind, len(item.changes)) for item in group(changes)]
+
+
+def test_a_pull_request_is_one_item_led_by_its_feature():
+    changes = [
+        change("Tidy imports", Kind.REFACTOR, ["a.py"], pull=7),
+        change("Add CSV export", FEATURE, ["+export.py"], pull=7, lines=90),
+        change("Fix quoting", FIX, ["b.py"], pull=7),
+    ]
+    (item,) = group(changes)
+    assert (item.kind, item.lead, item.changes) == (FEATURE, changes[1], tuple(changes))
+
+
+def test_a_small_repair_does_not_make_a_refactoring_a_bug():
+    assert shape(
+        change("Split the scheduler", Kind.REFACTOR, pull=7, lines=400),
+        change("Fix a missing import", FIX, pull=7, lines=1),
+    ) == [(Kind.REFACTOR, 2)]
+
+
+def test_a_pull_request_of_several_commits_goes_by_its_own_title():
+    pull = PullRequest(7, "feat: export to CSV")
+    (item,) = group([change("Add a writer", pull=pull), change("Add a button", pull=pull)])
+    assert item.subject.text == "export to CSV"
+
+
+def test_commits_that_close_one_issue_are_one_item():
+    assert shape(
+        change("Guard the cache", FIX, ["a.py"], body="Fixes #40"),
+        change("Lock before reading", FIX, ["b.py"], body="This closes #40.", on="2025-03-28"),
+        change("Retry uploads", FIX, ["c.py"], body="Fixes #400, much like #40"),
+    ) == [(FIX, 2), (FIX, 1)]
+
+
+def test_a_features_own_fixes_and_tests_belong_to_it():
+    assert shape(
+        change("Add CSV export", FEATURE, ["+export.py"], pull=1),
+        change("Fix quoting in the CSV export", FIX, ["export.py"], pull=2, on="2025-03-12"),
+        change("fix", FIX, ["export.py"], on="2025-03-12"),
+        change("Test the CSV export", TEST, ["+tests/test_export.py"], on="2025-03-13"),
+    ) == [(FEATURE, 4)]
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        {"subject": "Fix a crash on empty input", "kind": FIX, "files": ["export.py"]},
+        {"subject": "Fix CSV export", "kind": FIX, "files": ["other.py"]},
+        {"subject": "Fix CSV export", "kind": FIX, "files": ["export.py"], "on": "2025-03-30"},
+        {"subject": "Fix CSV export", "kind": FIX, "files": ["export.py"], "by": TOMAS},
+        {"subject": "Add JSON export", "kind": FEATURE, "files": ["export.py"]},
+        {"subject": "fix", "kind": FIX, "files": ["CHANGELOG.md", "other.py"]},
+    ],
+    ids=["subject", "files", "time", "author", "sibling", "only the change log"],
+)
+def test_other_work_stays_apart(later):
+    first = change("Add CSV export", FEATURE, ["+export.py", "CHANGELOG.md"])
+    assert len(group([first, change(**later)])) == 2
+
+
+def test_numbered_features_are_not_one():
+    assert shape(*(change(f"Add report {n}") for n in range(3))) == [(FEATURE, 1)] * 3
+
+
+def test_a_series_is_one():
+    assert shape(*(change(f"[{n}/N] Add the query planner") for n in (1, 2))) == [(FEATURE, 2)]
+
+
+def test_work_that_crosses_a_months_end_counts_where_it_began():
+    (item,) = group(
+        [
+            change("Add a writer", pull=7, on="2025-03-31"),
+            change("Add a button", files=["ui.py"], pull=7, on="2025-04-20"),
+        ]
+    )
+    assert (item.month, len(item.changes)) == ("2025-03", 2)
+
+
+def test_a_shared_pull_request_is_an_item_for_each_author_and_one_in_all():
+    changes = [change("Add a writer", pull=7), change("Add a button", pull=7, by=TOMAS)]
+    assert (len(group_by_author(changes)), len(group(changes))) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("subject", "body"),
+    [
+        ("Undo the cache", "This reverts commit {sha}."),
+        ("Revert the cache (#9)", "Reverts acme/orchard#5"),
+        ('Revert "Add a cache (#5)" (#9)', ""),
+        ('Revert "Add a cache"', "This reverts commit " + "0" * 40),
+    ],
+)
+def test_a_revert_marks_what_it_undid(subject, body):
+    target, other = change("Add a cache (#5)", pull=5), change("Add a queue (#6)", pull=6)
+    revert = change(subject, REVERT, body=body.format(sha=target.sha), on="2025-03-11")
+    assert undone([target, other], [revert]) == {target.sha: revert}
+
+
+def test_a_reverted_revert_undoes_nothing():
+    target = change("Add a cache")
+    revert = change('Revert "Add a cache"', REVERT, body=f"This reverts commit {target.sha}.")
+    again = change('Revert "Revert "Add a cache""', body=f"This reverts commit {revert.sha}.")
+    assert target.sha not in undone([target], [revert, again])

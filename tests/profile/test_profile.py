@@ -1,0 +1,150 @@
+import re
+from datetime import date
+
+import msgspec
+from msgspec.structs import replace
+
+from bot.analysis.changes import Person, Repository
+from bot.analysis.facts import Kind
+from bot.analysis.period import Period
+from bot.profile.build import build_profile
+from bot.profile.inputs import Contribution
+from bot.profile.text import plain
+from tests.profile.made_up import (
+    HIDDEN,
+    MIRA,
+    ORCHARD,
+    ROBOT,
+    TOMAS,
+    YUKI,
+    change,
+    profile_of,
+    review,
+)
+
+FIX, REVERT = Kind.FIX, Kind.REVERT
+
+
+def test_one_commit_reads_well():
+    only = change("Updating the means (#4)", body="Accuracy: .61 -> .74", pull=4)
+    profile = profile_of(only)
+    assert plain(profile.overview) == (
+        "Mira Okafor contributed 1 feature to acme/orchard in March 2025. In parser, they updated"
+        " the means (reporting accuracy from 0.61 to 0.74).\n\nThey worked in Python."
+    )
+    cited = {span.text: span.ref for span in profile.months[0].summary if span.ref}
+    assert (cited["updated the means"].sha, cited["updated the means"].pull) == (only.sha, 4)
+
+
+def test_a_month_leads_with_what_matters_and_says_with_whom():
+    profile = profile_of(
+        change("Update the guide", Kind.DOCS, ["docs/guide.md"], lines=900),
+        change("Fix typo in a message", FIX, ["cli/help.py"], lines=1),
+        change("Fix crash on empty input", FIX, ["io/read.py"], lines=4),
+        change("Add streaming mode", files=["+engine/stream.py"], lines=300, coauthors=[TOMAS]),
+        reviews_given=(review(MIRA, YUKI, 8),),
+    )
+    assert plain(profile.months[0].summary) == (
+        "In engine, added streaming mode. Fixed a crash on empty input, as well as a typo in a"
+        " message. Also updated the guide. Wrote 1 commit with Tomas Lind. Also reviewed"
+        " 1 pull request by Yuki Arai."
+    )
+
+
+def test_a_thousand_commits_take_a_paragraph():
+    changes = [
+        change(
+            f"Add the m{n} model graph", files=[f"+zoo/m{n}.py"], on=f"2025-{1 + n // 100:02}-05"
+        )
+        for n in range(1000)
+    ]
+    profile = profile_of(*changes)
+    overview = plain(profile.overview)
+    assert overview.startswith("Mira Okafor contributed 1,000 features to acme/orchard between")
+    assert "Another 999 changes concern “model graph”." in overview
+    assert max(len(overview), *(len(plain(m.summary)) for m in profile.months)) < 600
+
+
+def test_no_work_and_only_helping_are_said_plainly():
+    assert plain(profile_of().overview) == "Mira Okafor has no work on record in this period."
+    shared = change("Add undo", by=TOMAS, coauthors=[MIRA])
+    profile = profile_of(coauthored=(shared,))
+    assert (profile.totals.coauthored, profile.totals.lines, profile.totals.features) == (1, 0, 0)
+    assert "added undo" not in plain(profile.overview)
+    assert "co-authored “Add undo” with Tomas Lind" in plain(profile.overview)
+
+
+def test_reverted_work_is_marked_until_it_lands_again():
+    cache = change("Add a result cache")
+    body = f"This reverts commit {cache.sha}."
+    revert = change('Revert "Add a result cache"', REVERT, by=TOMAS, body=body, on="2025-03-11")
+    month = profile_of(cache, reverts=(revert,)).months[0]
+    assert month.items[0].reverted_by.sha == revert.sha
+    assert plain(month.summary) == "In parser, added a result cache (later reverted)."
+    again = change('Reland "Add a result cache"', on="2025-03-13")
+    (item,) = profile_of(cache, again, reverts=(revert,)).months[0].items
+    assert (item.reverted, len(item.commits)) == (False, 2)
+
+
+def test_a_later_fix_does_not_hide_a_revert():
+    cache = change("Add a result cache", files=["+cache.py"])
+    revert = change("Undo", REVERT, by=TOMAS, body=f"Reverts {cache.sha}", on="2025-03-11")
+    docs = change("Document the result cache", Kind.DOCS, ["README.md"], on="2025-03-12")
+    (item,) = profile_of(cache, docs, reverts=(revert,)).months[0].items
+    assert item.reverted
+
+
+def test_a_commit_that_a_fork_shares_counts_once():
+    fork = Repository("mira/orchard")
+    shared = change("Add undo", coauthors=[TOMAS])
+    own = change("Add redo", files=["ui/redo.ts"], on="2025-05-02", repository=fork)
+    profile = build_profile(
+        [
+            Contribution(ORCHARD, MIRA, authored=(shared,), others=(TOMAS, YUKI)),
+            Contribution(
+                fork, MIRA, authored=(replace(shared, repository=fork), own), others=(TOMAS,)
+            ),
+        ],
+        Period(),
+    )
+    assert (profile.totals.commits, profile.totals.features, profile.totals.lines) == (2, 2, 40)
+    assert [(r.totals.commits, r.first_month, r.skills) for r in profile.repositories] == [
+        (1, "2025-03", ("Python",)),
+        (1, "2025-05", ("TypeScript",)),
+    ]
+    assert [(one.person, one.coauthored) for one in profile.network.closest] == [(TOMAS, 1)]
+    assert profile.network.shared_repositories == 2
+    assert "In parser of acme/orchard, they added undo" in plain(profile.overview)
+
+
+def test_the_network_is_closest_first_and_names_nobody_hidden():
+    noor = Person("noor", "Noor Haddad")
+    network = profile_of(
+        change("Add undo", coauthors=[YUKI, HIDDEN]),
+        reviews_received=(review(TOMAS, MIRA, 1),),
+        shared_files=((noor, 40), (ROBOT, 90), (HIDDEN, 9)),
+        organisations=(("acme.example", (TOMAS, HIDDEN)),),
+        others=(TOMAS, YUKI, noor, HIDDEN, ROBOT),
+    ).network
+    assert [one.person for one in network.closest] == [YUKI, TOMAS, noor]
+    assert (network.organisations[0].people, network.shared_repositories) == (2, 4)
+
+
+def test_nothing_names_a_hidden_person_their_work_or_an_address():
+    secret = change("Add the lantern", by=HIDDEN, coauthors=[MIRA])
+    own = change("Add the idea of @quietone and Quinn Harlow for jo@mail.example")
+    revert = change("Undo", REVERT, by=HIDDEN, body=f"This reverts commit {own.sha}.")
+    profile = profile_of(own, coauthored=(secret,), reverts=(revert,), others=(HIDDEN,))
+    text = msgspec.json.encode(profile).decode()
+    assert not re.search(f"lantern|quietone|Quinn|mail.example|{secret.sha}|{revert.sha}", text)
+    assert profile.totals.coauthored == 1
+    assert profile.months[0].items[0].reverted
+
+
+def test_a_period_does_not_count_again_what_began_before_it():
+    begun = change("Add a writer", pull=7, on="2025-02-27")
+    ended = change("Add a button", pull=7, on="2025-03-02")
+    work = Contribution(ORCHARD, MIRA, authored=(ended,), earlier=(begun,))
+    profile = build_profile([work], Period(since=date(2025, 3, 1)))
+    assert (profile.totals.commits, profile.totals.features) == (1, 0)
+    assert plain(profile.months[0].summary) == "Continued earlier work on “Add a writer”."

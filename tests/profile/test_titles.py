@@ -1,0 +1,132 @@
+import pytest
+
+from bot.analysis.facts import Kind, PullRequest
+from bot.profile.prose.clauses import clause
+from tests.profile.made_up import change, profile_of
+
+FEATURE, FIX = Kind.FEATURE, Kind.FIX
+TEMPLATE = """## Describe your changes
+<!-- Add a summary here, such as "time from 9s to 1s" -->
+{}
+
+## Checklist before requesting a review
+- [ ] Add unit tests for this change.
+- [x] Make sure all tests can pass.
+"""
+
+
+def item(subject, kind=FEATURE, **more):
+    return profile_of(change(subject, kind, **more)).months[0].items[0]
+
+
+@pytest.mark.parametrize(
+    ("subject", "title"),
+    [
+        ("feat(editor)!: add undo (#12)", "Add undo"),
+        ("[Feature Enhancement] Added `undo`. (#12) (#13)", "Add undo"),
+        ("【Hackathon 9th No.8】feat: adding undo", "Add undo"),
+        ("✨ :sparkles: [WIP][3/N] Add undo, fixes #4", "Add undo"),
+        ("SHOP-431: Adds undo", "Add undo"),
+        ('Reland "Add undo (#12)" (#20)', "Add undo"),
+        ("Parser: add undo", "Add undo"),
+        ("Scheduler: add undo", "Add undo (Scheduler)"),
+        ("Add undo. It keeps the last hundred steps", "Add undo"),
+        ("add src/editor/history/undo.py", "Add undo.py"),
+        ("Support add/sub/mul on tensors", "Support add/sub/mul on tensors"),
+        ("UTF-8 names in archives", "UTF-8 names in archives"),
+        ("iOS widgets", "iOS widgets"),
+        ("Update the changelog for #12", "Update the changelog for #12"),
+        ("添加撤销功能 (#12)", "添加撤销功能"),
+    ],
+)
+def test_a_title_is_clean(subject, title):
+    assert item(subject).title == title
+
+
+@pytest.mark.parametrize(
+    ("subject", "kind", "more", "title"),
+    [
+        ("fix", FIX, {}, "Fix core.py"),
+        ("Fix #12", FIX, {"files": ["a/x.py", "a/y.py"]}, "Fix x.py and y.py"),
+        ("update", Kind.CHORE, {"files": ["x", "y", "z"]}, "Update x and 2 other files"),
+        ("wip", FEATURE, {"files": ["+a/undo.py"]}, "Add undo.py"),
+        ("fixed typos", Kind.DOCS, {"files": ["README.md"]}, "Fix typos in README.md"),
+        ("fix", FIX, {"pull": PullRequest(3, "fix: stop the leak")}, "Stop the leak"),
+        ("fix", FIX, {"body": TEMPLATE.format("This PR closes the pool.")}, "Close the pool"),
+        ("fix", FIX, {"body": TEMPLATE.format("")}, "Fix core.py"),
+        ("", Kind.CHORE, {"files": []}, "Untitled change"),
+    ],
+)
+def test_a_subject_that_says_nothing_gets_a_useful_title(subject, kind, more, title):
+    assert item(subject, kind, **more).title == title
+
+
+def test_a_title_that_github_cut_is_whole_again():
+    cut = item("Allow recent runtimes and im… (#5)", body="…prove logging\n\nMore words.")
+    assert cut.title == "Allow recent runtimes and improve logging"
+
+
+@pytest.mark.parametrize(
+    ("title", "kind", "words"),
+    [
+        ("Add retry option for uploads", FEATURE, "added a retry option for uploads"),
+        ("Add NPU backend", FEATURE, "added the NPU backend"),
+        ("Add export button", FEATURE, "added an export button"),
+        ("Rewrite the lexer and drop tabs", FEATURE, "rewrote the lexer, and dropped tabs"),
+        ("Add a flag to add and remove tags", FEATURE, "added a flag to add and remove tags"),
+        ("Add import and export dialogs", FEATURE, "added import and export dialogs"),
+        ("Fix crash when adding and removing", FIX, "fixed a crash when adding and removing"),
+        ("Enable and document caching", FEATURE, "enabled and documented caching"),
+        ("Support YAML", FEATURE, "added support for YAML"),
+        ("Dark mode support", FEATURE, "added Dark mode support"),
+        ("Gracefully handle timeouts", FIX, "gracefully handled timeouts"),
+        ("Cleanup old flags", Kind.CHORE, "cleaned up old flags"),
+        ("Don't copy weights twice", FIX, "stopped copying weights twice"),
+        ("Show a hint on hover", FEATURE, "made a change to show a hint on hover"),
+        ("Export scale regression", FIX, "fixed “Export scale regression”"),
+        ("Stricter link checks", FIX, "contributed the fix “Stricter link checks”"),
+        ("Optimized kernels for ARM", FEATURE, "contributed “Optimized kernels for ARM”"),
+        ("Export of large files", FEATURE, "contributed “Export of large files”"),
+        ("Añadir búsqueda", FEATURE, "contributed “Añadir búsqueda”"),
+    ],
+)
+def test_a_title_becomes_a_clause(title, kind, words):
+    said = clause(title, kind)
+    assert f"{said.verb} {said.rest}" == words
+
+
+@pytest.mark.parametrize(
+    ("body", "result"),
+    [
+        ("New means, to improve accuracy. .61\n-> .74", "accuracy from 0.61 to 0.74"),
+        ("Peak memory drops from 1,200 MB to ~800 MB.", "peak memory from 1,200 MB to ~800 MB"),
+        ("Startup time: 9s → 3s", "startup time from 9s to 3s"),
+        ("Parsing is now up to 3.5x\nfaster.", "a speed-up of up to 3.5x"),
+        ("That library is 12x faster than this one.", None),
+        ("Bump the size plugin from 1.2.3 to 1.3.0", None),
+        ("Raise the time limit from 10s to 30s", None),
+        ("Change the size from 4 to 8", None),
+        ("This should cut latency from 9ms to 2ms", None),
+        ("A refactoring made latency go from 2ms to 9ms, a regression.", None),
+        ("The load time is 2 to 3 seconds", None),
+        ("", None),
+    ],
+)
+def test_only_a_recorded_result_is_quoted(body, result):
+    assert item("Tune the model", body=TEMPLATE.format(body)).result == result
+
+
+@pytest.mark.parametrize(
+    ("files", "area"),
+    [
+        (["backends/arm/passes/a.py", "backends/arm/b.py"], "backends/arm"),
+        (["orchard/cli/run.py", *(f"tests/test_{n}.py" for n in range(5))], "orchard/cli"),
+        (["src/main/java/com/acme/billing/Bill.java"], "src/main/java/com/acme/billing"),
+        ([".github/workflows/ci.yml"], "CI"),
+        (["README.md"], "Documentation"),
+        (["a/x.py", "b/x.py", "c/x.py", "d/x.py"], None),
+        (["main.py"], None),
+    ],
+)
+def test_an_item_has_an_area(files, area):
+    assert item("Add undo", files=files).area == area
