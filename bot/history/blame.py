@@ -18,7 +18,9 @@ from bot.history.process import GitError, GitTimeoutError
 
 _MOST_BLAMES = 6
 _MOST_RANGES = 1000
-_ENTRY = re.compile(rb"([0-9a-f]{40,64}) (\d+) \d+ (\d+)")
+# Git sees a move only in a run of some length, so a line's neighbours are blamed with it.
+_NEIGHBOURS = 3
+_ENTRY = re.compile(rb"([0-9a-f]{40,64}) (\d+) (\d+) (\d+)")
 
 
 class _Suspect(Struct):
@@ -105,7 +107,8 @@ def _blame(
 ) -> list[_Suspect]:
     if not lines or start == since:
         return []
-    ranges = [f"-L{first},{last}" for first, last in _ranges(lines)]
+    around = {line + step for line in lines for step in range(-_NEIGHBOURS, _NEIGHBOURS + 1)}
+    ranges = [f"-L{first},{last}" for first, last in _ranges(line for line in around if line > 0)]
     if len(ranges) > _MOST_RANGES:
         raise UnreadableError
     with tempfile.NamedTemporaryFile() as skipped:
@@ -117,10 +120,10 @@ def _blame(
             *(start, *([f"^{since}"] if since else ()), "--", path),
             timeout=SECONDS_FOR_A_FILE,
         )
-    return _parse(output)
+    return _parse(output, lines)
 
 
-def _parse(output: bytes) -> list[_Suspect]:
+def _parse(output: bytes, wanted: set[int]) -> list[_Suspect]:
     """Each entry ends with a file name. Only a commit's first one describes it."""
     described: dict[bytes, dict[bytes, bytes]] = {}
     suspects: dict[tuple[bytes, bytes], _Suspect] = {}
@@ -133,7 +136,9 @@ def _parse(output: bytes) -> list[_Suspect]:
             name, _, value = next(rows).partition(b" ")
             fields[name] = value
         commit = described.setdefault(entry[1], fields)
-        if b"boundary" in commit:
+        then, now, length = map(int, entry.groups()[1:])
+        lines = {then + step for step in range(length) if now + step in wanted}
+        if b"boundary" in commit or not lines:
             continue
         parent, _, old_path = fields.get(b"previous", b"").partition(b" ")
         times = (min(int(commit[key]), 2**62) for key in (b"committer-time", b"author-time"))
@@ -144,7 +149,7 @@ def _parse(output: bytes) -> list[_Suspect]:
             set(),
         )
         suspect = suspects.setdefault((entry[1], fields[b"filename"]), fresh)
-        suspect.lines.update(range(int(entry[2]), int(entry[2]) + int(entry[3])))
+        suspect.lines |= lines
     return list(suspects.values())
 
 

@@ -7,7 +7,7 @@ from bot.analysis.assistants import disclosed
 from bot.analysis.changes import Change
 from bot.analysis.facts import Kind
 from bot.analysis.quality.maintainability import LATEST_CHANGES
-from bot.analysis.quality.marks import FEWEST_CHANGES, Findings, Mark, Marks, percentage
+from bot.analysis.quality.marks import FEWEST_CHANGES, Findings, Marks, percentage
 from bot.analysis.quality.origins import SETTLING_DAYS, WATCHED_DAYS
 from bot.analysis.quality.regressions import FEWEST_REGRESSION_FIXES
 from bot.analysis.subjects import parse
@@ -53,10 +53,10 @@ def _maintainability(found: Marks, mask: Mask) -> Metric:
     return _metric(
         "Maintainability",
         found,
-        f"The Delta Maintainability Model over the latest {LATEST_CHANGES} source changes: how "
-        "much of each made functions short, simple and light in parameters.",
-        f"The mean of the {count(len(found.marks), 'change')} that changed a function's measures.",
-        _weakest(found, "of the change to functions lowered their risk", mask),
+        f"The Delta Maintainability Model over the latest {LATEST_CHANGES} source changes: the "
+        "share of each that favoured short, simple functions with few parameters.",
+        f"It is the mean of the {len(found.marks):,} that altered a function's size or risk.",
+        _weakest(found, "of its change to functions was low in risk", mask),
         skipped_unit="file",
     )
 
@@ -140,7 +140,7 @@ def _metric(
         value,
         sample,
         found.skipped,
-        tuple(ref_of(mark.change) for mark in _newest_first(found.marks)),
+        tuple(ref_of(mark.change) for mark in found.newest_first()),
         tuple(evidence),
     )
 
@@ -148,14 +148,14 @@ def _metric(
 def _faults(found: Marks, traced: str, mask: Mask) -> list[Evidence]:
     return [
         _evidence(mark.change, "reverted" if cause.kind is Kind.REVERT else traced, mask, cause)
-        for mark in _newest_first(found.marks)
+        for mark in found.newest_first()
         if (cause := mark.cause)
     ]
 
 
 def _weakest(found: Marks, measure: str, mask: Mask) -> list[Evidence]:
     """The changes where most lines went the wrong way."""
-    weak = [mark for mark in _newest_first(found.marks) if mark.score <= _WORTH_A_LOOK]
+    weak = [mark for mark in found.newest_first() if mark.score <= _WORTH_A_LOOK]
     weak.sort(key=lambda mark: (mark.score - 1) * mark.change.lines)
     return [
         _evidence(mark.change, f"{percent(100 * mark.score)} {measure}", mask)
@@ -171,10 +171,6 @@ def _evidence(change: Change, finding: str, mask: Mask, cause: Change | None = N
 
 def _perfect(found: Marks) -> int:
     return sum(mark.score == 1 for mark in found.marks)
-
-
-def _newest_first(marks: Iterable[Mark]) -> list[Mark]:
-    return sorted(marks, key=lambda mark: (-mark.change.commit.authored_at, mark.change.sha))
 
 
 def _ranked(tools: Iterable[str]) -> tuple[tuple[str, int], ...]:

@@ -4,13 +4,16 @@ import billiard
 import psutil
 import pytest
 
+from bot.analysis.quality.maintainability import volumes_of
+from bot.analysis.quality.pieces import python_pieces
 from bot.analysis.quality.skips import Skip
 from bot.errors import BylineError
+from bot.indexing.quality.parser_process import parse
 from bot.indexing.quality.parsers import Parsers
 
 SMALL = b"def double(x):\n    return 2 * x\n"
 SMALL_VOLUMES = (2, 0, 2, 0, 2, 0)
-ENDLESS = SMALL * 300_000
+ENDLESS = b"def grow(x):\n" + b"    x = 2 * x\n" * 500_000
 
 
 def slow_then_small():
@@ -58,3 +61,37 @@ def test_a_killed_parser_is_an_error_rather_than_a_skipped_file():
             parsers.volumes("py", SMALL)
         parsers.volumes("py", SMALL)
     assert set(psutil.Process().children()) <= before
+
+
+PYTHON = '''\
+"""Holds no function:
+def quoted(a, b, c):
+"""
+import os
+
+@decorated(1)
+class Shelf:
+  def outer(self, a):  # it's nested """
+    def inner(b):
+      return b if b else a
+    return inner
+
+  async def later(
+      self, a, b,
+  ):
+    return \'\'\'
+def text(): pass
+\'\'\'
+
+if os.name:
+    def guarded(): return 1
+def last(x):
+    return [y for y in x if y]
+'''
+
+
+def test_python_read_in_pieces_measures_as_the_whole_does():
+    pieces = python_pieces(PYTHON)
+    assert ("".join(pieces), len(pieces)) == (PYTHON, 5)
+    with Parsers() as parsers:
+        assert parsers.volumes("py", PYTHON.encode()) == volumes_of(parse("py", PYTHON))

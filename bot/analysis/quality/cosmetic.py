@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-_STRING = r""""(?:\\.|[^"\\\n]){0,2000}"|'(?:\\.|[^'\\\n]){0,2000}'"""
+# An unclosed string ends with its line, so that no text is scanned twice.
+_STRING = r""""(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?"""
 _BLOCK = r"/\*.*?(?:\*/|\Z)"
 _SLASHES = rf"(?<!:)//[^\n]*|{_BLOCK}"
 _HASH = r"(?<![$\\])#[^\n]*"

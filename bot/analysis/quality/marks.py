@@ -1,6 +1,7 @@
 """What each metric found for each change, before it is put in words."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.analysis.changes import Change
 
@@ -31,6 +32,12 @@ class Marks(Struct, frozen=True):
             self.fixes + other.fixes,
             self.is_pending or other.is_pending,
         )
+
+    def newest_first(self) -> list[Mark]:
+        return sorted(self.marks, key=lambda m: (-m.change.commit.authored_at, m.change.sha))
+
+    def latest(self, most: int) -> "Marks":
+        return replace(self, marks=tuple(self.newest_first()[:most]))
 
     @property
     def points(self) -> float:

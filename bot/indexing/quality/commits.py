@@ -42,9 +42,9 @@ def measures_of(survey: Survey, changes: Sequence[Change]) -> dict[str, Measures
     for change in changes:
         scores, skipped = scores_of(change, (deltas or {}).get(change.sha, {}))
         focus = focus_of(change.files) if change.commit.lines_known else None
-        origin = origins.get(change.sha)
+        traced = origins.get(change.sha)
         measures[change.sha] = {
-            "corrects": None if origin in hidden else origin,
+            "corrects": None if traced in hidden else traced,
             "fixes_slowdown": change.sha in regressions,
             "maintainability": _percent(overall(scores)),
             **{f"maintainability_{name}": _percent(scores.get(name)) for name in PROPERTIES},

@@ -12,6 +12,7 @@ from bot.indexing.quality.shelves import Shelf
 
 MOST_BYTES = 500_000
 _BLOBS_IN_MEMORY = 200
+_BYTES_WORTH_A_PROCESS = 100_000  # less is parsed sooner than a second parser starts
 
 Deltas = dict[str, Volumes | Skip]  # by path
 
@@ -78,5 +79,10 @@ def _parse(
             if (content := contents[oid]) is not None
         ]
         readable.sort(key=lambda blob: -len(blob[2]))  # so that no core ends up waiting for one
-        parsing = {key: pool.submit(parsers.volumes, end, code) for key, end, code in readable}
-        yield {key: parsing[key].result() if key in parsing else Skip.UNREADABLE for key in batch}
+        parsed: dict[str, Volumes | Skip] = dict.fromkeys(batch, Skip.UNREADABLE)
+        if readable:
+            names, endings, codes = zip(*readable, strict=True)
+            is_much = sum(map(len, codes)) > _BYTES_WORTH_A_PROCESS
+            volumes = (pool.map if is_much else map)(parsers.volumes, endings, codes)
+            parsed.update(zip(names, volumes, strict=True))
+        yield parsed

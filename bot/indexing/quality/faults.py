@@ -10,10 +10,10 @@ from bot.analysis.quality.origins import DAY, SETTLING_DAYS, WATCHED_DAYS, lates
 from bot.analysis.quality.regressions import FEWEST_REGRESSION_FIXES
 from bot.analysis.quality.skips import Skip
 from bot.analysis.quality.verdicts import could_break, judge, reverted
+from bot.indexing.quality.shelves import Trace
 from bot.indexing.quality.survey import Survey
 
 _PENDING = Marks(is_pending=True)
-_UNTRACED = (Skip.UNREADABLE, Skip.ABSENT)
 
 Touched = Mapping[str, set[str]]  # by path, the changes whose lines may be there
 
@@ -57,7 +57,7 @@ def performance(survey: Survey, changes: Sequence[Change]) -> Marks:
         return Marks()
     if not survey.are_counted(shas):
         return _PENDING
-    fixes = [fix for fix in survey.ledger.changes_by_sha(shas) if traced_files(fix.files)]
+    fixes = [f for f in survey.ledger.changes_by_sha(shas) if traced_files(f.files) or _untraced(f)]
     if len(fixes) < FEWEST_REGRESSION_FIXES:
         return Marks()
     landed = survey.landing_times([*sample, *fixes])
@@ -73,8 +73,7 @@ def performance(survey: Survey, changes: Sequence[Change]) -> Marks:
     untraced_until = {
         path: landed[fix.sha]
         for fix in sorted(fixes, key=lambda fix: landed[fix.sha])
-        for path, trace in traces[fix.sha].items()
-        if trace in _UNTRACED
+        for path in _untraced(fix, traces[fix.sha])
     }
     doubted = {
         change.sha
@@ -109,13 +108,21 @@ def _trace_recent(
         for fix, _ in leading
         if (origin := latest(whole[fix.sha].values())) and _reaches(touching[fix.sha], origin.sha)
     ]
-    doubted: set[str] = set()
-    for fix in fixes:
-        untraced = [path for path, trace in traces.get(fix.sha, {}).items() if trace in _UNTRACED]
-        if not fix.commit.lines_known:
-            untraced += [file.path for file in fix.files if not (file.added or file.deleted)]
-        doubted.update(*(touching[fix.sha].get(path, ()) for path in untraced))
+    doubted = {
+        sha
+        for fix in fixes
+        for path in _untraced(fix, traces.get(fix.sha, {}))
+        for sha in touching[fix.sha].get(path, ())
+    }
     return charges, doubted, len(shared)
+
+
+def _untraced(fix: Change, traces: Mapping[str, Trace] = {}) -> list[str]:
+    """The paths where a fix may have changed code that could not be read."""
+    paths = [path for path, trace in traces.items() if trace in (Skip.UNREADABLE, Skip.ABSENT)]
+    if not fix.commit.lines_known:
+        paths += [file.path for file in fix.files if not (file.added or file.deleted)]
+    return paths
 
 
 def _reaches(touched: Touched, sha: str) -> bool:

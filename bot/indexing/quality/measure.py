@@ -68,7 +68,7 @@ def _settle(
     should_stop: ShouldStop,
 ) -> bool:
     tried: set[tuple[str, str, str]] = set()
-    counted: set[str] = set()
+    last_needs: object = None
     with Parsers() as parsers:
         pool = ThreadPoolExecutor(cores(), thread_name_prefix="quality")
         try:
@@ -77,9 +77,10 @@ def _settle(
                 look(survey)
                 if survey.is_settled:
                     return True
-                if survey.uncounted and survey.uncounted <= counted:
+                needs = (survey.unlisted, survey.uncounted, set(survey.owed_files()))
+                if needs == last_needs:
                     raise BylineError("The history changed while it was measured. Try again.")
-                counted |= survey.uncounted
+                last_needs = needs
                 _Round(survey, git, pool, progress, should_stop).run(parsers)
                 tried.update(survey.owed_files())
         except _StoppedError:

@@ -8,9 +8,14 @@ import json
 import signal
 import sys
 from contextlib import redirect_stderr
+from functools import lru_cache
 from io import StringIO
 
 import lizard
+
+from bot.analysis.quality.pieces import python_pieces
+
+Functions = list[tuple[int, int, int]]
 
 
 def main() -> None:
@@ -26,7 +31,19 @@ def main() -> None:
         print(json.dumps(functions), flush=True)
 
 
-def _functions(ending: str, code: str) -> list[tuple[int, int, int]] | None:
+def _functions(ending: str, code: str) -> Functions | None:
+    if ending != "py":
+        return parse(ending, code)
+    pieces = [_parse_piece(piece) for piece in python_pieces(code)]
+    return None if None in pieces else [unit for piece in pieces for unit in piece or ()]
+
+
+@lru_cache(maxsize=10_000)
+def _parse_piece(code: str) -> Functions | None:
+    return parse("py", code)
+
+
+def parse(ending: str, code: str) -> Functions | None:
     # On too deep a nesting lizard complains here, and returns the part that it had read.
     with redirect_stderr(StringIO()) as complaints:
         try:

@@ -7,6 +7,7 @@ from msgspec.structs import astuple, replace
 from bot.analysis.assistants import disclosed
 from bot.analysis.changes import Change, Person
 from bot.analysis.period import ALL_TIME, Period
+from bot.analysis.quality.maintainability import LATEST_CHANGES
 from bot.analysis.quality.marks import Findings, percentage
 from bot.indexing.ledger import Ledger
 from bot.indexing.quality.commits import Measures, measures_of
@@ -63,8 +64,9 @@ def _build(sources: Sequence[tuple[Ledger, Person]], period: Period) -> Quality:
         findings += find(Survey(ledger), changes)
         everything = {change.sha: change for change in changes} | everything
     oldest_first = sorted(everything.values(), key=lambda c: (c.commit.authored_at, c.sha))
-    mask = Mask(person for ledger, _ in sources for person in ledger.people.everyone)
-    return describe_quality(oldest_first, findings, mask)
+    everyone = [person for ledger, _ in sources for person in ledger.people.everyone]
+    findings = replace(findings, maintainability=findings.maintainability.latest(LATEST_CHANGES))
+    return describe_quality(oldest_first, findings, Mask(everyone, (), {}))
 
 
 def _baseline(ledger: Ledger, stamp: str, period: Period) -> _Baseline:

@@ -1,0 +1,3 @@
+from tests.quality.shop import january, shop
+
+__all__ = ["january", "shop"]
