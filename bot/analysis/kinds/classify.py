@@ -1,35 +1,66 @@
 """The kind of a commit: what its author declared, else what its words and files suggest."""
 
-import re
 from collections.abc import Sequence
+from math import exp
 
 from bot.analysis.facts import FileChange, Kind
-from bot.analysis.kinds.declared import MAX_SUBJECT, declared_kind
+from bot.analysis.kinds.declared import declared_kind, split_declaration
+from bot.analysis.kinds.features import features_of
+from bot.analysis.kinds.model import Weights, shipped_weights
 from bot.analysis.kinds.roles import Role, role_of
 
-VERSION = "1"
+# Stored kinds are worked out again when this changes. It is the rules' number, which goes up with
+# any change in this package that can alter a kind, then the digest that training prints.
+VERSION = "2-b3894038"
 
-_KIND_OF_ROLE = {
-    Role.TEST: Kind.TEST,
-    Role.DOCS: Kind.DOCS,
-    Role.CI: Kind.BUILD,
-    Role.BUILD: Kind.BUILD,
+_FILES_READ = 200
+_HEADLINES = (Kind.FEATURE, Kind.FIX)
+# A commit of nothing but such files leaves the product alone, whatever its message says.
+_KINDS_OF_SUPPORT = {
+    Role.DOCS: {Kind.DOCS},
+    Role.NOTES: {Kind.DOCS, Kind.CHORE},
+    Role.TEST: {Kind.TEST},
+    Role.CI: {Kind.BUILD},
+    Role.TRANSLATION: {Kind.CHORE},
 }
-_WORDS = (
-    (Kind.CHORE, r"\b(?:typos?|lint|formatting|release)\b"),
-    (Kind.FIX, r"\b(?:fix(?:e[sd]|ing)?|bug|crash|prevent|correct)\b"),
-    (Kind.BUILD, r"\b(?:bump|upgrade|pin)\b"),
-    (Kind.PERFORMANCE, r"\b(?:speed up|faster|optimi[sz]e)\b"),
-    (Kind.REFACTOR, r"\b(?:refactor|rename|move|simplify|clean ?up|remove)\b"),
-    (Kind.FEATURE, r"\b(?:add(?:s|ed)?|support|implement|introduce|enable|allow)\b"),
-)
 
 
-def classify(subject: str, body: str, files: Sequence[FileChange]) -> Kind:
+def classify(
+    subject: str, body: str, files: Sequence[FileChange], weights: Weights | None = None
+) -> Kind:
+    """Without `weights`, those that ship with Byline are used."""
     if declared := declared_kind(subject, body):
         return declared
-    by_role = {_KIND_OF_ROLE.get(role_of(file.path)) for file in files[:200]}
-    if len(by_role) == 1 and (kind := by_role.pop()):
-        return kind
-    words = subject[:MAX_SUBJECT].lower()
-    return next((kind for kind, pattern in _WORDS if re.search(pattern, words)), Kind.CHORE)
+    files = sample_of(files)
+    possible = _kinds_allowed_by(files)
+    if len(possible) == 1:
+        return possible.pop()
+    _, subject = split_declaration(subject)
+    if not subject and not files:
+        return Kind.CHORE
+    scores = (weights or shipped_weights()).scores(features_of(subject, body, files))
+    return max(sorted(possible), key=scores.__getitem__) if possible else _likeliest(scores)
+
+
+def sample_of(files: Sequence[FileChange]) -> Sequence[FileChange]:
+    """Evenly spread, since git sorts by path and the first files may all be of one folder."""
+    return files[:: len(files) // _FILES_READ + 1]
+
+
+def _kinds_allowed_by(files: Sequence[FileChange]) -> set[Kind]:
+    """Empty where the files rule nothing out."""
+    roles = {role_of(file.path) for file in files}
+    if not roles <= _KINDS_OF_SUPPORT.keys():
+        return set()
+    return {kind for role in roles for kind in _KINDS_OF_SUPPORT[role]}
+
+
+def _likeliest(scores: dict[Kind, float]) -> Kind:
+    """Feature, fix or other comes first, so that other work is not outvoted for being split."""
+    top = max(scores.values())
+    odds = {kind: exp(score - top) for kind, score in scores.items()}
+    headline = max(_HEADLINES, key=odds.__getitem__)
+    others = {kind: chance for kind, chance in odds.items() if kind not in _HEADLINES}
+    if odds[headline] > sum(others.values()):
+        return headline
+    return max(others, key=others.__getitem__)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from bot.analysis.facts import Kind
 
-MAX_SUBJECT = 300
+MAX_SUBJECT = 1000
 
 # Each is compared in lower case, without spaces or punctuation.
 _NAMES = {
@@ -13,7 +13,7 @@ _NAMES = {
     Kind.FEATURE: "feat fea feature features newfeature featurerequest enh enhancement "
     "enhancements featureenhancement",
     Kind.PERFORMANCE: "perf performance",
-    Kind.REFACTOR: "refactor refactoring refactored refac cleanup cln codecleanup",
+    Kind.REFACTOR: "refactor refactoring refactored refac ref cleanup cln codecleanup",
     Kind.TEST: "test tests testing tst unittest unittests",
     Kind.DOCS: "doc docs documentation readme",
     Kind.BUILD: "build bld ci cicd cibuild deps dependency dependencies",
@@ -52,6 +52,7 @@ _MARK = re.compile(
 _REVERT = re.compile(r"""\s*(?:revert(?:s|ed|ing)?(?![\w-])|back(?:ed)?\ ?out\b)""", re.I)
 _QUOTED_REVERT = re.compile(r"""\s*(?:revert|back\ ?out):?\ ["“']""", re.I)
 _REAPPLY = re.compile(r"""\s*re-?(?:apply|land):?\ ["“']""", re.I)
+_CLOSING_QUOTE = re.compile(r"""["”'][^"”']*$""")
 _REVERT_NOTE = re.compile(r"\s*This reverts commit [0-9a-f]{7}")
 _LABEL_GROUP = re.compile(
     r"^\W*(?:type|kind|category|pr|pr[ -]type|changelog|[ct])\s*[:/_-]+\s*", re.I
@@ -112,6 +113,8 @@ def _unquote_reverts(subject: str) -> tuple[str, int]:
         else:
             return subject, reverts
         subject = subject[quoted.end() :]
+        if closing := _CLOSING_QUOTE.search(subject):
+            subject = subject[: closing.start()]
 
 
 def _is_reapplied(subject: str) -> bool:

@@ -23,14 +23,15 @@ _BARE = rf"(?:\.(?:{_PROSE}|txt))?$"
 # The first match decides. Paths are in lower case and start with a slash.
 _PATTERNS = {
     Role.NOTES: rf"/(?:change-?log|changes|history|news|release[-_]?notes|authors|contributors"
-    rf"|thanks|credits){_BARE}|/(?:\.changeset|changelogs?(?:\.d)?|news(?:fragments|\.d)"
-    rf"|release-?notes|whats_?new|upcoming_changes)/|^/(?:changes|news)/",
+    rf"|thanks|credits){_BARE}|/(?:\.changes(?:et)?|changelogs?(?:\.d)?|news(?:fragments|\.d)"
+    rf"|release-?notes|whats_?new|upcoming_changes|unreleased\w*)/|^/(?:changes|news)/",
     Role.CI: r"^/(?:\.github/(?:workflows|actions|scripts)|\.circleci|\.buildkite|\.?ci"
-    r"|\.azure[-_]?pipelines|\.gitlab|\.teamcity)/|/jenkinsfile$"
+    r"|\.(?:azure[-_]?)?pipelines|\.gitlab|\.teamcity|\.kokoro)/|/jenkinsfile$"
     r"|/\.?(?:travis|gitlab-ci|appveyor|cirrus|azure-pipelines|codecov|dependabot|drone)\.ya?ml$",
     Role.TEST: r"/(?:tests?|testing|specs?|__tests__|__snapshots__|__mocks__|test_?data|e2e"
-    r"|fixtures|cypress|testsuite|[\w.]+[-_.]tests?|(?:unit|android|integration)tests?)/"
-    r"|/test_[^/]*$|[-_.](?:tests?|spec|unittest)\.\w+$|/(?:conftest\.py|tests?\.\w+)$",
+    r"|fixtures|cypress|testsuite|[\w.-]+[-_.](?:tests?|specs)|(?:unit|integration)_?tests?)/"
+    r"|/test_[^/]*$|[-_.](?:tests?|spec|unittest)\.\w+$|/(?:conftest\.py|tests?\.\w+)$"
+    r"|\.(?:feature|snap|golden)$|^/t/",
     Role.BUILD: r"/(?:(?:gnu)?makefile(?:\.\w+)?|cmakelists\.txt|dockerfile[^/]*|setup\.(?:py|cfg)"
     r"|pyproject\.toml|[^/]*requirements[^/]*\.(?:txt|in)|package(?:-lock)?\.json|pnpm-[\w-]+\.yaml"
     r"|go\.(?:mod|sum)|cargo\.toml|pom\.xml|gemfile|rakefile|composer\.json|manifest\.in|tox\.ini"
@@ -38,19 +39,19 @@ _PATTERNS = {
     r"|gradlew(?:\.bat)?|gradle\.properties|package\.swift|pubspec\.yaml|\.gitmodules"
     r"|tsconfig[^/]*\.json|(?:webpack|rollup|vite|babel)\.config\.\w+|\.goreleaser\.ya?ml)$"
     r"|\.(?:lock|cmake|mk|m4|bzl|bazel|gradle|gradle\.kts|gemspec|podspec|csproj|vcxproj|sln"
-    r"|props|pbxproj|nix|sbt)$|/(?:requirements|gradle)/",
+    r"|nuspec|props|pbxproj|nix|sbt)$|/(?:requirements|gradle|cmake|buildsrc|_?vendor)/",
     Role.DOCS: rf"\.{_PROSE}$|^/(?:docs?|documentation|man)/|/docs/[^/]*\.(?:png|svg|jpg|gif|txt)$"
     r"|/(?:readme|contributing|install)(?:\.txt)?$|/(?:mkdocs|\.readthedocs)\.ya?ml$",
     Role.EXAMPLE: r"/(?:examples?|demos?|tutorials?|notebooks|bench|benches|benchmarks?)/|\.ipynb$",
     Role.TRANSLATION: r"\.(?:pot?|mo|xlf|xliff|arb|strings)$|/values-[\w-]+/strings\.xml$"
-    r"|/(?:_?locales?|i18n|l10n|translations?|langs?)/.*\.(?:json|ya?ml|properties|ini|toml)$",
+    r"|/(?:_?locales?|i18n|l10n|translations?|langs?)/.*\.(?:json|ya?ml|properties|php)$",
     Role.SETTINGS: r"/\.[^/]+$|^/\.(?:github|vscode|idea|devcontainer|husky)/"
     r"|/(?:licen[cs]e|copying|notice|codeowners|owners|version)(?:\.txt)?$",
     Role.DATA: r"\.(?:json|ya?ml|toml|xml|csv|txt|ini|cfg|png|jpe?g|gif|svg|ico|webp|pdf)$",
 }
 _MAX_PATH = 300
 # Lower case hides these: ParserTest.java against Latest.java.
-_TEST_CLASS = re.compile(r"[a-z0-9](?:Tests?|Spec|IT)\.\w+$")
+_TEST_CLASS = re.compile(r"[a-z0-9](?:(?:Tests?|Specs|IT)\.\w+$|Tests?/)")
 
 
 @lru_cache(maxsize=20_000)
