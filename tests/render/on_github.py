@@ -25,7 +25,6 @@ class Rendered(HTMLParser):
         self.live = []
         self.comments = []
         self.text = ""
-        self.code = ""
         self._open = []
         self.feed(to_html(markdown))
         self.close()
@@ -49,7 +48,6 @@ class Rendered(HTMLParser):
 
     def handle_data(self, data):
         self.text += data
-        if "code" in self._open:
-            self.code += data
-        elif not ("a" in self._open and re.fullmatch("#[0-9]+", data)):
+        our_citation = "a" in self._open and re.fullmatch("#[0-9]+", data)
+        if "code" not in self._open and not our_citation:
             self.live += _LIVE.findall(data)

@@ -6,7 +6,7 @@ from bot.profile.text import Span
 from bot.profile.user_words import public
 from bot.render.links import Links
 from bot.render.markdown import blocks
-from bot.render.markdown.escape import code, code_block, escape
+from bot.render.markdown.escape import code_block, escape
 from bot.render.markdown.fit import EVERYTHING
 from tests.render.on_github import ADDRESS, Rendered
 from tests.render.samples import ENGINE, HOSTILE, ref
@@ -81,12 +81,12 @@ def test_a_reference_cannot_be_split_over_two_spans():
 
 @seeded
 @given(texts)
-def test_code_holds_any_text(text):
-    for markdown in (code(text), code_block(text)):
-        shown = Rendered(f"{markdown}\n\n**after**")
-        assert "<!--" not in markdown
-        assert (shown.live, shown.links, shown.tags["strong"]) == ([], [], 1)
-        assert not ADDRESS.search(shown.text)
+def test_a_code_block_holds_any_text(text):
+    markdown = code_block(text)
+    shown = Rendered(f"{markdown}\n\n**after**")
+    assert "<!--" not in markdown
+    assert (shown.live, shown.links, shown.tags["strong"]) == ([], [], 1)
+    assert not ADDRESS.search(shown.text)
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from bot.analysis.changes import Repository
+from bot.render.markdown import fit
 from bot.render.markdown.profile import profile_comment, profile_document
 from bot.render.markdown.stamp import stamped, unstamped
 from bot.render.markdown.summary import summary_comment, summary_document
@@ -148,6 +149,18 @@ def test_a_comment_fits_whatever_it_is_made_from(text):
     for comment in comments:
         assert len(stamped(comment, 0).encode("utf-16-le")) // 2 < 65_536 - 1000
         assert Rendered(comment).tags["details"] >= 3
+
+
+@pytest.mark.parametrize("limit", [9000, 5000, 3000, 1800])
+def test_however_little_room_is_left_the_totals_stand_and_the_gaps_are_named(monkeypatch, limit):
+    monkeypatch.setattr(fit, "COMMENT_LIMIT", limit)
+    profile = profile_comment(samples.profile(months=20, items=10))
+    summary = summary_comment(samples.summary(people=40, pulls=200, areas=10))
+    assert max(len(profile), len(summary)) <= limit
+    assert "200 commits" in Rendered(profile).text
+    assert "202 commits · 40 contributors" in Rendered(summary).text
+    assert "Not shown here" in profile
+    assert "Not shown here" in summary
 
 
 def test_the_time_of_the_last_update_is_no_difference():

@@ -145,10 +145,18 @@ def _spans(sentence: str, facts: Facts) -> Iterator[Span]:
             # A second citation of one clause has no words to link, so it brings its own.
             yield from (Span(" ("), Span(work.what, facts.refs[work.id - 1], True), Span(")"))
             continue
+        _check_credit(clause, work, facts)
         start = _start_of_claim(clause, work)
         yield Span(clause[:start], quoted=True)
         yield Span(clause[start:], facts.refs[work.id - 1], quoted=True)
     yield Span(tail, quoted=True)
+
+
+def _check_credit(clause: str, work: Work, facts: Facts) -> None:
+    people = {name for other in facts.work for name in other.by if name not in work.what}
+    named = {name for name in people if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", clause)}
+    if named and work.by and named.isdisjoint(work.by):
+        raise UnfaithfulError(f"It gave the credit for [{work.id}] to someone else.")
 
 
 def _start_of_claim(clause: str, work: Work) -> int:

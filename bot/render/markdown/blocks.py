@@ -111,7 +111,9 @@ def chart(months: Sequence[Month]) -> str:
 
 
 def line_details(report: Profile | Summary, room: Room) -> list[str]:
-    details = []
+    details: list[str] = []
+    if not room.details:
+        return details
     if report.excluded:
         rules = phrases.excluded(report.excluded, room.details)
         details.append(f"**Excluded lines:** {words(rules, room.prose)}")
@@ -133,6 +135,6 @@ def narration(report: Profile | Summary) -> str:
 
 
 def footer(report: Profile | Summary, links: Sequence[tuple[str, str]], *notes: str) -> str:
-    targets = [link(words(text), web_url(url[:1000])) for text, url in links[:4]]
+    targets = [link(words(text), web_url(url)) for text, url in links]
     sentences = " ".join(filter(None, (*notes, words(phrases.zone(report)))))
     return f"<sub>{' · '.join([*targets, sentences])}</sub>"

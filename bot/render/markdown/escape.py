@@ -38,12 +38,6 @@ def guard_line(markdown: str) -> str:
     return _OPENS_A_BLOCK.sub(lambda found: found[0] + "\\", markdown.strip())
 
 
-def code(text: str) -> str:
-    """A path, a command or a setting."""
-    text = public(text).strip()
-    return f"`{text}`" if re.fullmatch(r"[^`<\[\]|\\]+", text) else escape(text)
-
-
 def code_block(text: str) -> str:
     """Several lines, with their spacing."""
     lines = (re.sub(r"\S+", lambda word: public(word[0]), line) for line in text.splitlines())

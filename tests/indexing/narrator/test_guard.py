@@ -113,6 +113,14 @@ def test_a_reply_that_goes_beyond_the_facts_is_refused(reply, why):
         checked(reply, FACTS)
 
 
+def test_credit_cannot_move_to_someone_else():
+    passage = facts.of_summary(samples.summary())
+    reply = "Person Number00{} added a reader [1], and Person Number00{} a streaming one [2]."
+    assert len(links(checked(reply.format(0, 1), passage))) == 2
+    with pytest.raises(UnfaithfulError, match="credit"):
+        checked(reply.format(1, 0), passage)
+
+
 def test_a_title_cannot_forge_a_citation_in_the_facts():
     assert "[1]" not in json.loads(FACTS.message())["work"][3]["what"]
 
