@@ -1,6 +1,7 @@
 """Which changes a revert undid."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -8,6 +9,7 @@ from bot.analysis.changes import Change
 from bot.analysis.subjects import without_pull_number
 
 _SHORT = 7
+_NAMESAKES = 20
 _COMMIT = re.compile(r"\b[Rr]everts? (?:commit )?([0-9a-f]{7,64})\b")
 _PULL = re.compile(r"^(?:This )?[Rr]everts? (?:PR )?(?:[\w.-]+/[\w.-]+)?#(\d{1,9})\b", re.M)
 _QUOTED = re.compile(r"(?:revert|back out)(?: D\d+)?:? [\"“]?(.+)", re.I)
@@ -20,12 +22,12 @@ def undone(changes: Iterable[Change], reverts: Iterable[Change]) -> dict[str, Ch
     """
     newest_first = sorted(
         {revert.sha: revert for revert in reverts}.values(),
-        key=lambda revert: (-revert.commit.committed_at, revert.sha),
+        key=lambda revert: (-_landed(revert), revert.sha),
     )
     if not newest_first:
         return {}
     index: defaultdict[str | int, list[Change]] = defaultdict(list)
-    for change in (*changes, *newest_first):
+    for change in sorted((*changes, *newest_first), key=_landed):
         index[change.sha[:_SHORT]].append(change)
         index[_bare(change.commit.subject)].append(change)
         if change.pull:
@@ -51,15 +53,19 @@ def _targets(revert: Change, index: dict[str | int, list[Change]]) -> list[Chang
     elif not named and (quoted := _QUOTED.match(revert.commit.subject)):
         # The sha in a message is stale after a rebase, so the subject is still worth a try.
         paths = {file.path for file in revert.files}
-        earlier = [
+        namesakes = index.get(_bare(quoted[1]), [])
+        end = bisect_right(namesakes, _landed(revert), key=_landed)
+        named = [
             change
-            for change in index.get(_bare(quoted[1]), ())
-            if change.commit.committed_at <= revert.commit.committed_at
-            and (not paths or any(file.path in paths for file in change.files))
-        ]
-        named = sorted(earlier, key=lambda change: change.commit.committed_at)[-1:]
+            for change in namesakes[max(end - _NAMESAKES, 0) : end]
+            if not paths or any(file.path in paths for file in change.files)
+        ][-1:]
     return [change for change in named if change.sha != revert.sha]
 
 
 def _bare(subject: str) -> str:
     return without_pull_number(without_pull_number(subject).rstrip('"”'))
+
+
+def _landed(change: Change) -> int:
+    return change.commit.committed_at

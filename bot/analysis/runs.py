@@ -141,13 +141,18 @@ def _follows(earlier: Run, later: Run) -> bool:
     common = earlier.topic & later.topic
     if len(common) > 1 and common in (earlier.topic, later.topic):
         return _may_finish(earlier, later) or later.kind is Kind.FEATURE
-    if later.kind is Kind.FEATURE or not common:
+    if later.kind is Kind.FEATURE or not common or (_adds(later) and not supports):
         return False
     if earlier.kind is Kind.FEATURE:
         return _touches_new_files(earlier, shared) or (
             mostly_shared and _names(common, later.topic)
         )
     return supports
+
+
+def _adds(run: Run) -> bool:
+    """After "Add the CSV format", "Add the XML format" is a sibling, whatever its kind."""
+    return run.kind is not Kind.FIX and run.subject.text[:3].lower() == "add"
 
 
 def _may_finish(earlier: Run, later: Run) -> bool:

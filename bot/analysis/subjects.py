@@ -26,7 +26,7 @@ _EMOJI = re.compile("[\u2600-\u27bf\u2b50\ufe0f\u200d\U0001f000-\U0001faff]")
 _PREFIX = re.compile(
     r"[\[【](?P<tag>[^\]】]{0,48})[\]】]\s*[:：]?"
     r"|(?:fixup|squash|amend)!"
-    rf"|(?:{TICKET}|(?:gh-|#)\d+)[: ]"
+    rf"|(?:{TICKET}|(?:gh-|#)\d+)(?:[: ]|$)"
     r"|\w+ ?\((?P<within>[^)]{0,40})\)!?[:：]"
     r"|(?P<scope>[\w.`][\w./+&,`-]*(?: [\w./+&`-]+){0,3}?)!?(?: ?:(?= )|：| [-–—|](?= ))"
     r"|(?:feat|fix|chore|docs|ci|test|refactor|perf|build|style)!?:(?!:)"

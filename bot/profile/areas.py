@@ -16,13 +16,12 @@ SUPPORTING = frozenset(_NAMED.values())
 _FILES_WEIGHED = 200
 _DEEPEST = 7
 _LARGE_FILE = 300
-# Java packages go on with the name of their owner.
-_DOMAINS = ("com", "org")
+_PACKAGE_ROOTS = ("src/main/java/", "src/main/kotlin/", "src/main/scala/")
 # Folders that only hold the parts: the name worth giving is further down.
 _HOLDERS = word_set(
-    """src source sources lib libs pkg internal cmd app main java kotlin scala com org io net
-    include packages apps crates services modules plugins extensions extension backends examples
-    providers integrations features projects drivers contrib"""
+    """src source sources lib libs pkg internal cmd app main include packages apps crates services
+    modules plugins extensions extension backends examples providers integrations features projects
+    drivers contrib"""
 )
 
 
@@ -54,11 +53,12 @@ def area_of(item: WorkItem) -> str | None:
 
 @lru_cache(maxsize=1 << 14)
 def _area_of_folder(folder: str, project: str) -> str:
+    if folder.startswith(_PACKAGE_ROOTS):
+        # A package's name starts with its owner's, and ends with what it holds.
+        return "/".join(folder.split("/")[3:][-2:])
     parts = folder.split("/", _DEEPEST)[:_DEEPEST]
     depth = 1
-    while depth < len(parts) and (
-        _holds_parts(parts[depth - 1], project) or (depth > 1 and parts[depth - 2] in _DOMAINS)
-    ):
+    while depth < len(parts) and _holds_parts(parts[depth - 1], project):
         depth += 1
     area = "/".join(parts[:depth])
     # A pseudo-file, since roles are those of files.

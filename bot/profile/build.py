@@ -101,7 +101,7 @@ def _across_repositories(story: Story) -> Story:
     def placed(piece: Piece) -> Piece:
         repository = public(piece.ref.repository)
         is_a_folder = piece.place and piece.place not in SUPPORTING
-        return replace(piece, place=f"{piece.place} of {repository}" if is_a_folder else repository)
+        return replace(piece, place=f"{repository}/{piece.place}" if is_a_folder else repository)
 
     begun = by_importance(story.begun)
     if len({piece.ref.repository for piece in begun}) > 1:

@@ -101,7 +101,7 @@ def _capitalised(text: str) -> str:
     first = text.partition(" ")[0]
     return (
         text[:1].upper() + text[1:]
-        if first.replace("-", "").isalpha() and first.islower()
+        if first.replace("-", "").isalpha() and first.islower() and first.isascii()
         else text
     )
 

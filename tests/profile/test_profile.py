@@ -29,7 +29,7 @@ def test_one_commit_reads_well():
     only = change("Updating the means (#4)", body="Accuracy: .61 -> .74", pull=4)
     profile = profile_of(only)
     assert plain(profile.overview) == (
-        "Mira Okafor contributed 1 feature to acme/orchard in March 2025. In parser, they updated"
+        "Mira Okafor contributed 1 feature to acme/orchard in March 2025. In parser/, they updated"
         " the means (reporting accuracy from 0.61 to 0.74).\n\nThey worked in Python."
     )
     cited = {span.text: span.ref for span in profile.months[0].summary if span.ref}
@@ -45,7 +45,7 @@ def test_a_month_leads_with_what_matters_and_says_with_whom():
         reviews_given=(review(MIRA, YUKI, 8),),
     )
     assert plain(profile.months[0].summary) == (
-        "In engine, added streaming mode. Fixed a crash on empty input, as well as a typo in a"
+        "In engine/, added streaming mode. Fixed a crash on empty input, as well as a typo in a"
         " message. Also updated the guide. Wrote 1 commit with Tomas Lind. Also reviewed"
         " 1 pull request by Yuki Arai."
     )
@@ -80,7 +80,7 @@ def test_reverted_work_is_marked_until_it_lands_again():
     revert = change('Revert "Add a result cache"', REVERT, by=TOMAS, body=body, on="2025-03-11")
     month = profile_of(cache, reverts=(revert,)).months[0]
     assert month.items[0].reverted_by.sha == revert.sha
-    assert plain(month.summary) == "In parser, added a result cache (later reverted)."
+    assert plain(month.summary) == "In parser/, added a result cache (later reverted)."
     again = change('Reland "Add a result cache"', on="2025-03-13")
     (item,) = profile_of(cache, again, reverts=(revert,)).months[0].items
     assert (item.reverted, len(item.commits)) == (False, 2)
@@ -114,7 +114,7 @@ def test_a_commit_that_a_fork_shares_counts_once():
     ]
     assert [(one.person, one.coauthored) for one in profile.network.closest] == [(TOMAS, 1)]
     assert profile.network.shared_repositories == 2
-    assert "In parser of acme/orchard, they added undo" in plain(profile.overview)
+    assert "In acme/orchard/parser, they added undo" in plain(profile.overview)
 
 
 def test_the_network_is_closest_first_and_names_nobody_hidden():

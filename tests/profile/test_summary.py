@@ -37,10 +37,10 @@ def test_a_month_is_ready_for_a_newsletter():
     assert plain(summary.overview).split("\n\n") == [
         "In March 2025, acme/orchard gained 2 features and 1 fix in 4 commits by 2 people and"
         " automation. That is up from 1 commit in February.",
-        "In engine, Tomas Lind added streaming mode. In ui, Mira Okafor added dark theme."
+        "In engine/, Tomas Lind added streaming mode. In ui/, Mira Okafor added dark theme."
         " Mira Okafor fixed a crash on empty input.",
         "Mira Okafor contributed for the first time. Tomas Lind returned after a break."
-        " Yuki Arai reviewed 1 pull request. 1 change written earlier also landed.",
+        " Yuki Arai reviewed 1 pull request. One change written earlier also landed.",
     ]
     assert [area.name for area in summary.shipped] == ["engine", "ui"]
     assert [(one.person, plain(one.line)) for one in summary.contributors] == [
@@ -66,7 +66,7 @@ def test_reverted_work_did_not_ship():
     revert = change("Undo", REVERT, body=f"This reverts commit {cache.sha}.", on="2025-04-02")
     summary = summary_of(cache, reverts=(revert,))
     assert summary.shipped == ()
-    assert "1 of those changes was later reverted" in plain(summary.overview)
+    assert "One feature was later reverted" in plain(summary.overview)
     assert plain(summary.contributors[0].line) == "Added a cache (later reverted)."
 
 

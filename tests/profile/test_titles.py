@@ -82,7 +82,7 @@ def test_a_title_that_github_cut_is_whole_again():
         ("Gracefully handle timeouts", FIX, "gracefully handled timeouts"),
         ("Cleanup old flags", Kind.CHORE, "cleaned up old flags"),
         ("Don't copy weights twice", FIX, "stopped copying weights twice"),
-        ("Show a hint on hover", FEATURE, "made a change to show a hint on hover"),
+        ("Show a hint on hover", FEATURE, "added code to show a hint on hover"),
         ("Export scale regression", FIX, "fixed “Export scale regression”"),
         ("Stricter link checks", FIX, "contributed the fix “Stricter link checks”"),
         ("Optimized kernels for ARM", FEATURE, "contributed “Optimized kernels for ARM”"),
@@ -121,7 +121,7 @@ def test_only_a_recorded_result_is_quoted(body, result):
     [
         (["backends/arm/passes/a.py", "backends/arm/b.py"], "backends/arm"),
         (["orchard/cli/run.py", *(f"tests/test_{n}.py" for n in range(5))], "orchard/cli"),
-        (["src/main/java/com/acme/billing/Bill.java"], "src/main/java/com/acme/billing"),
+        (["src/main/java/com/acme/billing/Bill.java"], "acme/billing"),
         ([".github/workflows/ci.yml"], "CI"),
         (["README.md"], "Documentation"),
         (["a/x.py", "b/x.py", "c/x.py", "d/x.py"], None),

@@ -21,6 +21,7 @@ _FAULT = re.compile(
     r"|issues?|leak\w*|missing|race|regressions?|typos?|wrong|being)\b",
     re.I,
 )
+_BROUGHT_ABOUT = {Kind.FEATURE: "added code to", Kind.FIX: "made a fix to"}
 _REFERS_BACK = re.compile(r"\b(?:it|its|them|their)\b")
 _JOINT = re.compile(r",? (?:and|&|\+|then|but) |[,;] ")
 
@@ -53,7 +54,7 @@ def clause(title: str, kind: Kind, *, brief: bool = False) -> Clause:
     if verbs.is_behaviour(first.verb) or first.rest.startswith("between "):
         # "Show a warning" is what the program now does, not what its author did.
         whole = first if len(actions) == 1 else opening
-        return Clause("made a fix to" if kind is Kind.FIX else "made a change to", whole.text)
+        return Clause(_BROUGHT_ABOUT.get(kind, "made a change to"), whole.text)
     said = _past(first)
     more = "".join(f"{link}{_past(one).verb} {_past(one).rest}" for link, one in actions[1:])
     return Clause(said.verb, said.rest + more, is_compound=bool(more))

@@ -37,10 +37,14 @@ def overview(summary: Summary, areas: Sequence[Sequence[Piece]], pieces: Sequenc
         news += [[opening, _who_did(told)], work.recurring(group, told)]
     if fixes:
         told = work.highlights(fixes, 2)
-        news.append(["among the fixes, " if len(fixes) > len(told) else "", _who_did(told)])
+        plain = len(fixes) == len(told) and all(map(work.reads_as_a_fix, told))
+        opening = "among the fixes, " if len(fixes) > 1 else "to fix a bug, "
+        news.append(["" if plain else opening, _who_did(told)])
     if len(areas) + bool(fixes) < 2 and rest:
         news.append(_who_did(work.highlights(rest, 2)))
-    return prose([_figures(summary), _change(summary), _reverted(pieces)], news, _people(summary))
+    return prose(
+        [_figures(summary), _change(summary)], [*news, _reverted(pieces)], _people(summary)
+    )
 
 
 def line(tally: Tally, story: Story) -> Prose:
@@ -131,10 +135,14 @@ def _people(summary: Summary) -> list[Words]:
 
 
 def _reverted(pieces: Sequence[Piece]) -> Words:
-    undone = [p for p in pieces if p.item.reverted and p.item.kind in (Kind.FEATURE, Kind.FIX)]
+    """They are among the figures, but not among what shipped."""
+    undone = [p.item for p in pieces if p.item.reverted and p.item.kind in (Kind.FEATURE, Kind.FIX)]
     if not undone:
         return []
-    words = (
-        f"{len(undone):,} of those changes {'was' if len(undone) == 1 else 'were'} later reverted"
-    )
-    return Span(words, undone[0].item.reverted_by if len(undone) == 1 else None)
+    features = sum(item.kind is Kind.FEATURE for item in undone)
+    fate = Span("later reverted", undone[0].reverted_by if len(undone) == 1 else None)
+    return [
+        work_done(features, len(undone) - features),
+        " was " if len(undone) == 1 else " were ",
+        fate,
+    ]

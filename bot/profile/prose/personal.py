@@ -101,7 +101,7 @@ def _focus(pieces: Sequence[Piece]) -> tuple[Words, str | None]:
             extent = "all" if share == 1 else "mostly"
             where = listed([place(one) for one in main])
             return [f", {extent} in ", where], main[0] if len(main) == 1 else None
-    if main and len(pieces) > _VERY_MANY:
+    if len(pieces) > _VERY_MANY and 4 * sum(sizes[one] for one in main) > len(pieces):
         return [", most often in ", listed([place(one) for one in main])], None
     return [], None
 
@@ -110,7 +110,7 @@ def _tools(skills: Sequence[Skill]) -> Words:
     """As in "they worked in Go, with gRPC, on networking". Tests and CI come last."""
 
     def foremost(category: str, most: int) -> list[str]:
-        found = [skill for skill in skills if skill.category == category]
+        found = sorted((s for s in skills if s.category == category), key=lambda s: -s.commits)
         if category != "language":
             found = [skill for skill in found if _is_a_subject(skill)] or found
         frequent = [skill for skill in found[:most] if 4 * skill.commits >= found[0].commits]

@@ -18,6 +18,13 @@ Words = str | Span | Sequence["Words"]
 _SHARED_VERBS = dict.fromkeys(
     ("added", "fixed", "implemented", "introduced", "updated", "removed", "contributed"), ""
 ) | {"contributed the fix": "contributed the fixes"}
+_DIGITS = dict(
+    zip(
+        "123456789",
+        ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine"),
+        strict=True,
+    )
+)
 ALSO = Span("also ")
 _AS_WELL_AS = Span(", as well as ")
 _UNFINISHED = re.compile(r", | (?:and|for|to|in|on|of|with|when|from|if|by) ")
@@ -37,7 +44,7 @@ def prose(*paragraphs: Iterable[Words]) -> Prose:
         for sentence in _varied(filter(None, map(_spans, paragraph))):
             first, *rest = sentence
             if first.ref or not first.quoted:
-                first = Span(first.text[0].upper() + first.text[1:], first.ref, first.quoted)
+                first = Span(_as_an_opening(first.text), first.ref, first.quoted)
             stop = "" if sentence[-1].text.endswith(("…", "?", "!", ".")) else "."
             spans += [Span(gap if spans else ""), first, *rest, Span(stop)]
             gap = " "
@@ -46,6 +53,12 @@ def prose(*paragraphs: Iterable[Words]) -> Prose:
         run = list(alike)
         merged += [Span("".join(span.text for span in run))] if ours else run
     return tuple(span for span in merged if span.text)
+
+
+def _as_an_opening(text: str) -> str:
+    first, space, rest = text.partition(" ")
+    first = _DIGITS.get(first, first)
+    return first[:1].upper() + first[1:] + space + rest
 
 
 def _varied(sentences: Iterable[list[Span]]) -> Iterator[list[Span]]:
@@ -64,7 +77,9 @@ def listed(parts: Sequence[Words]) -> Words:
         return parts
     texts = ["".join(span.text for span in _spans(part)) for part in parts]
     comma, last = ", ", " and "
-    if len(parts) > 2 and any(", " in text for text in texts):
+    if len(parts) == 2 and any(", and " in text for text in texts):
+        last = "; "
+    elif len(parts) > 2 and any(", " in text for text in texts):
         comma, last = "; ", "; and "
     elif any(" and " in text or ", " in text or len(text) > 60 for text in texts):
         last = ", and "
@@ -84,7 +99,10 @@ def names(people: Sequence[Person], most: int) -> Words:
 
 
 def place(area: str) -> Span:
-    return Span(_PLACES[area]) if area in _PLACES else Span(area, quoted=True)
+    """The slash shows that "render" or "ignore" is a folder."""
+    if area in _PLACES:
+        return Span(_PLACES[area])
+    return Span(area if "/" in area else f"{area}/", quoted=True)
 
 
 def titled(piece: Piece) -> Span:

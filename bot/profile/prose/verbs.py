@@ -68,8 +68,8 @@ _ALSO_NOUNS = word_set(
 # What a program does, more often than what is done to it.
 _BEHAVIOUR = word_set(
     """abort accept assert await call cast catch check clear close compute continue copy detect
-    display download draw dump emit exit expect export fail fall fetch get honor honour ignore
-    import infer insert invoke iterate keep listen load lock mark match navigate notify open parse
+    display download draw dump emit exit expect export fail fall fetch find get honor honour ignore
+    import infer insert invoke iterate keep listen load lock look match navigate notify open parse
     pass paste perform pick print prompt raise read recover redirect refuse reject reload remember
     render report resize respect retry return rotate save select send serve show sort start store
     take throw toggle treat trigger try upload wait warn yield"""

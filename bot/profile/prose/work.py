@@ -14,6 +14,7 @@ from bot.profile.text import Span
 from bot.profile.wording import count
 
 _MENDS = re.compile(r"fix|contributed|correct|prevent|avoid|handle|resolve|guard|repair|stopped")
+_WORTH_COUNTING = 8
 _FEW = 2
 _CANDIDATES = 60
 _ALIKE = 0.4
@@ -73,7 +74,7 @@ def tell(
     for group in filter(None, (told, told_fixes, told_rest)):
         if not sentences or len(pieces) <= _FEW:
             sentences += _by_place(group, subject, known_place, follows=bool(sentences))
-        elif group is told_fixes and not any(map(_reads_as_a_fix, group)):
+        elif group is told_fixes and not any(map(reads_as_a_fix, group)):
             purpose = "to fix a bug, " if len(group) == 1 else "to fix bugs, "
             sentences.append([purpose, subject, did(group)])
         else:
@@ -83,7 +84,7 @@ def tell(
     return [*sentences, _other_work([piece for piece in rest if piece not in told_rest])]
 
 
-def _reads_as_a_fix(piece: Piece) -> bool:
+def reads_as_a_fix(piece: Piece) -> bool:
     return bool(_MENDS.search(clause(piece.item.title, Kind.FIX).verb))
 
 
@@ -123,17 +124,18 @@ def recurring(pieces: Sequence[Piece], told: Sequence[Piece]) -> Words:
 
 
 def _other_work(untold: Sequence[Piece]) -> Words:
-    """Each sort of work links to its foremost piece."""
+    """Each sort of work has its number, or else links to its foremost piece."""
     sorts: dict[Kind, list[Piece]] = {}
     for piece in untold:
         sorts.setdefault(piece.item.kind, []).append(piece)
     sorts.pop(Kind.REVERT, None)
-    largest = sorted(sorts, key=lambda kind: (kind is Kind.CHORE, -len(sorts[kind])))[:3]
+    counted = len(untold) >= _WORTH_COUNTING
+    kinds = [kind for kind in sorts if len(sorts[kind]) > 1 or not counted]
     parts: list[Words] = []
-    for kind in largest:
+    for kind in sorted(kinds, key=lambda kind: (kind is Kind.CHORE, -len(sorts[kind])))[:3]:
         size = len(sorts[kind])
-        figure = f" ({size:,})" if parts else f" ({count(size, 'change')})"
-        parts.append(
-            [Span(_OTHER_WORK[kind], sorts[kind][0].ref), figure if len(untold) > 4 else ""]
-        )
+        if counted:
+            parts.append(f"{_OTHER_WORK[kind]} ({f'{size:,}' if parts else count(size, 'change')})")
+        else:
+            parts.append(Span(_OTHER_WORK[kind], sorts[kind][0].ref))
     return ["other work went into ", listed(parts)] if parts else []
