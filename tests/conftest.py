@@ -1,1 +1,1 @@
-pytest_plugins = ["tests.services", "tests.standin.fixtures", "tests.harness"]
+pytest_plugins = ["tests.command_line", "tests.harness", "tests.services", "tests.standin.fixtures"]

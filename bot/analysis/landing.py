@@ -1,6 +1,6 @@
 """When, and through which merge, each commit reached the default branch."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from msgspec import Struct
 
@@ -25,11 +25,15 @@ def first_parent_base(graph: Mapping[str, Node], tip: str) -> str | None:
 
 
 def find_landings(
-    graph: Mapping[str, Node], tip: str, pulls_of_merges: Mapping[str, int]
+    graph: Mapping[str, Node],
+    tip: str,
+    pulls_of_merges: Mapping[str, int],
+    catch_ups: Container[str],
 ) -> dict[str, Landing]:
     """A landing for each commit that is no merge.
 
     The innermost pull request wins, so a release branch does not swallow those merged into it.
+    A catch-up merged the default branch into another, so what it brought had landed already.
     """
     landings: dict[str, Landing] = {}
     seen: set[str] = set()
@@ -48,7 +52,9 @@ def find_landings(
         if len(node.parents) < 2:
             landings[sha] = inherited or Landing(node.committed_at)
             continue
-        if inherited is None or sha in pulls_of_merges:
+        if sha in catch_ups:
+            inherited = None
+        elif inherited is None or sha in pulls_of_merges:
             landed_at = inherited.landed_at if inherited else node.committed_at
             inherited = Landing(landed_at, sha, pulls_of_merges.get(sha))
         stack.extend((parent, inherited, True) for parent in reversed(node.parents[1:]))

@@ -8,6 +8,8 @@ from bot.analysis.facts import Commit, Identity
 
 MOST_NAMED = 500
 
+_WRAPPED_LINE = 60
+_LONGEST_JOINED = 300
 _COAUTHOR = re.compile(
     r"^[ \t*-]{0,8}co[- ]?authored[- ]by:[ \t]*([^<>\n]{0,256})<([^<>\n]{0,256})>",
     re.IGNORECASE | re.MULTILINE,
@@ -24,6 +26,9 @@ _RESOLVED = re.compile(
     rf"^(?:Pull[ -]Request(?: resolved)?|PR-URL): *\S{{1,200}}/pull/{_NUMBER}\b", re.MULTILINE
 )
 _MERGED = re.compile(rf"(?:Merge pull request|Merge PR|Auto merge of|Rollup merge of) #{_NUMBER}\b")
+_CATCH_UP = re.compile(
+    r"Merge (?:remote[- ]\w* ?)?branch '(?:(?:origin|upstream)/)?(?:main|master|trunk)'"
+)
 
 
 class Signature(Struct, frozen=True, array_like=True, gc=False):
@@ -32,6 +37,19 @@ class Signature(Struct, frozen=True, array_like=True, gc=False):
     author: Identity
     coauthors: tuple[Identity, ...] = ()
     landed_for: str | None = None  # a login
+
+
+def split_message(message: str) -> tuple[str, str]:
+    """The subject and the body. Git would glue all of a first paragraph into the subject; here
+    only a sentence that was wrapped goes on."""
+    subject, _, body = message.strip().partition("\n")
+    line = subject
+    while len(line) >= _WRAPPED_LINE and not line.endswith((".", ")")) and body[:1].islower():
+        line, _, body = body.partition("\n")
+        subject = f"{subject.rstrip()} {line}"
+        if len(subject) >= _LONGEST_JOINED:
+            break
+    return subject.rstrip(), body.strip()
 
 
 def signature_of(commit: Commit) -> Signature:
@@ -43,6 +61,10 @@ def signature_of(commit: Commit) -> Signature:
                 coauthors[Identity(name.strip().strip('"'), email.strip())] = None
     landed_for = _LANDED_FOR.search(body) if "@" in body and "/pull/" in body else None
     return Signature(commit.author, tuple(coauthors), landed_for[1] if landed_for else None)
+
+
+def is_catch_up(merge: Commit) -> bool:
+    return bool(_CATCH_UP.match(merge.subject))
 
 
 def pull_named_by(commit: Commit) -> int | None:

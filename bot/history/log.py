@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from bot.analysis.facts import Commit, Identity
 from bot.analysis.landing import Node
+from bot.analysis.messages import split_message
 from bot.history.git import Git, as_lines, split_fields
 from bot.user_text import decode_bytes
 
@@ -14,7 +15,7 @@ NAME_CHARACTERS = 256
 
 _OMISSION = b"\n[... part of a very long message is left out ...]\n"
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_MESSAGE_FIELDS = ("%H", "%P", "%an", "%ae", "%at", "%ct", "%s", "%b")
+_MESSAGE_FIELDS = ("%H", "%P", "%an", "%ae", "%at", "%ct", "%B")
 _LATEST_TIME = 2**62
 
 
@@ -39,7 +40,8 @@ def read_commits(git: Git, shas: Iterable[str]) -> Iterator[Commit]:
     )
     fields = map(decode_bytes, split_fields(output, MESSAGE_BYTES, omission=_OMISSION))
     for record in zip(*[fields] * len(_MESSAGE_FIELDS), strict=True):
-        sha, parents, name, email, authored_at, committed_at, subject, body = record
+        sha, parents, name, email, authored_at, committed_at, message = record
+        subject, body = split_message(_CONTROLS.sub(" ", message.replace("\r\n", "\n")))
         yield Commit(
             sha=sha,
             parent=parents.partition(" ")[0] or None,
@@ -47,7 +49,7 @@ def read_commits(git: Git, shas: Iterable[str]) -> Iterator[Commit]:
             authored_at=_time(authored_at),
             committed_at=_time(committed_at),
             subject=_one_line(subject, SUBJECT_CHARACTERS),
-            body=_CONTROLS.sub(" ", body.replace("\r\n", "\n")).strip(),
+            body=body,
         )
 
 

@@ -27,7 +27,9 @@ _CONFIG = {
     "http.lowSpeedTime": "120",
     "protocol.version": "2",
 }
-_REMOTE_LACKS_OBJECTS = re.compile("corruption on the remote side|bad pack header|unable to read")
+_REMOTE_LACKS_OBJECTS = re.compile(
+    "corruption on the remote side|bad pack header|unable to read|missing blob"
+)
 _REMOTE_AT_FAULT = re.compile(
     "unable to access|Authentication failed|could not read Username|RPC failed|not found|early EOF"
     "|Could not read from remote|hung up|unable to connect|unable to look up|remote error"

@@ -3,9 +3,9 @@
 import codecs
 from collections.abc import Callable, Iterator, Sequence
 
-from bot.history.diffs import DIFF_TREE, excuse_absent_blobs
+from bot.history.diffs import DIFF_TREE, excuse_absent_blobs, raise_unless_absence
 from bot.history.git import Git, as_lines, split_fields
-from bot.history.process import GitError, GitTimeoutError
+from bot.history.process import GitError
 from bot.user_text import decode_bytes
 
 _LINE_BYTES = 1000
@@ -19,9 +19,8 @@ def read_added_lines(
         return
     try:
         yield from _read(git, shas, wanted)
-    except GitTimeoutError:
-        raise
-    except GitError:
+    except GitError as error:
+        raise_unless_absence(error)
         # Nothing is yielded before git has finished, so nothing is repeated.
         excuse_absent_blobs(git, shas)
         yield from _read(git, shas, wanted)

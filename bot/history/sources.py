@@ -40,12 +40,12 @@ def open_source(repo: str, data_dir: Path, rev: str | None = None) -> Source:
         local = LocalRepository(Path(repo).expanduser())
         checkout = local.checkout(rev)
         repository = _named_by_url(local.config("remote.origin.url") or "")
-    packs = local.git_dir / "objects/pack"
+    folders = sorted((local.git_dir / "objects").iterdir())
     return Source(
         repository or Repository(_folder_name(local.git_dir)),
         checkout,
         _digest(local.git_dir, rev),
-        _digest(sorted(checkout.git.shallow), packs.exists() and sorted(packs.iterdir())),
+        _digest(sorted(checkout.git.shallow), [folder.stat().st_mtime_ns for folder in folders]),
         local,
     )
 

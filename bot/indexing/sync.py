@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from bot.analysis.facts import Commit, Kind
 from bot.analysis.kinds.declared import declared_kind
 from bot.analysis.landing import Landing, Node, find_landings, first_parent_base
-from bot.analysis.messages import Signature, pull_named_by, signature_of
+from bot.analysis.messages import Signature, is_catch_up, pull_named_by, signature_of
 from bot.history.checkout import Checkout
 from bot.history.git import Git
 from bot.history.log import read_commits, read_graph
@@ -116,9 +116,13 @@ def _plan(db: Database, history_id: int, checkout: Checkout, base: History | Non
 
 
 def _landings(git: Git, graph: Mapping[str, Node], tip: str) -> dict[str, Landing]:
-    merges = read_commits(git, (sha for sha, node in graph.items() if len(node.parents) > 1))
-    numbers = {merge.sha: number for merge in merges if (number := pull_named_by(merge))}
-    return find_landings(graph, tip, numbers)
+    numbers, catch_ups = {}, set()
+    for merge in read_commits(git, (sha for sha, node in graph.items() if len(node.parents) > 1)):
+        if number := pull_named_by(merge):
+            numbers[merge.sha] = number
+        elif is_catch_up(merge):
+            catch_ups.add(merge.sha)
+    return find_landings(graph, tip, numbers, catch_ups)
 
 
 def _rows(

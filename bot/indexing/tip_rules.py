@@ -5,8 +5,9 @@ import re
 from msgspec import Struct
 
 from bot.analysis.files.languages import header_language_of
+from bot.history.diffs import PATH_BYTES, raise_unless_absence
 from bot.history.git import Git, split_fields
-from bot.history.process import GitError, GitTimeoutError
+from bot.history.process import GitError
 from bot.repo_config import MAX_BYTES, PATHS, RepoConfig
 from bot.user_text import decode_bytes, decode_file
 
@@ -31,7 +32,11 @@ class TipRules(Struct, frozen=True):
 
 def read_tip_rules(git: Git, tip: str) -> TipRules:
     listing = git.stream("ls-tree", "-r", "-z", "--name-only", tip)
-    paths = [decode_bytes(path) for path in split_fields(listing, 4096)]
+    try:
+        paths = [decode_bytes(path) for path in split_fields(listing, PATH_BYTES)]
+    except GitError as error:
+        raise_unless_absence(error)
+        return TipRules(unread=("the repository's settings and attributes",))
     attributes = [path for path in paths if f"/{path}".endswith(f"/{_ATTRIBUTES}")]
     wanted = [path for path in (_MAILMAP, _IGNORED_REVS) if path in paths]
     wanted += attributes[:MOST_ATTRIBUTES_FILES]
@@ -91,8 +96,7 @@ def _commits_changing_settings(git: Git, tip: str) -> list[str]:
         found = git.run(
             "rev-list", "--first-parent", f"-{_EARLIER_SETTINGS_TRIED}", tip, "--", *PATHS
         )
-    except GitTimeoutError:
-        raise
-    except GitError:
+    except GitError as error:
+        raise_unless_absence(error)
         return []  # a clone without its older trees
     return found.decode().split()

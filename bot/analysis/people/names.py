@@ -6,10 +6,10 @@ import unicodedata
 _PLACEHOLDERS = """
     root, admin, administrator, user, username, ubuntu, unknown, none, nobody, anonymous, guest,
     dev, developer, git, github, test, name, me, owner, pi, vagrant, runner, contributor, author,
-    your name, my name, user name, first last, firstname lastname, full name, john doe, test user,
-    git user, ec2 user, ec2 default user, cloud user, debian, centos, docker, ubuntuuser, builder, codespace, vscode, default, system,
-    default user, system administrator, no name,
-    unknown user, unknown author, no author, local user, ubuntu user, build user, live session user
+    your name, my name, user name, first last, firstname lastname, full name, test user, git user,
+    ec2 user, ec2 default user, cloud user, debian, centos, docker, builder, codespace, vscode,
+    default, system, default user, system administrator, no name, unknown user, unknown author,
+    no author, local user, ubuntu user, build user, live session user
 """
 _WEAK_NAMES = frozenset(name.strip() for name in _PLACEHOLDERS.split(","))
 # Common ones that are long enough to pass for a handle.

@@ -1,0 +1,127 @@
+"""What GitHub adds to git's facts: accounts, pull requests and reviews."""
+
+import pytest
+
+from bot.analysis.changes import Repository
+from bot.analysis.facts import Account, Kind, PullRequest, Review
+from bot.history.checkout import LocalRepository
+from bot.indexing import enrichment
+from bot.indexing.enrichment import PullRecord
+from bot.indexing.ledger import Ledger
+from bot.indexing.stages import fill
+from bot.indexing.sync import sync_history
+from bot.indexing.views import forget_history, load_profile
+from bot.store.tables.history import caches
+from tests.repos import JO, MIRA
+
+MIRAS, JOS = Account(1, "mira"), Account(2, "jo")
+MARCH = 1_741_600_000
+
+
+def indexed(db, repo, history_id=1):
+    checkout = LocalRepository(repo.path).checkout()
+    sync_history(db, history_id, checkout)
+    ledger = Ledger.open(db, history_id, Repository(f"lumen/{history_id}"))
+    fill(ledger, checkout.git, imports=True)
+    return ledger
+
+
+def merged(number, sha, count=1, **details):
+    return PullRecord(PullRequest(number, merged_at=MARCH, **details), MARCH, sha, count)
+
+
+def test_two_accounts_part_a_name_and_one_account_joins_two(any_db, repo):
+    for author in (MIRA, "Mira Okafor <mira@home.example>", JO, "d <d@harbor.example>"):
+        repo.commit("Add a part", author=author)
+    assert len(indexed(any_db, repo).people.contributors) == 3
+    found = {"mira@lumen.example": MIRAS, "mira@home.example": Account(3, "okafor")}
+    enrichment.record_accounts(
+        any_db, 1, found | {"jo@lumen.example": JOS, "d@harbor.example": JOS}
+    )
+    enrichment.record_logins(any_db, 1, [Account(2, "Jo-Renamed")])
+    ledger = indexed(any_db, repo)
+    counts = {person.login: len(ledger.changes(person)) for person in ledger.people.contributors}
+    assert counts == {"mira": 1, "okafor": 1, "Jo-Renamed": 2}
+
+
+def test_answers_and_misses_are_kept_for_a_month(any_db, repo):
+    sha = repo.commit(f"Add a part\n\nCo-authored-by: {JO}\nCo-authored-by: X Y <you@example.com>")
+    indexed(any_db, repo)
+    unknown = {"mira@lumen.example": sha, "jo@lumen.example": sha}
+    assert enrichment.unknown_addresses(any_db, 1, now=0) == unknown
+    answers = {"mira@lumen.example": MIRAS, "jo@lumen.example": None}
+    assert enrichment.record_accounts(any_db, 1, answers, now=0)
+    assert not enrichment.record_accounts(any_db, 1, answers, now=0)
+    assert enrichment.unknown_addresses(any_db, 1, now=29 * 86_400) == {}
+    assert enrichment.unknown_addresses(any_db, 1, now=31 * 86_400) == unknown
+
+
+@pytest.mark.parametrize("pulls_first", [True, False])
+def test_commits_are_tied_to_pull_requests_in_every_workflow(any_db, repo, pulls_first):
+    direct = repo.commit("Add a base", committed="2025-03-10")
+    squashed = repo.commit("Add a squashed part", committed="2025-03-11")
+    rebased = [repo.commit(f"Add rebased part {n}", committed="2025-03-12") for n in range(2)]
+    repo.git("switch", "-qc", "side")
+    branched = [repo.commit(f"Add branched part {n}") for n in range(2)]
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--no-ff", "-m", "A message of their own", "side")
+    if not pulls_first:
+        indexed(any_db, repo)
+    records = [merged(1, squashed, 3), merged(2, rebased[1], 2), merged(3, repo.head, 2)]
+    enrichment.record_pulls(any_db, 1, records)
+    ledger = indexed(any_db, repo)
+    tied = [[change.sha for change in ledger.changes_of_pull(number)] for number in (1, 2, 3)]
+    assert tied == [[squashed], rebased, branched]
+    assert ledger.changes_by_sha([direct])[0].pull is None
+
+
+def test_messages_alone_tie_commits_to_the_innermost_pull_request(cli, repo):
+    repo.commit("Add a base (#1)")
+    repo.git("switch", "-qc", "develop")
+    repo.commit("Prepare a release")
+    repo.git("switch", "-qc", "topic")
+    repo.commit("Add a topic")
+    for target, source, number in (("develop", "topic", 2), ("main", "develop", 3)):
+        repo.git("switch", "-q", target)
+        repo.git("merge", "-q", "--no-ff", "-m", f"Merge pull request #{number} from a/b", source)
+    assert [row["pull_request"] for row in cli.commits(repo)] == [2, 3, 1]
+
+
+def test_labels_declare_the_kind_unless_the_commit_did_or_they_are_another_pulls(db, repo):
+    shas = [
+        repo.commit(subject) for subject in ("Add a guard", "feat: add a flag", "Add a tab (#3)")
+    ]
+    labelled = zip((1, 2, 3), (*shas[:2], "f" * 40), strict=True)
+    enrichment.record_pulls(db, 1, [merged(n, sha, labels=("bug",)) for n, sha in labelled])
+    kinds = [change.kind for change in indexed(db, repo).changes()]
+    assert kinds == [Kind.FIX, Kind.FEATURE, Kind.FEATURE]
+
+
+def test_an_older_event_undoes_nothing(any_db, repo):
+    sha = repo.commit("Add a part")
+    enrichment.record_pulls(any_db, 1, [merged(1, sha, title="Add\0a part")])
+    assert not enrichment.record_pulls(any_db, 1, [PullRecord(PullRequest(1, "Draft"), MARCH - 1)])
+    assert indexed(any_db, repo).changes()[0].pull.title == "Add a part"
+
+
+def test_reviewers_are_credited_once_for_others_work_and_a_null_user_is_nobody(any_db, repo):
+    sha = repo.commit("Add a part")
+    enrichment.record_accounts(any_db, 1, {"mira@lumen.example": MIRAS})
+    enrichment.record_pulls(any_db, 1, [merged(1, sha, author=MIRAS), merged(2, None, author=None)])
+    reviewers = [(1, JOS), (1, JOS), (2, JOS), (1, MIRAS), (1, Account(9, "lint[bot]", True))]
+    reviews = [Review(n, pull, who, "approved", MARCH) for n, (pull, who) in enumerate(reviewers)]
+    enrichment.record_reviews(any_db, 1, reviews)
+    ledger = indexed(any_db, repo)
+    mira, jo = (load_profile([(ledger, ledger.people.by_account(n))]) for n in (1, 2))
+    assert (jo.totals.commits, jo.totals.reviews, mira.totals.reviews) == (0, 2, 0)
+    assert [(c.person.login, c.reviewed_by) for c in mira.network.closest] == [("jo", 1)]
+    assert {p.slug for p in ledger.people.everyone if not p.is_automation} == {"mira", "jo"}
+
+
+def test_forgetting_a_history_removes_profiles_that_drew_on_it(any_db, repo):
+    repo.commit("Add a part")
+    ledgers = [indexed(any_db, repo, history_id) for history_id in (1, 2)]
+    load_profile([(ledger, ledger.people.contributors[0]) for ledger in ledgers])
+    forget_history(any_db, 2)
+    with any_db.read() as connection:
+        assert [row.slot for row in connection.execute(caches.select())] == ["people"]
