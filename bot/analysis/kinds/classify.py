@@ -1,5 +1,6 @@
 """The kind of a commit: what its author declared, else what its words and files suggest."""
 
+import re
 from collections.abc import Sequence
 from math import exp
 
@@ -11,9 +12,11 @@ from bot.analysis.kinds.roles import Role, role_of
 
 # Stored kinds are worked out again when this changes. It is the rules' number, which goes up with
 # any change in this package that can alter a kind, then the digest that training prints.
-VERSION = "2-b3894038"
+VERSION = "3-b3894038"
 
 _FILES_READ = 200
+# Too rare in the training data to outweigh a diff that is as large as a feature's.
+_SPEED_UP = re.compile(r"(?:spe?ed ?up|faster|improved? (?:the )?performance)\b", re.I)
 _HEADLINES = (Kind.FEATURE, Kind.FIX)
 # A commit of nothing but such files leaves the product alone, whatever its message says.
 _KINDS_OF_SUPPORT = {
@@ -32,10 +35,17 @@ def classify(
     if declared := declared_kind(subject, body):
         return declared
     files = sample_of(files)
-    possible = _kinds_allowed_by(files)
+    roles = {role_of(file.path) for file in files}
+    possible = _kinds_allowed_by(roles)
     if len(possible) == 1:
         return possible.pop()
     _, subject = split_declaration(subject)
+    if not possible and _SPEED_UP.match(subject):
+        return Kind.PERFORMANCE
+    # The model learnt from programs, where data is a sideline. In a chart or a playbook it is
+    # the product, so the message alone decides.
+    if roles == {Role.DATA} and any(file.added or file.deleted for file in files):
+        files = ()
     if not subject and not files:
         return Kind.CHORE
     scores = (weights or shipped_weights()).scores(features_of(subject, body, files))
@@ -47,9 +57,8 @@ def sample_of(files: Sequence[FileChange]) -> Sequence[FileChange]:
     return files[:: len(files) // _FILES_READ + 1]
 
 
-def _kinds_allowed_by(files: Sequence[FileChange]) -> set[Kind]:
+def _kinds_allowed_by(roles: set[Role]) -> set[Kind]:
     """Empty where the files rule nothing out."""
-    roles = {role_of(file.path) for file in files}
     if not roles <= _KINDS_OF_SUPPORT.keys():
         return set()
     return {kind for role in roles for kind in _KINDS_OF_SUPPORT[role]}
