@@ -7,19 +7,16 @@ Both start cold, on the latest commits whose files are all present.
 """
 
 import argparse
-import os
 import subprocess
 import tempfile
-import time
 from collections import Counter
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
 
 import pydriller
 from lizard_languages import get_reader_for
 
+from benchmarks.quality_timing import timed
 from bot.analysis.changes import Change
 from bot.analysis.quality.maintainability import PROPERTIES, source_files
 from bot.indexing.clones import open_clone
@@ -89,14 +86,6 @@ def explain(change: Change, skipped: int) -> str:
 
 def rounded(scores: list[float | None]) -> list[float | None]:
     return [None if score is None else round(score, 6) for score in scores]
-
-
-@contextmanager
-def timed() -> Iterator[dict[str, float]]:
-    spent: dict[str, float] = {}
-    wall, cpu = time.perf_counter(), sum(os.times()[:4])
-    yield spent
-    spent.update(wall=time.perf_counter() - wall, cpu=sum(os.times()[:4]) - cpu)
 
 
 if __name__ == "__main__":

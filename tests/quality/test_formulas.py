@@ -70,6 +70,7 @@ def test_focus(lines, focus):
         ("Revert the new index", "It caused a latency regression.", True),
         ("Fix the lookup that became slow", "", True),
         ("Fix a regression in the parser", "", False),
+        ("Fix a memory leak regression", "", False),
         ("Speed up the parser", "It was slow.", False),
         ("Fix the performance regression test", "", False),
         ("Fix the parser", "Benchmarks show no performance regression.", False),

@@ -9,12 +9,12 @@ HINTS = ("regress", "slow")
 FEWEST_REGRESSION_FIXES = 5
 
 _MEASURE = (
-    r"(?:perf|performance|speed|latency|throughput|memory|cpu|benchmarks?"
+    r"(?:perf|performance|speed|latency|throughput|memory(?! (?:leak|corruption|access))|cpu"
     r"|(?:start-?up|load|run|compile|response)[ -]?time)"
 )
 _REGRESSION = (
     rf"\b{_MEASURE}(?: \w+)? regress(?:ions?|ed)\b"
-    rf"|\bregress(?:ions?|ed|es|ing)(?: [\w-]+){{0,3}} {_MEASURE}\b(?! (?:leak|corruption|access))"
+    rf"|\bregress(?:ions?|ed|es|ing)(?: [\w-]+){{0,3}} {_MEASURE}\b"
     r"|\bslow-?downs?\b|\b(?:became|got|made [\w ]{1,40}) (?:\w+ )?slow(?:er)?\b"
 )
 _MENDS = (
