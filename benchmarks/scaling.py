@@ -4,7 +4,6 @@ import argparse
 import math
 import tempfile
 import time
-from collections import Counter
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,13 +12,11 @@ from sqlalchemy import text
 
 from benchmarks.built_history import build_history, person
 from benchmarks.load import cpu_seconds
-from bot.store.jobs import Queue
 from bot.store.pacing import OTHER_BUDGET
 from tests.deployment import Deployment
 from tests.servers import PostgresServer, RedisServer, wait_for
 from tests.standin.github import StandIn
 from workers.routes import TIMERS
-from workers.worker import SLOTS
 
 PEOPLE = 10
 REPOSITORIES_AN_OWNER = 10
@@ -108,8 +105,8 @@ def run(folder, source, options, workers):
             costs["reconcile"] = running.measure(lambda: running.deployment.advance(3_600))
     for name, cost in costs.items():
         print(
-            f"{workers} worker(s), {name}: {cost.seconds * options.repositories:.1f} s in all; each "
-            f"repository {cost.cpu * 1000:.0f} ms CPU, {cost.calls:.1f} API calls, "
+            f"{workers} worker(s), {name}: {cost.seconds * options.repositories:.1f} s in all; "
+            f"each repository {cost.cpu * 1000:.0f} ms CPU, {cost.calls:.1f} API calls, "
             f"{cost.writes:.1f} writes",
             flush=True,
         )
@@ -121,27 +118,24 @@ def estimate(costs, bytes_a_commit, commits):
     merges_a_second = FLEET * MERGES_EACH_DAY * PEAK_TO_AVERAGE / 86_400
     rounds_an_hour = 3_600 / TIMERS["reconcile"]
     cores = merges_a_second * merge.cpu + FLEET * rounds_an_hour * reconcile.cpu / 3_600
-    workers = merges_a_second * merge.seconds
-    print(f"\n{FLEET:,} repositories of {COMMITS_EACH:,} commits, {REPOSITORIES_AN_OWNER} to an ")
+    workers = math.ceil(merges_a_second * merge.seconds)
+    cpu_hours = FLEET * first.cpu * COMMITS_EACH / commits / 3_600
     print(
-        f"installation, each with {MERGES_EACH_DAY} merges a day, at {PEAK_TO_AVERAGE} times that:"
+        f"\n{FLEET:,} repositories of {COMMITS_EACH:,} commits, {REPOSITORIES_AN_OWNER} to an "
+        f"installation, each with {MERGES_EACH_DAY} merges a day:\n"
+        f"  first read: at most {cpu_hours:.0f} CPU hours\n"
+        f"  database: {FLEET * COMMITS_EACH * bytes_a_commit / 2**30:.0f} GiB\n"
+        f"  at {PEAK_TO_AVERAGE} times the average rate: {merges_a_second:.1f} merges a second, "
+        f"{cores:.1f} cores, {workers} worker(s)"
     )
-    print(
-        f"  first read: at most {FLEET * first.cpu * COMMITS_EACH / commits / 3_600:.0f} CPU hours"
-    )
-    print(f"  database: {FLEET * COMMITS_EACH * bytes_a_commit / 2**30:.0f} GiB")
-    print(f"  at the peak: {merges_a_second:.1f} merges a second, {cores:.1f} cores, ", end="")
-    print(f"{math.ceil(workers)} worker(s) of {SLOTS[Queue.UPDATES]} update threads")
-    merges_an_hour = Counter(
-        {
-            "the write budget": OTHER_BUDGET[-1][1] / merge.writes,
-            "GitHub's request limit": REQUESTS_AN_HOUR / merge.calls,
-        }
-    )
-    for limit, most in sorted(merges_an_hour.items(), key=lambda item: item[1]):
-        fit = most * 24 / MERGES_EACH_DAY / PEAK_TO_AVERAGE
+    for limit, merges_an_hour in (
+        ("the write budget", OTHER_BUDGET[-1][1] / merge.writes),
+        ("GitHub's request limit", REQUESTS_AN_HOUR / merge.calls),
+    ):
+        fit = merges_an_hour * 24 / MERGES_EACH_DAY / PEAK_TO_AVERAGE
         print(
-            f"  in ONE installation, {limit} allows {most:.0f} merges an hour: {fit:.0f} repositories"
+            f"  in one installation, {limit} allows {merges_an_hour:.0f} merges an hour: "
+            f"the peak of {fit:.0f} repositories"
         )
 
 

@@ -154,6 +154,9 @@ class Settings(BaseSettings):
     def _check_redis(cls, url: str | None) -> str | None:
         if url and not re.match(r"rediss?://.", url):
             raise ValueError("must start with redis:// or rediss://")
+        if url and url.startswith("rediss:") and "ssl_cert_reqs=" not in url:
+            # Left to itself, Celery would accept any certificate.
+            return f"{url}{'&' if '?' in url else '?'}ssl_cert_reqs=required"
         return url
 
     @field_validator("secret_key")

@@ -149,11 +149,13 @@ def test_the_procfile_outlives_redis_the_database_and_a_frozen_worker(
         def ask_during(break_it, mend_it):
             break_it()
             threads.append(ask(github, hub))
-            status = [each for each in github.deliveries if "/profile" in str(each.event.payload)]
+            sent = [
+                each for each in github.deliveries if each.event.payload["sender"]["type"] == "User"
+            ]
             mend_it()
             deployment.advance(300)
             wait_for(lambda: profiles_in(threads[-1]), f"the profile after {break_it.__name__}")
-            return next(each.status for each in status if each.at >= threads[-1].created_at)
+            return sent[-1].status
 
         assert ask_during(redis_server.stop, redis_server.start) == 202
         assert ask_during(redis_server.freeze, redis_server.thaw) == 202

@@ -1,4 +1,5 @@
 import re
+import ssl
 import stat
 import subprocess
 import sys
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from bot.errors import InputError
+from bot.queue import create_celery
 from bot.settings import VARIABLES, Settings, load_settings
 
 EXAMPLE = Path(__file__).parents[2] / "config" / "env.example"
@@ -108,6 +110,14 @@ def test_a_wrong_value_is_named_and_no_secret_is_shown(load, variables, message)
         load(**variables)
     assert message in str(raised.value)
     assert "hunter2" not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("query", "checking"), [("", ssl.CERT_REQUIRED), ("?ssl_cert_reqs=none", ssl.CERT_NONE)]
+)
+def test_a_redis_certificate_is_checked_unless_the_url_says_not_to(load, query, checking):
+    celery = create_celery(load(REDIS_URL=f"rediss://127.0.0.1:1/0{query}").redis_url)
+    assert celery.connection_for_write().ssl == {"ssl_cert_reqs": checking}
 
 
 def test_printing_the_settings_shows_no_secret(load):
