@@ -41,7 +41,7 @@ _MARK = re.compile(
     r"""\s*(?:
         [\[【(](?P<tag>[^\]】)]{1,40})[\]】)]:?
       | (?P<emoji>:[a-z_]+:|[\u2190-\u2bff\U0001f300-\U0001faff])\ufe0f?
-      | (?:[A-Z][A-Z0-9]+-|\#)\d+\b\s?[:-]?
+      | (?:[A-Z][A-Z0-9]+-|\#)\d+\b(?:\s?[:-])?
       | (?P<prefix>(?i:bug[ -]fix|new\ feature)|[A-Za-z]+(?:[/,+&]\ ?[A-Za-z]+)?)
         \ ?(?:\([^)]{0,60}\)|\[[^\]]{0,60}\])?!?\ ?[:：](?!:)
       | (?P<acronym>BUG|FIX|ENH|FEAT?|PERF|DOCS?|TST|BLD|MAINT|MNT|CLN|STY)\ (?![\#\d])

@@ -1,0 +1,132 @@
+import hashlib
+import subprocess
+import sys
+from collections.abc import Sequence
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.analysis.facts import FileChange, Kind
+from bot.analysis.kinds.classify import VERSION, classify
+from bot.analysis.kinds.features import features_of
+from bot.analysis.kinds.model import WEIGHTS_FILE, Weights, shipped_weights
+
+SMALL = [FileChange("src/upload.py", 4, 2)]
+NEW_MODULE = [FileChange("src/export.py", 240, 0, "A"), FileChange("tests/test_export.py", 90, 0)]
+
+
+def touching(*paths):
+    return [FileChange(path, 5, 1) for path in paths]
+
+
+@pytest.mark.parametrize(
+    ("subject", "files", "kind"),
+    [
+        ("Fix crash on empty input", SMALL, Kind.FIX),
+        ("Prevent double submit", SMALL, Kind.FIX),
+        ("Fix the order of columns", [], Kind.FIX),
+        ("修复登录崩溃", SMALL, Kind.FIX),
+        ("Add an option to skip hidden files", SMALL, Kind.FEATURE),
+        ("Support gzip responses", [], Kind.FEATURE),
+        ("Spreadsheet export", NEW_MODULE, Kind.FEATURE),
+        ("Rename the upload helper", SMALL, Kind.REFACTOR),
+        ("Speed up the export", NEW_MODULE, Kind.PERFORMANCE),
+        ("Fix typo in a docstring", SMALL, Kind.DOCS),
+        ("Bump requests to 2.32", touching("requirements.txt"), Kind.BUILD),
+        ("Release 1.2.0", touching("CHANGELOG.md", "src/version.py"), Kind.CHORE),
+        ("Fix the wrong port", touching("chart/values.yaml"), Kind.FIX),
+        ("", [], Kind.CHORE),
+    ],
+)
+def test_natural_wording(subject, files, kind):
+    assert classify(subject, "", files) == kind
+
+
+@pytest.mark.parametrize(
+    ("paths", "kind"),
+    [
+        (["docs/export.md", "README.md"], Kind.DOCS),
+        (["tests/test_export.py"], Kind.TEST),
+        ([".github/workflows/ci.yml"], Kind.BUILD),
+        (["po/de.po"], Kind.CHORE),
+    ],
+)
+@pytest.mark.parametrize("subject", ["Add support for export", "Fix crash in export"])
+def test_work_that_leaves_the_product_alone_is_no_feature_or_fix(subject, paths, kind):
+    assert classify(subject, "", touching(*paths)) == kind
+
+
+def test_among_supporting_files_the_message_chooses():
+    files = touching("tests/test_export.py", ".github/workflows/ci.yml")
+    assert classify("Fix the flaky export test", "", files) == Kind.TEST
+    assert classify("Fix the release workflow", "", files) == Kind.BUILD
+
+
+def test_a_declaration_beats_words_and_files():
+    assert classify("fix: add support for export", "", touching("README.md")) == Kind.FIX
+
+
+def test_fixes_made_along_the_way_do_not_make_a_squashed_feature_a_fix():
+    body = "\n\n".join(["* fix bug", "* fix crash", "* fix tests", "* fix"] * 5)
+    assert classify("Add export (#12)", body, NEW_MODULE) == Kind.FEATURE
+
+
+class EndlessFiles(Sequence):
+    def __len__(self):
+        return 10**9
+
+    def __getitem__(self, index):
+        assert isinstance(index, slice), "the files were walked one by one"
+        numbers = range(len(self))[index]
+        assert len(numbers) <= 200
+        return [FileChange(f"src/part_{number}.py", 30, 0, "A") for number in numbers]
+
+
+def test_only_a_sample_of_a_huge_commit_is_read():
+    assert classify("Add the models", "", EndlessFiles()) == Kind.FEATURE
+
+
+@pytest.mark.parametrize("filler", ["word ", "[", "<!--", "a:", "\n", "`", 'Revert "', "A - "])
+def test_only_the_start_of_a_huge_message_is_read(filler):
+    def kind_and_features(length):
+        text = filler * length
+        return classify(text, text, SMALL), features_of("Export", text, SMALL)
+
+    assert kind_and_features(1_000_000) == kind_and_features(5000)
+
+
+@settings(max_examples=100, deadline=None)
+@given(
+    st.text(),
+    st.text(),
+    st.lists(st.builds(FileChange, st.text(), st.integers(0), st.integers(0)), max_size=3),
+)
+def test_any_commit_gets_a_kind(subject, body, files):
+    assert classify(subject, body, files) in Kind
+
+
+def test_scores_are_sums_of_signed_weights_times_their_strength():
+    rows = {"add": bytes([10, 256 - 4]), "crash": bytes([256 - 2, 6])}
+    weights = Weights.decode(Weights((Kind.FEATURE, Kind.FIX), 0.5, {"words": rows}).encode())
+    scores = weights.scores({"words": (0.25, ["add", "crash", "unknown"])})
+    assert scores == {Kind.FEATURE: 1.0, Kind.FIX: 0.25}
+
+
+def test_the_shipped_weights_are_small_and_match_the_version_and_the_features():
+    content = WEIGHTS_FILE.read_bytes()
+    assert len(content) < 2_000_000
+    assert VERSION.endswith(hashlib.sha256(content).hexdigest()[:8])
+    groups = shipped_weights().groups
+    for group, (_, names) in features_of("fix crash", "Fixes #7", SMALL).items():
+        assert groups[group].keys() & set(names), group
+
+
+def test_weights_load_on_first_need_and_without_numpy():
+    script = """
+import sys
+from bot.analysis.kinds.classify import classify, shipped_weights
+classify("fix: crash", "", [])
+print(shipped_weights.cache_info().currsize, classify("Fix crash", "", []), "numpy" in sys.modules)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "0 fix False\n"
