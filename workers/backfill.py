@@ -1,5 +1,10 @@
 """The long reads, in slices: everybody's diffs, the pull requests, and quality."""
 
+from itertools import product
+
+from msgspec import convert
+
+from bot.analysis.period import ALL_TIME, Period
 from bot.indexing.quality.measure import measure
 from bot.indexing.stages import fill, is_filled
 from bot.store import commands, draws, merges, outputs, repositories, work
@@ -81,8 +86,9 @@ def measure_quality(ctx: Context, job: Job) -> None:
     person = ledger.people.by_slug(slug)
     if person and not person.is_hidden and ledger.config.quality != "off":
         git = git_for(ctx, repository, ledger)
-        for whose in (person, None):
-            if not measure(ledger, git, whose, should_stop=ctx.should_stop):
+        periods = dict.fromkeys((ALL_TIME, convert(job.payload, Period)))
+        for period, whose in product(periods, (person, None)):
+            if not measure(ledger, git, whose, period=period, should_stop=ctx.should_stop):
                 raise Later(0)
     with ctx.db.write() as connection:
         drawn = draws.on_repository(connection, repository.id)

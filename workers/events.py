@@ -50,9 +50,11 @@ def handle_event(ctx: Context, job: Job) -> None:
     if not payload.get("installation"):
         return  # It came from a repository's own webhook, and not from the App's.
     origin = _origin(payload)
-    with ctx.db.read() as connection:
-        is_known = repositories.installation(connection, origin.installation_id) is not None
-    if not is_known and origin.owner and not ctx.settings.serves(origin.owner):
+    if origin.owner and not ctx.settings.serves(origin.owner):
+        with ctx.db.write() as connection:
+            known = repositories.installation(connection, origin.installation_id)
+            if known and not known.suspended:
+                owe(connection, work.installation_job(known.id))
         return
 
     repository = _check_repository(ctx, event, origin)

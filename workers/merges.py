@@ -66,12 +66,13 @@ def ask_for_profiles(
 
 def _whose(ledger: Ledger, merge: Merge) -> Person | None:
     author = ledger.people.by_account(merge.author_id) if merge.author_id else None
-    if author and not author.is_automation:
-        return author
     credited = credited_person(ledger, merge.number)
-    # A person's pull request never gets the profile of another account.
-    is_theirs = merge.author_id is None or author or (credited and credited.account_id is None)
-    return credited if is_theirs else None
+    if merge.author_id is None or (author and author.is_automation):
+        return credited
+    if author and (author.is_hidden or ledger.people.signatures_of(author)):
+        return author
+    # Their commits may bear an address that no account has, but another account is not theirs.
+    return credited if credited and credited.account_id is None else None
 
 
 def _ask_for_comment(

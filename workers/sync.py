@@ -20,17 +20,22 @@ from workers.publishing.calendar import ask_for_ended_months
 from workers.publishing.notices import report_settings
 from workers.publishing.refresh import refresh, refresh_all
 
-# Pushes are synced at once, until this many come in a row; then once in so many seconds.
-SYNCS_AT_ONCE = 8
-SECONDS_A_SYNC = 10
+# A push is synced at once, unless many came just before it: each beyond the first few, at more
+# than one in so many seconds, makes the next sync wait that much longer for the rest.
+PUSHES_AT_ONCE = 6
+SECONDS_A_PUSH = 3
+LONGEST_WAIT_SECONDS = 30
 # The diffs of a bigger push are left to the backfill, which holds nobody up.
 COMMITS_READ_AT_ONCE = 200
 
 
 def owe_paced_sync(connection: Connection, repository: InstalledRepository, now: float) -> None:
-    wait = repository.sync_backlog_until - now - (SYNCS_AT_ONCE - 1) * SECONDS_A_SYNC
+    allowance = PUSHES_AT_ONCE * SECONDS_A_PUSH
+    backlog = max(repository.push_backlog_until - int(now), 0) + SECONDS_A_PUSH
+    backlog = min(backlog, allowance + LONGEST_WAIT_SECONDS)
+    repositories.change(connection, repository.id, push_backlog_until=int(now) + backlog)
     queue = Queue.BACKFILL if repository.synced_at is None else Queue.UPDATES
-    owe(connection, work.sync_job(repository.id, queue), delay=max(wait, 0))
+    owe(connection, work.sync_job(repository.id, queue), delay=max(backlog - allowance, 0))
 
 
 def sync(ctx: Context, job: Job) -> None:
@@ -38,10 +43,7 @@ def sync(ctx: Context, job: Job) -> None:
     if repository is None:
         return
     started = int(ctx.now())
-    with ctx.db.write() as connection:
-        backlog_until = max(repository.sync_backlog_until, started) + SECONDS_A_SYNC
-        backlog_until = min(backlog_until, started + (SYNCS_AT_ONCE + 1) * SECONDS_A_SYNC)
-        repositories.change(connection, repository.id, sync_backlog_until=backlog_until)
+    with ctx.db.read() as connection:
         # Read before the fetch, so that the history is at least as new as each of them.
         undecided = merges.undecided(connection, repository.id)
         unlooked = commands.find(connection, repository_id=repository.id, looked=False)
@@ -58,7 +60,7 @@ def sync(ctx: Context, job: Job) -> None:
     is_complete = _read_new_diffs(ctx, repository, ledger, checkout, synced)
 
     was_cut_short = repository.syncing or repository.synced_at is None
-    if was_cut_short or synced.rules_changed or has_new_accounts:
+    if was_cut_short or synced.rules_changed or has_new_accounts or _lost_commits(ledger, synced):
         refresh_all(ctx, repository, ledger)
     elif synced.commits:
         refresh(ctx, repository, ledger, *ledger.affected(synced.commits))
@@ -87,6 +89,12 @@ def _resolve_addresses(ctx: Context, repository: InstalledRepository) -> tuple[b
         ctx.log.warning("accounts will be looked up later", cause=str(error))
         return False, False
     return changed, not (changed and unknown_addresses(ctx.db, repository.id, ctx.now()))
+
+
+def _lost_commits(ledger: Ledger, synced: Synced) -> bool:
+    """If so, the ledger may no longer know whose they were."""
+    shas = {commit.sha for commit in synced.commits}
+    return bool(shas) and len(ledger.changes_by_sha(shas)) < len(shas)
 
 
 def _read_new_diffs(

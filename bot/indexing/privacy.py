@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from bot.analysis.changes import Person, Repository
 from bot.indexing.ledger import Ledger
+from bot.indexing.views import load_profile
 from bot.store import repositories, wishes
 from bot.store.database import Database
 from bot.store.draws import Draw
@@ -47,25 +48,21 @@ def profile_sources(
     db: Database, repository: InstalledRepository, ledger: Ledger, person: Person, web_url: str
 ) -> list[Source]:
     """What a profile in this repository draws on, this repository first. Nothing, if hidden."""
-    if person.account_id is not None:
-        return account_sources(db, repository, ledger, person.account_id, web_url)
-    return [] if person.is_hidden else [(ledger, person)]
+    if person.is_hidden:
+        return []
+    if person.account_id is None:
+        return [(ledger, person)]
+    return [(ledger, person), *_beside(db, repository, ledger, person.account_id, web_url)]
 
 
 def account_sources(
     db: Database, repository: InstalledRepository, ledger: Ledger, account_id: int, web_url: str
 ) -> list[Source]:
-    """The same for an account, whose work may all be in other repositories."""
+    """The same for an account, whose work may all be in other repositories, or nowhere."""
     person = ledger.people.by_account(account_id)
-    if person and person.is_hidden:
-        return []
-    # Whom this repository's settings hide is not named here for their work elsewhere either.
-    everyone = ledger.people.everyone if ledger.config.hidden else ()
-    hidden = frozenset(each.account_id for each in everyone if each.is_hidden and each.account_id)
-    audience = Audience(repository.installation_id, repository.id)
-    elsewhere = _sources_elsewhere(db, audience, account_id, web_url, hidden)
-    if person:
-        return [(ledger, person), *elsewhere]
+    if person and (person.is_hidden or has_work(ledger, person)):
+        return profile_sources(db, repository, ledger, person, web_url)
+    elsewhere = _beside(db, repository, ledger, account_id, web_url)
     listed = {entry.lstrip("@").casefold() for entry in ledger.config.hidden}
     names = {name.casefold() for _, each in elsewhere for name in (each.name, each.slug)}
     return [] if names & listed else elsewhere
@@ -73,6 +70,13 @@ def account_sources(
 
 def gist_sources(db: Database, installation_id: int, account_id: int, web_url: str) -> list[Source]:
     return _sources_elsewhere(db, Audience(installation_id), account_id, web_url, frozenset())
+
+
+def has_work(ledger: Ledger, person: Person) -> bool:
+    """A repository also knows people who have only opened a pull request."""
+    if ledger.people.signatures_of(person):
+        return True
+    return load_profile([(ledger, person)]).totals.reviews > 0
 
 
 def quality_sources(
@@ -151,6 +155,16 @@ def names_too_much(ledger: Ledger, owner_id: int, drawn: Iterable[Draw]) -> bool
     return False
 
 
+def _beside(
+    db: Database, home: InstalledRepository, ledger: Ledger, account_id: int, web_url: str
+) -> list[Source]:
+    # Whom this repository's settings hide is not named here for their work elsewhere either.
+    everyone = ledger.people.everyone if ledger.config.hidden else ()
+    hidden = frozenset(each.account_id for each in everyone if each.is_hidden and each.account_id)
+    audience = Audience(home.installation_id, home.id)
+    return _sources_elsewhere(db, audience, account_id, web_url, hidden)
+
+
 def _sources_elsewhere(
     db: Database, audience: Audience, account_id: int, web_url: str, also_hidden: frozenset[int]
 ) -> list[Source]:
@@ -163,7 +177,7 @@ def _sources_elsewhere(
         if is_elsewhere and audience.may_see(repository):
             ledger = open_ledger(db, repository, web_url, also_hidden)
             person = ledger.people.by_account(account_id)
-            if person and not person.is_hidden:
+            if person and not person.is_hidden and has_work(ledger, person):
                 sources.append((ledger, person))
     return sources
 

@@ -37,7 +37,7 @@ class InstalledRepository(Struct, frozen=True):
     # Set while facts change, so that after a crash every output is looked at again.
     syncing: bool = False
     enriching: bool = False
-    sync_backlog_until: int = 0
+    push_backlog_until: int = 0
     greets: bool = False  # gets the summary of the month before it was added
     next_month: str | None = None  # the first month whose summary has yet to fall due
     month_due_at: int | None = None

@@ -1,7 +1,9 @@
 """The jobs that keep repositories and their outputs current. `workers.handlers` runs them."""
 
+from msgspec import to_builtins
 from sqlalchemy import Connection
 
+from bot.analysis.period import ALL_TIME, Period
 from bot.store.jobs import Job, Queue, is_owed, owe
 
 
@@ -41,19 +43,23 @@ def publish_job(output_key: str, repository_id: int | None, queue: Queue) -> Job
     return Job("publish", output_key, queue=queue, repository_id=repository_id)
 
 
-def quality_job(repository_id: int, slug: str) -> Job:
+def quality_job(repository_id: int, slug: str, period: Period = ALL_TIME) -> Job:
+    """Keyed by the person alone, so that visitors cannot fill the queue with ranges."""
     return Job(
         "quality",
         f"{repository_id}:{slug}",
+        to_builtins(period),
         queue=Queue.QUALITY,
         lock=f"quality:{repository_id}",
         repository_id=repository_id,
     )
 
 
-def ask_for_quality(connection: Connection, repository_id: int, slug: str) -> None:
+def ask_for_quality(
+    connection: Connection, repository_id: int, slug: str, period: Period = ALL_TIME
+) -> None:
     """For a page, which asks on every view: a job that is running need not run once more."""
-    job = quality_job(repository_id, slug)
+    job = quality_job(repository_id, slug, period)
     if not is_owed(connection, job.kind, job.key):
         owe(connection, job)
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from bot.store import repositories
+from tests.accounts import visits
 from tests.repos import ANN, JO, MIRA, Repo, lines
 
 TODAY = "2025-04-10"
@@ -94,7 +95,7 @@ class Scene:
         return installation
 
     def run(self, **options):
-        """Also waits for a sync that is being paced."""
+        """Also waits for a job's first few retries."""
         return self.byline.drain(**{"within": 12, **options})
 
     def wait(self, seconds, **options):
@@ -116,9 +117,7 @@ class Scene:
         return operator
 
     def sign_in(self, user):
-        browser = self.byline.app.test_client()
-        authorize = browser.get("/sign-in").location
-        assert browser.get(self.github.authorize(user, authorize)).status_code == 302
+        assert visits.sign_in(self.byline.app.test_client(), self.github, user).status_code < 400
         self.run()
 
     @property

@@ -1,7 +1,9 @@
 """Takes one person's commands in the order written, coalescing and limiting a flood."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
+from bot.github.errors import RateLimitedError, TransientError
 from bot.store import commands, repositories
 from bot.store.commands import Command, Stage
 from bot.store.jobs import Job
@@ -54,7 +56,9 @@ def run_commands(ctx: Context, job: Job) -> None:
                 act(ctx, repository, command, quietly=True)
                 continue
             recent.append(command)
-            react(ctx, command, SEEN)
+            # A wish to be hidden must not wait for GitHub to take a reaction.
+            with suppress(RateLimitedError, TransientError):
+                react(ctx, command, SEEN)
             _advance(ctx, command, Stage.ACKNOWLEDGED)
         act(ctx, repository, command)
 

@@ -15,9 +15,10 @@ from bot.errors import InputError
 MAX_COMMANDS = 5
 MAX_COMMENT_LENGTH = 65_536  # GitHub's own limit
 
-_COMMAND = re.compile(r"/profile(?:\s+(.*))?", re.IGNORECASE | re.ASCII)
-_LOGIN = re.compile(r"@([a-z0-9][a-z0-9_-]{0,38}(?:\[bot\])?)")
+_COMMAND = re.compile(r"(?ai:/profile)(?:\s(.*))?")
+_LOGIN = re.compile(r"@([a-z0-9_-]{1,39}(?:\[bot\])?)")
 _QUOTING_TAG = re.compile(r"<(/?)(?:blockquote|code|pre)\b[^<>]*>", re.IGNORECASE)
+_NO_COMMAND = "`"
 _MARKDOWN = MarkdownIt("commonmark").disable(["emphasis", "entity", "escape", "image", "link"])
 
 
@@ -83,24 +84,28 @@ def _request(words: list[str]) -> Request:
 
 
 def _plain_lines(comment: str) -> Iterator[str]:
-    """The lines of paragraphs that stand in no quote, list, code or HTML comment."""
-    quoting = 0  # HTML elements that are open
+    """The lines of text, with a placeholder for whatever is quoted, code or markup."""
+    source = re.split(r"\r\n?|\n", comment)
+    quotes = quoting = 0  # those open in Markdown, and in HTML
     for block in _MARKDOWN.parse(comment):
+        if block.tag == "blockquote":
+            quotes += block.nesting
         if block.type == "html_block":
             quoting = _quoting_after(block, quoting)
-        if block.type != "inline":
+        if block.type != "inline" or not block.map:
             continue
-        line = ""
+        # A line that opens a heading or a list item only speaks of a command.
+        line = "" if source[block.map[0]].lstrip().startswith("/") else _NO_COMMAND
         for token in block.children or ():
             if token.type in ("softbreak", "hardbreak"):
                 yield line.strip()
                 line = ""
-            elif token.type == "text" and block.level == 1 and not quoting:
+            elif token.type == "text" and not (quotes or quoting):
                 line += token.content
             else:
                 if token.type == "html_inline":
                     quoting = _quoting_after(token, quoting)
-                line += "`"  # whatever it was, it is no part of a command
+                line += _NO_COMMAND
         yield line.strip()
 
 

@@ -7,6 +7,7 @@ from msgspec import structs
 from bot.analysis.changes import Person
 from bot.analysis.period import ALL_TIME, Period
 from bot.indexing import privacy
+from bot.indexing.credentials import public_url
 from bot.indexing.ledger import Ledger
 from bot.indexing.narrator.endpoint import Endpoint
 from bot.indexing.narrator.narrate import narrate_profile, narrate_summary
@@ -184,5 +185,5 @@ def _narrator(ctx: Context) -> Endpoint | None:
 
 
 def _page_link(ctx: Context, label: str, path: str) -> list[tuple[str, str]]:
-    public_url = ctx.settings.public_url
-    return [(label, f"{public_url}/r/{path}")] if public_url else []
+    site = public_url(ctx.db, ctx.settings)
+    return [(label, f"{site}/r/{path}")] if site else []

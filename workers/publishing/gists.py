@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.github.errors import NotFoundError, Refusal, RefusedError
 from bot.github.users import UserClient
-from bot.indexing.credentials import app_credentials
+from bot.indexing.credentials import oauth_client, public_url
 from bot.indexing.user_tokens import user_client
 from bot.store import outputs, repositories, wishes
 from bot.store.commands import Command
@@ -108,7 +108,7 @@ def _write_profile(
     drafts.owe_measuring(ctx, draft)
     output = publication.output
     if output.state is State.POSTED or ctx.settings.dry_run:
-        return Outcome(True, replies.GIST_IS_READY.format(output.url))
+        return Outcome(True, replies.GIST_IS_READY.format(output.url or ""))
     return Outcome(False, replies.GIST_WAS_DELETED)
 
 
@@ -143,7 +143,7 @@ def _client(ctx: Context, holder_id: int | None) -> UserClient | None:
 
 
 def _how_to(ctx: Context) -> str:
-    credentials, public_url = app_credentials(ctx.db, ctx.settings), ctx.settings.public_url
-    if public_url and credentials and credentials.client_id and credentials.client_secret:
-        return replies.GIST_NEEDS_AUTHORIZATION.format(f"{public_url}/sign-in")
+    site = public_url(ctx.db, ctx.settings)
+    if site and oauth_client(ctx.db, ctx.settings):
+        return replies.GIST_NEEDS_AUTHORIZATION.format(f"{site}/sign-in")
     return replies.GIST_NEEDS_SETUP

@@ -26,6 +26,7 @@ NAMED_ISSUE_IS_UNUSABLE = (
     "so the summary went to Byline's own issue."
 )
 MAX_MENTIONS = 50  # GitHub notifies no more than this from one comment
+_NOBODY = " "
 
 
 def post_summaries(ctx: Context, job: Job) -> None:
@@ -53,7 +54,7 @@ def _publish(ctx: Context, publication: Publication, repository: InstalledReposi
     try:
         if publication.must_withdraw():
             # Its subscribers have been told once already.
-            publication.record(text="")
+            publication.record(text=_NOBODY)
             publication.withdraw(thread_of(ctx, publication.output, repository))
         output = publication.output
         ledger = ledger_of(ctx, repository)
@@ -157,7 +158,7 @@ def _mentioned(
     with ctx.db.read() as connection:
         subscribers = wishes.subscribers(connection, repository.owner_id)
     logins = {each.person.account_id: each.person.login for each in summary.contributors}
-    if publication.output.text is None:
+    if publication.output.state is State.UNPOSTED and publication.output.text != _NOBODY:
         chosen = [
             f"{account.id}:{logins.get(account.id) or account.login}"
             for account, subscribed_in in subscribers.items()

@@ -37,7 +37,7 @@ repositories = Table(
     Column("complete", Boolean, nullable=False),
     Column("syncing", Boolean, nullable=False),
     Column("enriching", Boolean, nullable=False),
-    Column("sync_backlog_until", BigInteger, nullable=False),
+    Column("push_backlog_until", BigInteger, nullable=False),
     Column("greets", Boolean, nullable=False),
     Column("next_month", Text),
     Column("month_due_at", BigInteger, index=True),

@@ -137,7 +137,7 @@ def upgrade() -> None:
         sa.Column("complete", sa.Boolean(), nullable=False),
         sa.Column("syncing", sa.Boolean(), nullable=False),
         sa.Column("enriching", sa.Boolean(), nullable=False),
-        sa.Column("sync_backlog_until", sa.BigInteger(), nullable=False),
+        sa.Column("push_backlog_until", sa.BigInteger(), nullable=False),
         sa.Column("greets", sa.Boolean(), nullable=False),
         sa.Column("next_month", sa.Text(), nullable=True),
         sa.Column("month_due_at", sa.BigInteger(), nullable=True),

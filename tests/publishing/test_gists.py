@@ -1,0 +1,135 @@
+import json
+
+import pytest
+from sqlalchemy import update
+
+from bot.store.tables.accounts import user_tokens
+from tests.publishing.scenes import ever_held, only
+from workers.commands import replies
+from workers.publishing.gists import NO_TOKEN
+
+SITE = "https://byline.example"
+
+
+def commits_of(gist):
+    return json.loads(gist.files["profile.json"])["totals"]["commits"]
+
+
+def test_the_operators_token_keeps_one_gist_for_each_person(scene, engine):
+    operator = scene.give_gist_token()
+    pull = engine.ask(scene.mira, "/profile gist")
+    gist = only(scene.gists)
+    assert (gist.owner, gist.public, commits_of(gist)) == (operator, False, 2)
+    assert "Mira Okafor" in gist.files["byline.md"]
+    assert gist.id in only(pull.bot_comments).body
+
+    scene.wait(600)
+    engine.ask(scene.mira, "/profile gist")
+    assert len(only(scene.gists).revisions) == 1
+    scene.go_to("2025-06-10")
+    engine.push("Add themes")
+    assert commits_of(only(scene.gists)) == 3
+
+
+def test_with_neither_way_set_up_it_says_how(scene, engine):
+    pull = engine.ask(scene.mira, "/profile gist")
+    assert replies.GIST_NEEDS_SETUP in only(pull.bot_comments).body
+
+
+def test_a_persons_own_gist_follows_their_authorization(scene, engine):
+    scene.byline.configure(public_url=SITE)
+    scene.sign_in(scene.jo)
+    reply = only(engine.ask(scene.mira, "/profile gist").bot_comments)
+    assert (f"{SITE}/sign-in" in reply.body, scene.gists) == (True, [])
+
+    scene.sign_in(scene.mira)
+    gist = only(scene.gists)
+    assert (gist.owner, gist.id in reply.body) == (scene.mira, True)
+
+    for title, commits in (("Add themes", 3), ("Add more themes", 4)):
+        with scene.byline.db.write() as connection:
+            connection.execute(update(user_tokens).values(expires_at=1))
+        engine.push(title)
+        assert commits_of(gist) == commits
+
+    scene.github.revoke(scene.mira)
+    engine.push("Add even more themes")
+    assert (commits_of(gist), f"{SITE}/sign-in" in reply.body) == (4, True)
+    scene.sign_in(scene.mira)
+    assert commits_of(only(scene.gists)) == 5
+
+
+def test_a_gist_moves_to_its_person_only_when_they_ask(scene, engine):
+    operator = scene.give_gist_token()
+    scene.byline.configure(public_url=SITE)
+    scene.sign_in(scene.mira)
+    engine.configure("publish: gist\n")
+    merged = engine.merge(scene.mira, "Add themes")
+    assert (only(scene.gists).owner, merged.bot_comments) == (operator, [])
+    scene.say(merged, scene.mira, "/profile gist")
+    assert only(scene.gists).owner is scene.mira
+
+
+@pytest.mark.parametrize(("setting", "comments"), [("gist", 0), ("both", 1)])
+def test_settings_choose_where_automatic_outputs_go(scene, setting, comments):
+    scene.give_gist_token()
+    engine = scene.engine()
+    engine.commit("Tune the bot", {".github/byline.yml": f"publish: {setting}"})
+    scene.install(engine)
+    merged = engine.merge(scene.mira, "Add themes")
+    summary, profile = scene.gists
+    assert json.loads(summary.files["summary.json"])["totals"]["commits"] == 2
+    assert commits_of(profile) == 4
+    assert len(engine.summaries) == len(merged.bot_comments) == comments
+
+    engine.push("Add a spell checker", date="2025-03-28")
+    assert json.loads(summary.files["summary.json"])["totals"]["commits"] == 3
+
+
+def test_gists_without_a_token_give_a_status(scene):
+    engine = scene.engine()
+    engine.commit("Tune the bot", {".github/byline.yml": "publish: gist"})
+    scene.install(engine)
+    assert (engine.stored.problem, engine.hub.bot_comments) == (NO_TOKEN, [])
+
+
+def test_private_work_alone_makes_no_gist(scene):
+    scene.give_gist_token()
+    vault = scene.engine("lumen/vault", private=True)
+    vault.commit("Tune the bot", {".github/byline.yml": "publish: both"})
+    scene.install(vault)
+    vault.merge(scene.mira, "Add themes")
+    pull = vault.ask(scene.mira, "/profile gist")
+    assert replies.GIST_HAS_NOTHING_PUBLIC in only(pull.bot_comments).body
+    assert scene.gists == []
+
+
+def test_a_deleted_gist_returns_only_when_asked_for(scene, engine):
+    scene.give_gist_token()
+    pull = engine.ask(scene.mira, "/profile gist")
+    scene.github.gists.clear()
+    engine.configure("publish: gist\n")
+    engine.merge(scene.mira, "Add themes")
+    assert scene.gists == []
+    scene.say(pull, scene.mira, "/profile gist")
+    assert only(scene.gists).id in only(pull.bot_comments).body
+
+
+def test_a_gist_is_made_anew_without_someone_who_hides(scene, engine):
+    scene.give_gist_token()
+    pull = engine.ask(scene.mira, "/profile gist")
+    assert "Jo Doe" in ever_held(only(scene.gists))
+    scene.say(pull, scene.jo, "/profile gist")
+    scene.say(pull, scene.jo, "/profile hide")
+    assert "Jo Doe" not in ever_held(only(scene.gists))
+    assert only(scene.gists).id in pull.bot_comments[0].body
+
+
+def test_a_bad_operators_token_is_told_to_both_sides(scene, engine):
+    scene.byline.configure(gist_token="ghp_mistyped")
+    pull = engine.hub.open_pull(scene.mira, "Add themes")
+    command = pull.comment(scene.mira, "/profile gist")
+    scene.run(allow_failures=True)
+    assert command.reactions == ["eyes", "confused"]
+    assert replies.GIST_WAS_REFUSED in only(pull.bot_comments).body
+    assert "BYLINE_GIST_TOKEN" in only(scene.byline.parked()).cause
