@@ -140,7 +140,10 @@ def _follows(earlier: Run, later: Run) -> bool:
         return close and mostly_shared and same_size and _may_finish(earlier, later)
     common = earlier.topic & later.topic
     if len(common) > 1 and common in (earlier.topic, later.topic):
-        return _may_finish(earlier, later) or later.kind is Kind.FEATURE
+        if later.kind is not Kind.FEATURE:
+            return _may_finish(earlier, later)
+        # "Add ReorderInputs to the graph passes" builds on "Add graph passes", but is its own.
+        return earlier.kind is not Kind.FIX and len(later.topic - common) < 2
     if later.kind is Kind.FEATURE or not common or (_adds(later) and not supports):
         return False
     if earlier.kind is Kind.FEATURE:

@@ -23,9 +23,11 @@ _TIER = {Kind.FEATURE: 0, Kind.PERFORMANCE: 0, Kind.FIX: 1, Kind.CHORE: 3, Kind.
 # Beyond these, more lines do not make a piece of work matter more.
 _LARGE = {Kind.FIX: 150}
 _LARGE_OTHERWISE = 1500
+_LONG_TITLE = 85
 _MORE_THAN_BY_HAND = 10_000
 _SERIOUS = re.compile(
-    r"\b(?:crash|segfault|leak|deadlock|race|hang|corrupt|overflow|security|vulnerab|cve-|xss"
+    r"\b(?:crash|segfault|leak|deadlock|race|hang|corrupt|(?:buffer|integer|stack).overflow"
+    r"|security|vulnerab|cve-|xss"
     r"|data loss|regression|out.of.bounds|use.after.free|infinite|incorrect|wrong"
     r"|panic|oom\b|injection)"
 )
@@ -43,6 +45,7 @@ class Piece(Struct, frozen=True, gc=False):
     month: str
     place: str | None  # the area, if it is worth naming in a sentence
     weight: float  # orders one list of work; it is never shown, and never compares people
+    is_telling: bool  # false for a title of one word, or one made from file names
 
     @property
     def ref(self) -> Ref:
@@ -98,7 +101,9 @@ def _piece(work: WorkItem, undone: Mapping[str, Change], mask: Mask) -> Piece:
         reverted=revert is not None,
     )
     place = item.area if area and is_a_part(area, lead.repository) else None
-    return Piece(item, work.month, place, _weight(item, changes) - (0 if is_specific else 4))
+    weight = _weight(item, changes) - (0 if is_specific else 4)
+    is_telling = is_specific and (" " in title or not title.isascii())
+    return Piece(item, work.month, place, weight, is_telling)
 
 
 def _standing_revert(work: WorkItem, undone: Mapping[str, Change]) -> Change | None:
@@ -133,7 +138,8 @@ def _weight(item: Item, changes: Sequence[Change]) -> float:
         (-1.5, "example" in area or "sample" in area),
         # These titles tell a reader little: two words, a list of things, or no verb.
         (-2, title.count(" ") < 2),
-        (-1, ", " in title or "; " in title or title.endswith("…")),
+        (-1, len(title) > _LONG_TITLE or ", " in title or "; " in title),
+        (-2, title.endswith("…")),
         (-1.5, not title.startswith(_NOVEL) and opening_of(item.title) is None),
     )
     return weight + sum(points for points, applies in signs if applies)

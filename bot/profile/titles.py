@@ -31,6 +31,7 @@ _SORT_OF_THING = re.compile(
 _REVERTED = re.compile(
     r'(?:(?:revert|back out)(?: D\d+)?:? ["“]|revert D\d+: )+(\w.*?|\[.+?)["”]*$', re.I
 )
+_PLAIN_WORD = re.compile(r"[a-zà-ÿа-я]+(?:[-'’][a-z]+)*[,:]?")
 _FIRST_COMMIT = re.compile(r"(?:initial|first) commit|init$", re.I)
 _VERBS = {
     Kind.FEATURE: "Extend",
@@ -99,11 +100,7 @@ def _adds_to(scope: str, area: str | None) -> bool:
 def _capitalised(text: str) -> str:
     """Unless it starts with a name from the code, such as "iOS" or "run_model"."""
     first = text.partition(" ")[0]
-    return (
-        text[:1].upper() + text[1:]
-        if first.replace("-", "").isalpha() and first.islower() and first.isascii()
-        else text
-    )
+    return text[:1].upper() + text[1:] if _PLAIN_WORD.fullmatch(first) else text
 
 
 def _told_elsewhere(lead: Change) -> str | None:

@@ -69,6 +69,30 @@ def test_other_work_stays_apart(later):
     assert len(group([first, change(**later)])) == 2
 
 
+def test_work_that_builds_on_a_feature_is_its_own():
+    assert (
+        shape(
+            change("Add graph passes", FEATURE, ["+passes.py"]),
+            change("Add ReorderInputs to the graph passes", FEATURE, ["passes.py"]),
+        )
+        == [(FEATURE, 1)] * 2
+    )
+
+
+def test_a_feature_does_not_swallow_the_fix_before_it():
+    assert shape(
+        change("Fix the command palette", FIX), change("Add zoom to the command palette")
+    ) == [(FIX, 1), (FEATURE, 1)]
+
+
+def test_commits_of_one_ticket_are_one_item():
+    changes = change("SHOP-4: Add a cart"), change("[SHOP-4] Total the prices", files=["b.py"])
+    assert shape(*changes, change("SHOP-40 Add coupons", files=["c.py"])) == [
+        (FEATURE, 2),
+        (FEATURE, 1),
+    ]
+
+
 def test_numbered_features_are_not_one():
     assert shape(*(change(f"Add report {n}") for n in range(3))) == [(FEATURE, 1)] * 3
 

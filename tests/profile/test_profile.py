@@ -65,6 +65,17 @@ def test_a_thousand_commits_take_a_paragraph():
     assert max(len(overview), *(len(plain(m.summary)) for m in profile.months)) < 600
 
 
+def test_a_month_gives_its_figures_where_it_cannot_name_everything():
+    parts = ["lexer", "printer", "loader", "linker", "optimizer"]
+    changes = [change(f"Fix the {part}", FIX, [f"engine/{part}.py"]) for part in parts]
+    assert plain(profile_of(*changes).months[0].summary).startswith(
+        "Contributed 5 fixes. In engine/"
+    )
+    assert plain(profile_of(*changes[:3]).months[0].summary) == (
+        "In engine/, fixed the lexer, the printer and the loader."
+    )
+
+
 def test_no_work_and_only_helping_are_said_plainly():
     assert plain(profile_of().overview) == "Mira Okafor has no work on record in this period."
     shared = change("Add undo", by=TOMAS, coauthors=[MIRA])

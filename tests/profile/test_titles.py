@@ -87,6 +87,9 @@ def test_a_title_that_github_cut_is_whole_again():
         ("Stricter link checks", FIX, "contributed the fix “Stricter link checks”"),
         ("Optimized kernels for ARM", FEATURE, "contributed “Optimized kernels for ARM”"),
         ("Export of large files", FEATURE, "contributed “Export of large files”"),
+        ("Better fill rendering", FEATURE, "contributed “Better fill rendering”"),
+        ("Pad token fix in the exporter", FIX, "contributed “Pad token fix in the exporter”"),
+        ("Get rid of globals", Kind.REFACTOR, "got rid of globals"),
         ("Añadir búsqueda", FEATURE, "contributed “Añadir búsqueda”"),
     ],
 )

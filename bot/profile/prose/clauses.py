@@ -51,13 +51,19 @@ def clause(title: str, kind: Kind, *, brief: bool = False) -> Clause:
         if telling and telling[0] is not opening and not _REFERS_BACK.search(telling[0].rest):
             actions = [("", telling[0])]
     first = actions[0][1]
-    if verbs.is_behaviour(first.verb) or first.rest.startswith("between "):
-        # "Show a warning" is what the program now does, not what its author did.
+    if _is_behaviour(first):
         whole = first if len(actions) == 1 else opening
         return Clause(_BROUGHT_ABOUT.get(kind, "made a change to"), whole.text)
     said = _past(first)
     more = "".join(f"{link}{_past(one).verb} {_past(one).rest}" for link, one in actions[1:])
     return Clause(said.verb, said.rest + more, is_compound=bool(more))
+
+
+def _is_behaviour(action: Opening) -> bool:
+    """A title such as "Show a warning" is what the program now does, not what its author did."""
+    if action.verb == "get" and re.search(r"\b(?:rid|ready|working)\b", action.rest):
+        return False
+    return verbs.is_behaviour(action.verb) or action.rest.startswith("between ")
 
 
 def _past(action: Opening) -> Clause:

@@ -18,14 +18,15 @@ def with_whom(tally: Tally, assisted: Sequence[Piece], subject: str) -> list[Wor
     reviewed = _reviewed(tally.reviews)
     if shared and coauthored:
         # The same names would come twice.
-        coauthored = f"co-authored {count(len(tally.coauthored), 'commit')} by others"
+        coauthored = f"co-authored {len(tally.coauthored):,} more"
         shared, coauthored = [shared, ", and ", coauthored], []
     sentences: list[Words] = [[subject, part] for part in (shared, coauthored) if part]
     return [*sentences, [subject, ALSO if sentences else "", reviewed] if reviewed else []]
 
 
 def _shared(authored: Sequence[Change]) -> Words:
-    shared = [c for c in authored if any(not person.is_hidden for person in c.coauthors)]
+    shown = (change for change in authored if not change.author.is_hidden)
+    shared = [c for c in shown if any(not person.is_hidden for person in c.coauthors)]
     partners = _most_often(person for change in shared for person in change.coauthors)
     if not partners:
         return []

@@ -30,7 +30,9 @@ def overview(summary: Summary, areas: Sequence[Sequence[Piece]], pieces: Sequenc
     """`areas` hold what shipped, and `pieces` everything that may be named."""
     _, fixes, rest = work.split([piece for piece in pieces if not piece.item.reverted])
     news: list[Words] = []
-    for group in areas[:4]:
+    placed = [group for group in areas[1:] if group[0].place]
+    unplaced = [group for group in areas[1:] if not group[0].place]
+    for group in [*areas[:1], *placed, *unplaced[:1]][:4]:
         area = group[0].place
         opening: Words = ["in ", place(area), ", "] if area else "elsewhere, " if news else ""
         told = work.highlights(group, 2)

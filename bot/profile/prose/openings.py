@@ -12,9 +12,10 @@ ORDINARY = word_set(
     initial basic broken old several test tests unit bug bugs typo typos error issue example
     examples docs documentation model default option build script"""
 )
-_ADVERBS = word_set("also always only just never now first further better auto")
+_ALSO_ADJECTIVES = word_set("first further better auto early nightly")
+_ADVERBS = _ALSO_ADJECTIVES | word_set("also always only just never now")
 _AFTER_A_NOUN = word_set(
-    "of is are was were does doesn't should can can't cannot will has fails = -"
+    "of is are was were does doesn't should can can't cannot will has fails = - +"
 )
 _CHANGE_NOUNS = word_set(
     """fix fixes update updates improvement improvements change changes cleanup cleanups support
@@ -52,6 +53,10 @@ def opening_of(text: str, kind: Kind | None = None) -> Opening | None:
     verb = verbs.base_form(first, lowered)
     if verb is None or _is_a_noun(first, verb, rest.lower(), kind):
         return None
+    # "Better fill rendering"
+    sure = verbs.is_plainly_a_verb(verb) or verbs.is_seldom_a_noun(verb)
+    if adverb in _ALSO_ADJECTIVES and not sure:
+        return None
     if following.istitle() and lowered in ORDINARY:
         rest = f"{lowered} {tail}".strip()
     return Opening(adverb, verb, rest)
@@ -69,4 +74,6 @@ def _is_a_noun(word: str, verb: str, rest: str, kind: Kind | None) -> bool:
         return verb not in _TAKE_FOR
     if verbs.is_seldom_a_noun(verb) or verb == "support":
         return False
+    if kind is Kind.FIX and " fix in " in rest:
+        return True
     return last in _CHANGE_NOUNS or (kind is Kind.FIX and last in _FAULT_NOUNS)

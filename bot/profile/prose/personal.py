@@ -4,13 +4,23 @@ from collections import Counter
 from collections.abc import Sequence
 
 from bot.analysis.changes import Person
+from bot.analysis.facts import Kind
 from bot.analysis.skills.vocabulary import vocabulary
 from bot.profile.areas import SUPPORTING
 from bot.profile.model import RepositoryWork, Skill, Totals
 from bot.profile.pieces import DELIVERED, Piece, Story
 from bot.profile.prose import work
 from bot.profile.prose.company import with_whom
-from bot.profile.prose.sentences import Words, listed, name, place, prose, titled, work_done
+from bot.profile.prose.sentences import (
+    Words,
+    cited_in,
+    listed,
+    name,
+    place,
+    prose,
+    titled,
+    work_done,
+)
 from bot.profile.text import Prose, Span
 from bot.profile.totals import Tally
 from bot.profile.user_words import public
@@ -48,13 +58,12 @@ def overview(
 
 def month_summary(tally: Tally, story: Story) -> Prose:
     totals, pieces, continued = tally.totals(), story.begun, story.continued
-    sentences: list[Words] = []
-    only_place = None
-    # Where not every feature and fix can be named, their number comes first.
-    if pieces and (totals.features + totals.bugs >= _ROOM or totals.bugs > 3):
+    sentences = work.tell(pieces, "", room=_ROOM)
+    # Where not every feature and fix is named, their number comes first.
+    if {p.ref for p in pieces if p.item.kind in (Kind.FEATURE, Kind.FIX)} - cited_in(sentences):
         focus, only_place = _focus(pieces)
-        sentences.append(["contributed ", _size(totals), focus])
-    sentences += work.tell(pieces, "", room=_ROOM, known_place=only_place)
+        sentences = work.tell(pieces, "", room=_ROOM, known_place=only_place)
+        sentences.insert(0, ["contributed ", _size(totals), focus])
     if pieces:
         continued = [piece for piece in continued if piece.item.kind in DELIVERED]
     if continued:
@@ -110,10 +119,11 @@ def _tools(skills: Sequence[Skill]) -> Words:
     """As in "they worked in Go, with gRPC, on networking". Tests and CI come last."""
 
     def foremost(category: str, most: int) -> list[str]:
-        found = sorted((s for s in skills if s.category == category), key=lambda s: -s.commits)
+        found = [skill for skill in skills if skill.category == category]
         if category != "language":
             found = [skill for skill in found if _is_a_subject(skill)] or found
-        frequent = [skill for skill in found[:most] if 4 * skill.commits >= found[0].commits]
+        top = max((skill.commits for skill in found), default=0)
+        frequent = [skill for skill in found if 4 * skill.commits >= top][:most]
         return [_in_a_sentence(skill) for skill in frequent]
 
     links = (("in ", "language", 2), ("with ", "library", 3), ("on ", "field", 3))

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle, groupby
 
 from bot.analysis.changes import Person
+from bot.analysis.subjects import word_set
 from bot.profile import areas
 from bot.profile.pieces import Piece
 from bot.profile.prose.clauses import Clause, clause
-from bot.profile.text import Prose, Span
+from bot.profile.text import Prose, Ref, Span
 from bot.profile.user_words import public
 from bot.profile.wording import count
 
@@ -16,7 +17,7 @@ Words = str | Span | Sequence["Words"]
 
 # The verbs that several titles can share, with the form that they then take if it differs.
 _SHARED_VERBS = dict.fromkeys(
-    ("added", "fixed", "implemented", "introduced", "updated", "removed", "contributed"), ""
+    word_set("added contributed enabled fixed implemented improved introduced removed updated"), ""
 ) | {"contributed the fix": "contributed the fixes"}
 _DIGITS = dict(
     zip(
@@ -84,6 +85,10 @@ def listed(parts: Sequence[Words]) -> Words:
     elif any(" and " in text or ", " in text or len(text) > 60 for text in texts):
         last = ", and "
     return [*([part, comma] for part in parts[:-2]), parts[-2], last, parts[-1]]
+
+
+def cited_in(words: Words) -> set[Ref]:
+    return {span.ref for span in _spans(words) if span.ref}
 
 
 def name(person: Person) -> Span:

@@ -101,6 +101,8 @@ JOINED = {
     "fallback": "fall back",
     "workaround": "work around",
     "fixup": "fix up",
+    "bugfix": "fix",
+    "hotfix": "fix",
     "impl": "implement",
     "rm": "remove",
 }

@@ -15,6 +15,7 @@ from bot.profile.wording import count
 
 _MENDS = re.compile(r"fix|contributed|correct|prevent|avoid|handle|resolve|guard|repair|stopped")
 _WORTH_COUNTING = 8
+_SHORT = 130
 _FEW = 2
 _CANDIDATES = 60
 _ALIKE = 0.4
@@ -38,7 +39,7 @@ def split(pieces: Sequence[Piece]) -> tuple[list[Piece], list[Piece], list[Piece
     )
 
 
-def by_place(pieces: Iterable[Piece]) -> dict[str | None, list[Piece]]:
+def _places(pieces: Iterable[Piece]) -> dict[str | None, list[Piece]]:
     """Places come in the order of their first piece."""
     found: dict[str | None, list[Piece]] = {}
     for piece in pieces:
@@ -67,16 +68,23 @@ def tell(
     delivered, fixes, rest = split(pieces)
     for_fixes = min(len(fixes), max(2, min(room - len(delivered), 3)))
     told = highlights(_favouring_busy_places(delivered), room - for_fixes)
-    told_fixes = highlights(fixes, for_fixes)
+    told_fixes = _in_sentences(highlights(fixes, for_fixes))[0]
     spare = min(room - len(told) - len(told_fixes), 3 if len(pieces) <= room else 2)
-    told_rest = highlights(rest, max(spare, 1 if rest and rest[0].item.result else 0))
+    worth_telling = [piece for piece in rest if piece.is_telling]
+    if len(pieces) <= _FEW or not (worth_telling or told or told_fixes):
+        worth_telling = rest
+    has_result = any(piece.item.result for piece in worth_telling[:1])
+    told_rest = _in_sentences(highlights(worth_telling, max(spare, has_result)))[0]
+
     sentences: list[Words] = []
+    places = {known_place} if known_place else set()
     for group in filter(None, (told, told_fixes, told_rest)):
-        if not sentences or len(pieces) <= _FEW:
-            sentences += _by_place(group, subject, known_place, follows=bool(sentences))
-        elif group is told_fixes and not any(map(reads_as_a_fix, group)):
+        if group is told_fixes and not any(map(reads_as_a_fix, group)):
             purpose = "to fix a bug, " if len(group) == 1 else "to fix bugs, "
             sentences.append([purpose, subject, did(group)])
+        elif not sentences or len(pieces) <= _FEW:
+            sentences += _by_place(group, subject, places, follows=bool(sentences))
+            places = {piece.place for piece in group if piece.place}
         else:
             sentences.append([subject, ALSO if subject or group is told_rest else "", did(group)])
         if group is told:
@@ -95,21 +103,28 @@ def _favouring_busy_places(pieces: Sequence[Piece]) -> list[Piece]:
 
 
 def _by_place(
-    pieces: Sequence[Piece], subject: str, known_place: str | None, *, follows: bool
+    pieces: Sequence[Piece], subject: str, named: set[str], *, follows: bool
 ) -> list[Words]:
+    """`named` are the places that the sentence before has given."""
     sentences: list[Words] = []
-    groups = by_place(pieces)
-    if list(groups) == [known_place]:
-        groups = {None: list(pieces)}
+    groups = _places(pieces)
     for where, group in groups.items():
-        also = ALSO if follows or sentences else ""
-        start: Words = ["in ", place(where), ", ", subject] if where else [subject, also]
-        # A sentence bears three short titles, or two long ones.
-        fit = 3 if len(group) != 4 and sum(len(p.item.title) for p in group[:3]) < 130 else 2
-        sentences.append([start, did(group[:fit])])
-        if group[fit:]:
-            sentences.append([subject, ALSO, did(group[fit:])])
+        start: Words = [subject, ALSO if follows else ""]
+        if where and (sentences or {where} != named):
+            start = ["in ", place(where), ", ", subject]
+        elif sentences:
+            start = ["elsewhere, ", subject]
+        for few in _in_sentences(group):
+            sentences.append([start, did(few)])
+            start = [subject, ALSO]
     return sentences
+
+
+def _in_sentences(pieces: Sequence[Piece]) -> list[list[Piece]]:
+    """A sentence bears three short titles, or two long ones."""
+    fit = 3 if len(pieces) != 4 and sum(len(p.item.title) for p in pieces[:3]) < _SHORT else 2
+    rest = pieces[fit:]
+    return [list(pieces[:fit]), *(_in_sentences(rest) if rest else ())]
 
 
 def recurring(pieces: Sequence[Piece], told: Sequence[Piece]) -> Words:

@@ -1,0 +1,31 @@
+from bot.indexing.clones import open_clone
+from bot.indexing.stages import fill
+from bot.indexing.views import load_profile
+from bot.profile.text import plain
+from tests.repos import Repo, lines
+
+
+def test_a_real_history_gives_items_skills_and_cited_prose(tmp_path):
+    repo = Repo(tmp_path / "orchard")
+    export = "import pandas as pd\n" + lines(40, "#")
+    feature = repo.commit(
+        "feat: add CSV export (#1)\n\nExport time: 9s -> 2s", {"report/export.py": export}
+    )
+    follow_up = repo.commit("fix: quote the CSV export (#2)", {"report/export.py": export + "#\n"})
+    cache = repo.commit("feat: add a result cache (#3)", {"store/cache.py": lines(9, "#")})
+    repo.git("revert", "--no-edit", cache)
+
+    ledger, git = open_clone(str(repo.path), tmp_path / "data")
+    (person,) = {change.author for change in ledger.changes_by_sha([feature])}
+    fill(ledger, git, person=person, imports=True)
+    profile = load_profile([(ledger, person)])
+
+    (month,) = profile.months
+    assert [([ref.sha for ref in item.commits], item.reverted) for item in month.items] == [
+        ([feature, follow_up], False),
+        ([cache], True),
+    ]
+    assert (profile.totals.features, profile.totals.bugs) == (2, 0)
+    assert {skill.name: skill.evidence[0].sha for skill in profile.skills}["pandas"] == feature
+    assert "added CSV export (reporting export time from 9s to 2s)" in plain(month.summary)
+    assert next(span.ref.pull for span in month.summary if span.ref) == 1
