@@ -1,5 +1,6 @@
 """The `byline` command: its subcommands, and how failures reach the terminal."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -49,6 +50,8 @@ def byline(
 
 
 def main() -> None:
+    # A history is many small objects without cycles, which Python would scan again and again.
+    gc.set_threshold(100_000)
     try:
         app()
     except KeyboardInterrupt:

@@ -114,7 +114,7 @@ def parse_diffs(fields: Iterable[bytes], absent: frozenset[str]) -> Iterator[Dif
             if listed <= FILES_IN_A_COMMIT:
                 headers.append((field, path, old_path))
             if absent:
-                missing.update(absent.intersection(_blobs_of(field)))
+                missing.update(absent.intersection(field.decode().split(" ")))
         files: list[FileChange] = []
         counted = added_past_limit = deleted_past_limit = 0
         while field is not None and counted < listed:

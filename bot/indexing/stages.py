@@ -4,11 +4,9 @@ import zlib
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
-from msgspec.structs import replace
-
 from bot.analysis import imports as import_rules
 from bot.analysis.changes import Person
-from bot.analysis.facts import Commit, FileChange
+from bot.analysis.facts import FileChange
 from bot.analysis.files.rules import built_in_rule
 from bot.analysis.kinds import classify as kinds
 from bot.analysis.period import ALL_TIME, Period
@@ -99,18 +97,24 @@ class _Stages:
 
         def save(shas: Sequence[str], diffs: list[Diff]) -> None:
             fresh = {diff.sha: diff for diff in diffs}
-            stored = self._load(shas)
-            self._save(
-                [_diff_row(commit, fresh[commit.sha]) for commit in stored if commit.sha in fresh],
-                [_kind_row(commit) for commit in stored if commit.sha not in fresh],
-            )
+            counted, reclassified = [], []
+            for sha, subject, body, stored in self._messages(shas):
+                files = fresh[sha].files if sha in fresh else _decoded(stored)
+                kind = kinds.classify(subject, body, files).value
+                row = {"key": sha, "kind": kind, KIND: VERSIONS[KIND]}
+                if sha in fresh:
+                    counted.append(row | _diff_columns(fresh[sha]))
+                else:
+                    reclassified.append(row)
+            self._save(counted, reclassified)
 
         return self._run("Counting lines", list(behind), read, save)
 
     def imports(self, scopes: Sequence[Selection]) -> bool:
         def read(shas: Sequence[str]) -> dict[str, set[str]]:
             found: dict[str, set[str]] = {sha: set() for sha in shas}
-            scanned = [commit.sha for commit in self._load(shas) if _is_worth_scanning(commit)]
+            stored = self._messages(shas)
+            scanned = [sha for sha, *_, files in stored if _is_worth_scanning(_decoded(files))]
             for sha, path, lines in read_added_lines(self._git, scanned, _is_scanned):
                 found[sha] |= import_rules.libraries_in(path, lines)
             return found
@@ -163,10 +167,9 @@ class _Stages:
                 return False
         return True
 
-    def _load(self, shas: Sequence[str]) -> list[Commit]:
+    def _messages(self, shas: Sequence[str]) -> Sequence[tuple[str, str, str, bytes | None]]:
         with self._ledger.db.read() as connection:
-            found = commits.load(connection, self._ledger.history_id, Selection(shas=shas))
-            return [stored.commit for stored in found]
+            return commits.messages(connection, self._ledger.history_id, shas)
 
     def _save(self, *updates: Sequence[dict[str, Any]]) -> None:
         with self._ledger.db.write() as connection:
@@ -185,29 +188,23 @@ def _batches(shas: Sequence[str]) -> Iterator[Sequence[str]]:
         start += size
 
 
-def _done(*stages: str) -> dict[str, int]:
-    return {stage: VERSIONS[stage] for stage in stages}
+def _done(stage: str) -> dict[str, int]:
+    return {stage: VERSIONS[stage]}
 
 
-def _diff_row(commit: Commit, diff: Diff) -> dict[str, Any]:
-    return _kind_row(replace(commit, files=diff.files)) | {
-        "files": commits.encode(diff.files),
-        "absent": None if diff.absent is None else " ".join(diff.absent),
-        FILES: VERSIONS[FILES],
-    }
+def _decoded(files: bytes | None) -> tuple[FileChange, ...]:
+    return commits.decode_files(files) if files else ()
 
 
-def _kind_row(commit: Commit) -> dict[str, Any]:
-    kind = kinds.classify(commit.subject, commit.body, commit.files)
-    return {"key": commit.sha, "kind": kind.value, KIND: VERSIONS[KIND]}
+def _diff_columns(diff: Diff) -> dict[str, Any]:
+    absent = None if diff.absent is None else " ".join(diff.absent)
+    return {"files": commits.encode(diff.files), "absent": absent, FILES: VERSIONS[FILES]}
 
 
-def _is_worth_scanning(commit: Commit) -> bool:
-    def adds_imports(file: FileChange) -> bool:
-        return file.added > 0 and _is_scanned(file.path)
-
-    lines = sum(file.added + file.deleted for file in commit.files)
-    return lines <= MOST_LINES_SCANNED and any(map(adds_imports, commit.files))
+def _is_worth_scanning(files: Sequence[FileChange]) -> bool:
+    if sum(file.added + file.deleted for file in files) > MOST_LINES_SCANNED:
+        return False
+    return any(file.added and _is_scanned(file.path) for file in files)
 
 
 def _is_scanned(path: str) -> bool:

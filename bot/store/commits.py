@@ -131,6 +131,15 @@ def load(
         yield StoredCommit(commit, key, landed_at, merged_by, named_pull, tied_pull, is_filled)
 
 
+def messages(
+    connection: Connection, history_id: int, shas: Collection[str]
+) -> Sequence[tuple[str, str, str, bytes | None]]:
+    """Each commit's sha, subject, body and encoded files."""
+    query = select(commits.c.sha, commits.c.subject, commits.c.body, commits.c.files)
+    conditions = _conditions(connection, history_id, Selection(shas=shas))
+    return connection.execute(query.where(*conditions)).all()
+
+
 def signatures_of(connection: Connection, history_id: int, shas: Collection[str]) -> dict[str, int]:
     conditions = _conditions(connection, history_id, Selection(shas=shas))
     rows = connection.execute(select(commits.c["sha", "signature_id"]).where(*conditions))

@@ -66,9 +66,10 @@ def language_of(path: str, header_language: str = "C") -> str | None:
     if ending == ".h":
         return header_language
     table = _table()
-    stem = name.partition(".")[0]
-    keys = (name, ending.lower(), stem if stem in ("Dockerfile", "Makefile") else "")
-    return next((table[key] or None for key in keys if key in table), None)
+    language = table.get(name, table.get(ending.lower()))
+    if language is None and name.startswith(("Dockerfile.", "Makefile.")):
+        return name.partition(".")[0]
+    return language or None
 
 
 def header_language_of(paths: Iterable[str]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from bot.analysis.facts import FileChange
 from bot.analysis.files.attributes import GENERATED, LANGUAGE, VENDORED, Attributes
@@ -13,25 +14,25 @@ LARGE_DATA_LINES = 1000
 
 _GENERATED_FILE = "generated file"
 _VENDORED_FILE = "vendored file"
+_LOG_FILE = "log file"
 _DATA_FILE = "data file"
-_MAYBE_DATA = re.compile(r"\.(?:json|xml|ya?ml|txt|plist|out|bin|obj|model)$(?<!lists\.txt)")
-_BY_NAME = re.compile(
-    r"""(?P<lock>(?:\.lock(?:b|file)?|[-.]lock\.(?:json|ya?ml|hcl|toml)|^npm-shrinkwrap\.json
-            |^go(?:\.work)?\.sum|^package\.resolved|^pylock\.(?:.*\.)?toml)$)
-      |(?P<log>\.log(?:\.\d+)?$|^nohup\.out$|(?:^|[_.-])logs?(?:[_.-].*)?\.(?:txt|out)$)
-      |(?P<data>\.(?:csv|tsv|jsonl|ndjson|geojson|topojson|dat|arff|svg|har|pem|crt|bpe|tiktoken)$)
-      |(?P<generated>(?:[.-]min\.(?:m?js|css)|\.(?:m?js|css)\.map|\.bundle\.js|\.snap|\.pbxproj
-            |_pb2(?:_grpc)?\.pyi?|\.pb\.(?:go|gw\.go|cc|h|swift|dart)|_pb\.(?:js|d\.ts|rb)
-            |\.(?:g|freezed)\.dart|\.designer\.cs|[._](?:generated|gen)\.(?:go|ts|js|cs|rs)
-            |[._]generated\.\w+|^zz_generated.*|^gradlew(?:\.bat)?|^mvnw(?:\.cmd)?)$)""",
-    re.VERBOSE,
-)
-_RULE_OF_GROUP = {
-    "lock": "lock file",
-    "log": "log file",
-    "data": _DATA_FILE,
-    "generated": _GENERATED_FILE,
+# How a file's name ends, in lower case. One that starts with a slash is the whole name.
+_ENDINGS = {
+    "lock file": """.lock .lockb .lockfile -lock.json .lock.json -lock.yaml -lock.yml .lock.yaml
+        .lock.yml .lock.hcl /npm-shrinkwrap.json /go.sum /go.work.sum /package.resolved
+        /pylock.toml""",
+    _LOG_FILE: ".log /nohup.out",
+    _DATA_FILE: """.csv .tsv .jsonl .ndjson .geojson .topojson .dat .arff .svg .har .pem .crt .bpe
+        .tiktoken""",
+    _GENERATED_FILE: """.min.js -min.js .min.mjs .min.css -min.css .js.map .mjs.map .css.map
+        .bundle.js .snap .pbxproj _pb2.py _pb2.pyi _pb2_grpc.py .pb.go .pb.gw.go .pb.cc .pb.h
+        .pb.swift .pb.dart _pb.js _pb.d.ts _pb.rb .g.dart .freezed.dart .designer.cs .gen.go _gen.go
+        .gen.ts /gradlew /gradlew.bat /mvnw /mvnw.cmd""",
 }
+_RULES_BY_ENDING = [(rule, tuple(endings.split())) for rule, endings in _ENDINGS.items()]
+_MAYBE_DATA = (".json", ".xml", ".yaml", ".yml", ".txt", ".plist", ".out", ".bin", ".obj", ".model")
+_LOG_NAME = re.compile(r"\.log\.\d+$|[/_.-]logs?(?:[_.-].*)?\.(?:txt|out)$")
+_GENERATED_NAME = re.compile(r"[._]generated\.\w+$|/zz_generated")
 _VENDORED_FOLDER = re.compile(
     r"(?:^|/)(?:_?vendor(?:ed)?|(?:third|3rd)[-_]?party|node_modules|bower_components"
     r"|site-packages|\.?venv|\.yarn)/|(?:^|/)(?-i:Pods)/",
@@ -68,9 +69,15 @@ class FileRules:
     def counts(self, path: str) -> bool:
         return (self._known.get(path) or self._learn(path))[0] is None
 
+    def _setting_for(self, path: str) -> str | None:
+        for pattern, matcher in self._settings:
+            if matcher.fullmatch(path):
+                return pattern
+        return None
+
     def _learn(self, path: str) -> tuple[str | None, str | None, bool]:
         attributes = self._attributes.of(path)
-        setting = next((text for text, matcher in self._settings if matcher.fullmatch(path)), None)
+        setting = self._setting_for(path)
         is_vouched_for = attributes.get(GENERATED) == "false" or setting is not None
         if not path:
             rule = "past the limit of files in a commit"
@@ -83,7 +90,9 @@ class FileRules:
             language: str | None = declared
         else:
             language = language_of(path, self._header_language)
-        may_be_data = not (rule or is_vouched_for) and bool(_MAYBE_DATA.search(path.lower()))
+        may_be_data = not (rule or is_vouched_for or language) and path.lower().endswith(
+            _MAYBE_DATA
+        )
         self._known[path] = verdict = (rule, language, may_be_data)
         return verdict
 
@@ -92,10 +101,25 @@ def built_in_rule(path: str, attributes: Mapping[str, str | None]) -> str | None
     for attribute in (GENERATED, VENDORED):
         if attributes.get(attribute) not in (None, "false"):
             return f"{attribute} in .gitattributes"
-    if attributes.get(VENDORED) is None and _VENDORED_FOLDER.search(path):
+    folder, _, name = path.rpartition("/")
+    is_vendored, is_generated = _folder_marks(folder)
+    if is_vendored and attributes.get(VENDORED) is None:
         return _VENDORED_FILE
     if attributes.get(GENERATED) is not None:
         return None
-    if named := _BY_NAME.search(path.rpartition("/")[2].lower()):
-        return _RULE_OF_GROUP[named.lastgroup or ""]
-    return _GENERATED_FILE if _GENERATED_FOLDER.search(path) else None
+    return _rule_of_name(f"/{name.lower()}") or (_GENERATED_FILE if is_generated else None)
+
+
+@lru_cache(maxsize=4096)
+def _folder_marks(folder: str) -> tuple[bool, bool]:
+    folder += "/"
+    return bool(_VENDORED_FOLDER.search(folder)), bool(_GENERATED_FOLDER.search(folder))
+
+
+def _rule_of_name(name: str) -> str | None:
+    for rule, endings in _RULES_BY_ENDING:
+        if name.endswith(endings):
+            return rule
+    if "log" in name and _LOG_NAME.search(name):
+        return _LOG_FILE
+    return _GENERATED_FILE if "generated" in name and _GENERATED_NAME.search(name) else None
