@@ -12,10 +12,12 @@ from bot.github.app import GitHubApp
 from bot.github.errors import GitHubError, NotFoundError
 from bot.github.manifest import build_manifest, convert_manifest
 from bot.indexing import credentials
+from bot.indexing.status import load_status
 from bot.store import backfills, repositories
 from bot.store.jobs import Job, owe
 from bot.web import operator_token, sessions
 from bot.web.setup_form import SetupForm, address_problem, problems, read_form
+from bot.web.sign_in import can_sign_in
 from bot.web.state import state
 
 REFRESH_SECONDS = 3
@@ -138,6 +140,7 @@ def _progress(app: GitHubApp) -> Response:
         unfinished = [each for each in served if not _is_read(each)]
         shown = sorted(served, key=_is_read)[:MOST_ROWS]
         counts = backfills.commits_read(connection, [each.id for each in shown])
+    causes = {failure.repository: failure.cause for failure in load_status(state().db).failed}
     awaited = "installed" in request.args and not served
     updating = bool(unfinished or awaited) and "paused" not in request.args
     page = render_template(
@@ -148,6 +151,8 @@ def _progress(app: GitHubApp) -> Response:
         total=len(served),
         unfinished=len(unfinished),
         counts=counts,
+        causes=causes,
+        signs_in_first=can_sign_in() and sessions.viewer() is None,
         awaited=awaited,
         updating=updating,
     )

@@ -61,6 +61,15 @@ def test_from_first_run_to_a_read_repository_without_a_restart(github, unconnect
     assert sign_in(byline.app.test_client(), github, github.user("mira")).status_code == 303
 
 
+def test_the_progress_page_says_why_a_repository_is_stuck(byline, github, tmp_path):
+    github.faults.next("503", path="info/refs", times=99)
+    github.install(github.repository("lumen/engine", Repo(tmp_path / "engine")))
+    byline.drain(allow_failures=True, within=0)
+    byline.client.get(operator_link(byline.settings, ""))
+    assert re.search(r"notice error[^<]*503", byline.client.get("/setup").text)
+    assert "Refresh" not in byline.client.get("/setup?paused=1").headers
+
+
 @pytest.mark.parametrize(
     ("fields", "owner", "extra"),
     [({}, "mira", {}), ({"organization": "@lumen", "gists": "on"}, "lumen", {"gists": "write"})],

@@ -170,3 +170,9 @@ def test_only_the_token_makes_an_operator(client, connected):
     assert (response.location, "Secure" in response.headers["Set-Cookie"]) == ("/", True)
     assert link.partition("=")[2] not in response.headers["Set-Cookie"]
     assert seen(client)["operator"]
+
+
+@pytest.mark.parametrize("host", ["", "bad host", "[", "a.example/path"])
+def test_a_malformed_host_header_is_no_server_error(client, host):
+    for path in ("/healthz", "/sign-in"):
+        assert client.get(path, environ_overrides={"HTTP_HOST": host}).status_code < 500

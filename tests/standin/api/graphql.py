@@ -13,6 +13,7 @@ interface Actor { login: String! }
 interface GitObject { oid: GitObjectID! }
 type User implements Actor { login: String!, databaseId: BigInt }
 type Bot implements Actor { login: String!, databaseId: BigInt }
+type Organization implements Actor { login: String! }
 type PageInfo { hasNextPage: Boolean!, endCursor: String }
 type GitActor { email: String, user: User }
 type GitActors { nodes: [GitActor] }
