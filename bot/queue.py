@@ -15,7 +15,7 @@ IN_PROCESS = "memory://localhost"
 WORK = "byline.work"
 SWEEP = "byline.sweep"
 CELERY_QUEUE = "byline"
-WAKE_GAP_SECONDS = 0.05
+WAKE_GAP_SECONDS = 0.2
 
 log = structlog.get_logger()
 

@@ -81,6 +81,8 @@ class Runner:
             if lease.job.kind not in self.handlers:
                 raise BylineError(f"This worker knows no job of the kind {lease.job.kind!r}.")
             self.handlers[lease.job.kind](context, lease.job)
+        except KeyboardInterrupt:  # Ctrl-C reached git too, and the process is about to stop.
+            error = Later(1)
         except Exception as raised:
             error = raised
         seconds = time.monotonic() - started

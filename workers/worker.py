@@ -46,8 +46,8 @@ class Worker:
         self._slots = {queue: threading.Semaphore(count) for queue, count in SLOTS.items()}
         self._database_is_up = True
 
-    def start(self) -> threading.Thread:
-        """Returns the thread that takes Celery's messages; it ends only if Celery gives up."""
+    def start(self) -> list[threading.Thread]:
+        """Returns its threads. If one ends, the worker is broken."""
         self._celery.task(self._work, name=WORK, shared=False, typing=False)
         self._celery.task(self._sweep, name=SWEEP, shared=False, typing=False)
         self._celery.set_default()
@@ -59,12 +59,15 @@ class Worker:
             without_heartbeat=True,
             without_mingle=True,
         )
-        self._repeat(self._show_life, heartbeats.BEAT_SECONDS)
-        self._repeat(self._prune_mirrors, PRUNE_MIRRORS_SECONDS)
-        consumer = threading.Thread(target=controller.start, name="celery", daemon=True)
-        consumer.start()
+        threads = [
+            self._repeating(self._show_life, heartbeats.BEAT_SECONDS),
+            self._repeating(self._prune_mirrors, PRUNE_MIRRORS_SECONDS),
+            threading.Thread(target=controller.start, name="celery", daemon=True),
+        ]
+        for thread in threads:
+            thread.start()
         self._wake()
-        return consumer
+        return threads
 
     def stop(self) -> None:
         """Asks the running jobs to stop, and hands back those that do not in time."""
@@ -108,14 +111,14 @@ class Worker:
             wanted = {row.id for row in repositories.sync_states(connection)}
         prune_mirrors(self._settings.data_dir, wanted)
 
-    def _repeat(self, chore: Callable[[], None], seconds: float) -> None:
+    def _repeating(self, chore: Callable[[], None], seconds: float) -> threading.Thread:
         def for_ever() -> None:
             while True:
                 with self._surviving_outage():
                     chore()
                 time.sleep(seconds)
 
-        threading.Thread(target=for_ever, name=chore.__name__, daemon=True).start()
+        return threading.Thread(target=for_ever, name=chore.__name__, daemon=True)
 
     @contextmanager
     def _surviving_outage(self) -> Iterator[None]:

@@ -41,7 +41,7 @@ def run_everything(repos: Sequence[str], host: str, port: int | None) -> None:
         worker = import_module("workers.worker").Worker(settings, db, celery)
         threads = [
             start_waitress(app, listener),
-            worker.start(),
+            *worker.start(),
             import_module("workers.schedule").start_clock(db, celery),
         ]
         index_in_background(clones, settings.data_dir)
@@ -68,9 +68,9 @@ def run_worker() -> None:
         stop_asked = _catch_stop_signals()
         celery = create_celery(settings.redis_url)
         worker = import_module("workers.worker").Worker(settings, db, celery)
-        consumer = worker.start()
+        threads = worker.start()
         log.info("worker started")
-        _run_until(stop_asked, [consumer], worker.stop)
+        _run_until(stop_asked, threads, worker.stop)
 
 
 def run_clock() -> None:

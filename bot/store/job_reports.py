@@ -73,7 +73,7 @@ def count_outcome(connection: Connection, kind: str, outcome: str, seconds: floa
     connection.execute(_add_outcome(connection.dialect.name), row)
 
 
-def outcome_totals(connection: Connection) -> Sequence[Row[Any]]:
+def outcome_totals(connection: Connection) -> Sequence[Row[str, str, int, float]]:
     """Rows of kind, outcome, count and seconds."""
     return connection.execute(select(outcomes).order_by(outcomes.c.kind, outcomes.c.outcome)).all()
 

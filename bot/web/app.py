@@ -1,6 +1,7 @@
 """The Flask application."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 from flask import Flask
 
@@ -26,6 +27,21 @@ def create_app(
     app.extensions["byline"] = State(settings, db, wake, clones)
     sessions.install(app, settings)
     site.install(app, settings)
-    for part in (webhook, health, metrics, operator_token, setup, sign_in):
+    for part in (health, metrics, operator_token, setup, sign_in):
         app.register_blueprint(part.blueprint)
+    _add_receiver(app)
     return app
+
+
+def _add_receiver(app: Flask) -> None:
+    """It is an app of its own: cookies and page headers were a quarter of a delivery's cost."""
+    receiver = Flask("bot.web.webhook", static_folder=None)
+    receiver.extensions["byline"] = app.extensions["byline"]
+    receiver.register_blueprint(webhook.blueprint)
+    pages = app.wsgi_app
+
+    def route(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        chosen = receiver.wsgi_app if environ.get("PATH_INFO") == "/webhook" else pages
+        return chosen(environ, start_response)
+
+    app.wsgi_app = route  # type: ignore[method-assign]

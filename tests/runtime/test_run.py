@@ -152,6 +152,14 @@ def test_a_worker_that_lost_its_lease_posts_nothing(byline, start, thread):
     assert byline.github.writes == []
 
 
+def test_a_job_whose_git_was_stopped_by_ctrl_c_has_not_failed(byline, start):
+    def interrupted(ctx, job):
+        raise KeyboardInterrupt
+
+    start(interrupted)
+    assert byline.step().outcome == "postponed"
+
+
 def test_a_shutdown_hands_back_a_job_that_it_could_not_wait_for(byline, start):
     def outlast_the_shutdown(ctx, job):
         byline.runner.stopping.set()
