@@ -90,9 +90,7 @@ def app(data: Json) -> values.AppInfo:
 
 @reader
 def hook_config(data: Json) -> values.HookConfig:
-    return values.HookConfig(
-        text(data.get("url")), text(data.get("content_type")), bool(data.get("secret"))
-    )
+    return values.HookConfig(text(data.get("url")), bool(data.get("secret")))
 
 
 @reader
@@ -133,7 +131,6 @@ def repository(data: Json) -> values.RepositoryInfo:
         disabled=bool(data.get("disabled")),
         has_issues=bool(data.get("has_issues", True)),
         default_branch=text(data["default_branch"]),
-        size_kb=number(data.get("size", 0)),
         pushed_at=optional_timestamp(data.get("pushed_at")),
     )
 

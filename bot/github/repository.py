@@ -73,10 +73,6 @@ class RepositoryClient:
         path = f"/issues/comments/{comment_id}/reactions"
         return payloads.identifier(self._send("POST", path, {"content": content}))
 
-    def unreact(self, comment_id: int, reaction_id: int) -> None:
-        with suppress(NotFoundError):
-            self._send("DELETE", f"/issues/comments/{comment_id}/reactions/{reaction_id}")
-
     def permission(self, account: Account) -> str:
         """One of admin, write, read and none. Everyone has `read` on a public repository."""
         level = self._permission(account)

@@ -16,7 +16,6 @@ class AppInfo(Struct, frozen=True):
 
 class HookConfig(Struct, frozen=True):
     url: str
-    content_type: str
     has_secret: bool
 
 
@@ -55,7 +54,6 @@ class RepositoryInfo(Struct, frozen=True):
     disabled: bool
     has_issues: bool
     default_branch: str
-    size_kb: int
     pushed_at: int | None
 
 

@@ -125,11 +125,7 @@ def _digest(secret: str) -> str:
 
 
 def _refuse_forged_forms() -> None:
-    # The webhook has its signature instead, and a request without a route goes nowhere.
-    if request.method in ("GET", "HEAD", "OPTIONS") or request.endpoint in (
-        None,
-        "webhook.receive",
-    ):
+    if request.method in ("GET", "HEAD", "OPTIONS") or request.endpoint is None:
         return
     if not matches(request.form.get("csrf_token"), session.get("csrf")):
         abort(403, "This form has expired, or came from another site. Reload it and try again.")

@@ -34,7 +34,7 @@ def use_a_repository(github, lumen):
     comment = repository.create_comment(1, "One")
     repository.edit_comment(comment.id, "Two"), repository.comment(comment.id)
     repository.comments(1, since=1_700_000_000)
-    repository.unreact(comment.id, repository.react(comment.id, "eyes"))
+    repository.react(comment.id, "eyes")
     repository.delete_comment(comment.id)
     issue = repository.create_issue("Summaries", "Monthly")
     repository.edit_issue(issue.number, title="Old", body="Closed", open=False)

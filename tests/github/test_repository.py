@@ -55,11 +55,8 @@ def test_our_issues_are_found_even_when_closed(lumen):
 
 def test_reacting_twice_leaves_one_reaction(lumen):
     comment = lumen.pull.comment(lumen.mira, "/profile")
-    [reaction] = {lumen.repository.react(comment.id, "eyes") for _ in range(2)}
+    assert lumen.repository.react(comment.id, "eyes") == lumen.repository.react(comment.id, "eyes")
     assert comment.reactions == ["eyes"]
-    lumen.repository.unreact(comment.id, reaction)
-    lumen.repository.unreact(comment.id, reaction)
-    assert comment.reactions == []
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,6 @@ class App:
     permissions: dict = field(default_factory=lambda: {**PERMISSIONS, "gists": "write"})
     events: list = field(default_factory=lambda: list(EVENTS))
     hook_url: str = ""
-    hook_content_type: str = "json"
     callback_urls: list | None = None  # None takes any
     setup_url: str | None = None
     public: bool = False

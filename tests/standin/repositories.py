@@ -25,7 +25,6 @@ class Repository:
         self.default_branch = head.removeprefix("ref: refs/heads/")
         self.archived = self.deleted = False
         self.has_issues = True
-        self.size_kb = 100
         self.created_at = self.pushed_at = github.now
         self.former_names = []
         self.threads = {}

@@ -115,7 +115,7 @@ def repository(it):
         "archived": it.archived,
         "has_issues": it.has_issues,
         "default_branch": it.default_branch,
-        "size": it.size_kb,
+        "size": 100,
         "pushed_at": iso(it.pushed_at),
     }
 

@@ -59,7 +59,7 @@ def get_hook(github, request):
     auth.require_app(request)
     app = github.app
     secret = {"secret": "********"} if app.webhook_secret else {}
-    return {"url": app.hook_url, "content_type": app.hook_content_type, **secret}
+    return {"url": app.hook_url, "content_type": "json", **secret}
 
 
 def edit_hook(github, request):

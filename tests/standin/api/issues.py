@@ -108,14 +108,6 @@ def react(github, request, repository, id):
     return Response(200 if earlier else 201, {**data, "user": shapes.user(github.app.bot)})
 
 
-def unreact(github, request, repository, id, reaction):
-    comment = _comment(repository, id)
-    _require_write(request, comment.thread)
-    if not comment.reaction_records.pop(reaction, None):
-        raise not_found()
-    return Response(204)
-
-
 def _thread(request, repository, number):
     thread = repository.threads.get(number)
     if not thread:
@@ -170,5 +162,4 @@ ROUTES = [
     route("PATCH", "/issues/comments/<#id>", edit_comment),
     route("DELETE", "/issues/comments/<#id>", delete_comment),
     route("POST", "/issues/comments/<#id>/reactions", react),
-    route("DELETE", "/issues/comments/<#id>/reactions/<#reaction>", unreact),
 ]
