@@ -17,15 +17,20 @@ _TRAILING_NUMBERS = re.compile(
 _CLOSING_NOTE = re.compile(
     r"[,.;]? [(\[]?(?:fix(?:es)?|close[sd]?|resolve[sd]?|refs?|see|issue):? #\d+[)\]]?\.?$", re.I
 )
+_STRAY_NUMBER = re.compile(r" ?\(#\d+(?:\)|$)(?: D\d+| ?Co-authored-by.*)?")
+_DANGLING = re.compile(
+    r"(?:[ ,:]+(?:and|as|at|by|for|from|in|of|on|per|re|see|this|to|with))+$", re.I
+)
 _SERIES = re.compile(
-    r"[(\[]?\b(?:\d{1,2}/(?:[nNxX]|\d{1,2}(?=[)\]]))|(?:[Pp]art|pt\.?) ?\d{1,2})\b[)\]]?"
+    r"[(\[](?:\d{1,2}/(?:[nNxX]|\d{1,2})|(?:[Pp]art|pt\.?) ?\d{1,2})[)\]]"
+    r"|(?<![(\[\w/])(?:\d{1,2}/[nN]|(?:[Pp]art|pt\.?) ?\d{1,2})(?![\w.)/])"
 )
 _MAY_BE_IN_A_SERIES = re.compile(r"/[nNxX\d]|t\.? ?\d")
 _DECORATION = re.compile(r"(?::[a-z_0-9+]+:|[^\w\[【(\"'“‘`./@$<#-]|[-.] )+")
 _EMOJI = re.compile("[\u2600-\u27bf\u2b50\ufe0f\u200d\U0001f000-\U0001faff]")
 _PREFIX = re.compile(
     r"[\[【](?P<tag>[^\]】]{0,48})[\]】]\s*[:：]?"
-    r"|(?:fixup|squash|amend)!"
+    r"|(?:fixup|squash|amend)!|(?i:fix(?:e[sd])?|close[sd]?)(?: issue)? #\d+ ?[:-]"
     rf"|(?:{TICKET}|(?:gh-|#)\d+)(?:[: ]|$)"
     r"|\w+ ?\((?P<within>[^)]{0,40})\)!?[:：]"
     r"|(?P<scope>[\w.`][\w./+&,`-]*(?: [\w./+&`-]+){0,3}?)!?(?: ?:(?= )|：| [-–—|](?= ))"
@@ -126,11 +131,18 @@ def without_pull_number(text: str) -> str:
     return text
 
 
+def without_dangling_end(text: str) -> str:
+    """For text from whose end a number or a link was taken: "Add a test for"."""
+    return _DANGLING.sub("", text)
+
+
 def _without_numbers(text: str) -> str:
     text = without_pull_number(text)
-    if "#" in text:
-        text = _CLOSING_NOTE.sub("", _TRAILING_NUMBERS.sub("", _CLOSING_NOTE.sub("", text)))
-    return text
+    if "#" not in text:
+        return text
+    bare = _CLOSING_NOTE.sub("", _TRAILING_NUMBERS.sub("", _CLOSING_NOTE.sub("", text)))
+    bare = _STRAY_NUMBER.sub("", bare)
+    return text if bare == text else without_dangling_end(bare)
 
 
 def _is_a_statement(words: list[str]) -> bool:

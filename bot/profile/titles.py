@@ -6,6 +6,7 @@ from functools import lru_cache
 from bot.analysis import subjects
 from bot.analysis.changes import Change
 from bot.analysis.facts import Kind
+from bot.analysis.kinds.declared import split_declaration
 from bot.analysis.work_items import WorkItem
 from bot.profile.bodies import paragraphs
 from bot.profile.prose.openings import opening_of
@@ -13,7 +14,7 @@ from bot.profile.user_words import public, shorten
 from bot.profile.wording import count, series
 
 _LONGEST = 110
-_URL = re.compile(r"(?: (?:in|at|from|for|see|of))? ?\(?https?://\S+")
+_URL = re.compile(r"(?: (?:in|at|from|for|see|of))? ?\(?https?://\w\S*")
 _LONG_PATH = re.compile(
     r"(?<![\w/.@:-])(?:[\w.-]+/){2,}([\w.-]+)(/?)|(?<![\w/.@:-])\w+/(\w+\.[a-z]{1,4})\b"
 )
@@ -33,6 +34,18 @@ _REVERTED = re.compile(
 )
 _PLAIN_WORD = re.compile(r"[a-zà-ÿа-я]+(?:[-'’][a-z]+)*[,:]?")
 _FIRST_COMMIT = re.compile(r"(?:initial|first) commit|init$", re.I)
+_REVERT_PREFIX = re.compile(r"\[revert\]|revert(?:\(.*?\))?!?:", re.I)
+_NO_MERE_THING = re.compile(
+    r"^(?:\w+(?:er|ed|ing|ly|n't) |(?:more|no|not|do|new|wip)\b)|\b(?:fix|updat|improv|chang|tweak"
+    r"|refactor|clean|redesign|re(?:work|write)|support|add|test|doc|perf)|ly$",
+    re.I,
+)
+_DECLARED_VERBS = {
+    Kind.FEATURE: "Add",
+    Kind.FIX: "Fix",
+    Kind.REFACTOR: "Refactor",
+    Kind.TEST: "Test",
+}
 _VERBS = {
     Kind.FEATURE: "Extend",
     Kind.FIX: "Fix",
@@ -46,10 +59,10 @@ def title_of(work: WorkItem, area: str | None) -> tuple[str, bool]:
     """The title, and whether it is in the author's words rather than made from file names."""
     subject = work.subject
     if quoted := _REVERTED.match(subject.text):
-        undone = _scoped(_tidy(subjects.parse(quoted[1]).text), "", area)
+        undone = _undone_title(quoted[1])
         # The revert of a revert has the kind of the work that it brings back.
         return f"Revert “{undone}”" if work.kind is Kind.REVERT else undone, True
-    text = _tidy(subject.text)
+    text = _with_declared_verb(_tidy(subject.text), work)
     if not subjects.has_topic(text):
         told = _told_elsewhere(work.lead)
         if not told and text and subjects.has_topic(part := subject.scope or subject.tag):
@@ -60,20 +73,43 @@ def title_of(work: WorkItem, area: str | None) -> tuple[str, bool]:
     return _scoped(text, subject.scope, area), True
 
 
+def _with_declared_verb(text: str, work: WorkItem) -> str:
+    """In "fix: login crash" and "revert: add undo", the prefix was the verb."""
+    if work.kind is Kind.REVERT:
+        needs_one = text and not re.match("revert|undo|back|roll|restore", text, re.I)
+        declared = needs_one and _REVERT_PREFIX.match(work.lead.commit.subject)
+        return f"Revert “{_undone_title(text)}”" if declared else text
+    is_a_thing = 0 < len(text.split()) <= 3 and text.isascii() and not _NO_MERE_THING.search(text)
+    if not is_a_thing or work.kind not in _DECLARED_VERBS or opening_of(text, work.kind):
+        return text
+    declared_kind, _ = split_declaration(work.lead.commit.subject)
+    return f"{_DECLARED_VERBS[work.kind]} {text}" if declared_kind is work.kind else text
+
+
+def _undone_title(subject: str) -> str:
+    return _scoped(_tidy(subjects.parse(subject.strip('"“” ')).text), "", None)
+
+
 def _tidy(text: str) -> str:
     text = public(text)
     if text.startswith(("1) ", "1. ")):
         text = re.sub(r"(?:^|(?<=[;,.] ))\d[.)] ", "", text)
     if "/" in text:
-        text = _LONG_PATH.sub(_last_part, _URL.sub("", text))
+        if "://" in text and (unlinked := _URL.sub("", text)) != text:
+            text = subjects.without_dangling_end(unlinked)
+        text = _LONG_PATH.sub(_last_part, text)
     if ". " in text or " * " in text or "Summary:" in text:
         first = _SENTENCE_END.split(text, maxsplit=1)[0]
-        text = first if subjects.has_topic(first) else text
+        text = first if subjects.has_topic(first) and _is_whole(first) else text
     if len(text) > _LONGEST:
         breaks = [found.start() for found in _BREAK.finditer(text, 30, _LONGEST)]
-        whole = [at for at in breaks if text.count("(", 0, at) == text.count(")", 0, at)]
+        whole = [at for at in breaks if _is_whole(text[:at])]
         text = text[: whole[-1]] if whole else shorten(text, _LONGEST)
     return text
+
+
+def _is_whole(text: str) -> bool:
+    return text.count("(") == text.count(")") and text.count('"') % 2 == 0
 
 
 def _last_part(path: re.Match[str]) -> str:
