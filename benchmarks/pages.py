@@ -3,8 +3,8 @@
     python -m benchmarks.pages CLONE [--requests N] [--data-dir FOLDER]
 
 The clone is stored as a public, installed repository on SQLite, with that person's quality metrics
-measured and shown where they have a GitHub account. The first view of each page follows a change
-to the history, so it builds what later views read from the cache. FOLDER keeps the database.
+measured and shown. The first view of each page follows a change to the history,
+so it builds what later views read from the cache. FOLDER keeps the database.
 """
 
 import argparse
@@ -22,6 +22,7 @@ from bot.analysis.changes import Person
 from bot.analysis.facts import Account
 from bot.analysis.period import ALL_TIME
 from bot.history.sources import open_source
+from bot.indexing.enrichment import record_accounts
 from bot.indexing.privacy import open_ledger
 from bot.indexing.quality.measure import measure
 from bot.indexing.stages import fill
@@ -68,12 +69,16 @@ def store(db: Database, settings: Settings, clone: str) -> Person:
         raise SystemExit(f"Nobody has a profile in {clone}.")
     busiest = max(contributors, key=lambda each: each.totals.commits + each.totals.coauthored)
     person, totals = busiest.person, busiest.totals
-    if person.account_id and person.login:
-        with db.write() as connection:
-            wishes.record(connection, 1, Account(person.account_id, person.login), quality=True)
-        measure(ledger, checkout.git, person)
-        measure(ledger, checkout.git, None)
-    print(f"{person.slug}: {totals.commits:,} commits and {totals.coauthored:,} co-authored")
+    account = Account(person.account_id or 2**40, person.login or "busiest-person")
+    own = (change.commit for change in ledger.changes(person) if not change.landed_by)
+    record_accounts(db, REPOSITORY.id, {commit.author.email.lower(): account for commit in own})
+    with db.write() as connection:
+        wishes.record(connection, REPOSITORY.owner_id, account, quality=True)
+    ledger = open_ledger(db, REPOSITORY, settings.github_web_url)
+    person = ledger.people.by_account(account.id) or person
+    measure(ledger, checkout.git, person)
+    measure(ledger, checkout.git, None)
+    print(f"{person.name}: {totals.commits:,} commits and {totals.coauthored:,} co-authored")
     return person
 
 

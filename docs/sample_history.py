@@ -10,42 +10,42 @@ from pathlib import Path
 
 MIRA = "Mira Okafor <7001+mira@users.noreply.github.com>"
 OTHERS = ("Jo Lindqvist <jo@lumen.example>", "Ann Talbot <ann@harbor.example>")
-START = datetime(2024, 10, 7, 10, tzinfo=UTC)
+START = datetime(2024, 12, 2, 10, tzinfo=UTC)
 
 # The file, the library that it imports, the feature, and a bug that turns up in it later.
 MIRAS_WORK = """
 search/ranking.py | numpy | BM25 ranking for full-text queries | division by zero on an empty index
-api/streaming.py | fastapi | streaming of large result sets | hang when a client disconnects
+api/streaming.py | fastapi | streaming of large result sets | a hang when a client disconnects
 storage/snapshots.py | boto3 | index snapshots to S3 | snapshots left behind by a failed upload
 search/facets.py | numpy | faceted search over tags and dates | wrong counts for nested tags
 console/QueryEditor.tsx | react | a query editor to the console |
 api/tokens.py | jwt | scoped API tokens | expired tokens being accepted for a minute
 search/synonyms.py | pydantic | synonym lists for each language |
-storage/compaction.rs | tokio | background compaction | race between merge and delete
-search/vectors.py | numpy | vector search with an HNSW index | crash on vectors of mixed length
+storage/compaction.rs | tokio | background compaction | a race between merge and delete
+search/vectors.py | numpy | vector search | a crash on vectors of mixed length
 api/limits.py | redis | rate limits for each token |
 storage/journal.rs | serde | a write-ahead log | lost writes after a power cut
 search/highlights.py | pydantic | highlighting of matched phrases | offsets in right-to-left text
 console/Timeline.tsx | react | a timeline of slow queries |
-api/bulk.py | fastapi | a bulk import endpoint | timeout on imports over 1 GB
+api/bulk.py | fastapi | a bulk import endpoint | a timeout on imports over 1 GB
 search/typos.py | numpy | typo tolerance for short queries |
 storage/replicas.py | sqlalchemy | read replicas with failover | stale reads after failover
 api/webhooks.py | httpx | webhooks for saved searches |
-search/hybrid.py | numpy | hybrid ranking of text and vectors | unstable order of equal scores
+search/hybrid.py | numpy | hybrid ranking of text and vectors | the order of equal scores
 storage/tiers.py | boto3 | cold storage for old segments |
 api/cursors.py | fastapi | cursor pagination to the search API | duplicate hits on the last page
 search/geo.py | numpy | filters by distance and polygon | distances across the date line
 search/cache.py | redis | a result cache for repeated queries | stale entries after a reindex
 """
 OTHERS_WORK = """
-cli/doctor.py | click | a health check command | exit code when the server is down
+cli/doctor.py | click | a health check command | the exit code when the server is down
 console/Schema.tsx | react | a schema browser to the console |
 api/metrics.py | prometheus_client | latency metrics for each route | double counting of retries
-cli/export.py | click | export of results as CSV | quoting of multi-line fields
+cli/export.py | click | export of results as CSV | the quoting of multi-line fields
 search/stemming.py | pydantic | stemming for Finnish and Turkish |
 storage/backups.py | boto3 | scheduled backups | backups skipped when the clocks change
 api/audit.py | sqlalchemy | an audit log of admin actions |
-console/Theme.tsx | react | a dark theme to the console | contrast of disabled buttons
+console/Theme.tsx | react | a dark theme to the console | the contrast of disabled buttons
 cli/migrate.py | click | a dry run to index migrations |
 search/phrases.py | numpy | exact phrase queries | phrases that span two fields
 """
@@ -67,11 +67,11 @@ def build(path: Path) -> Path:
     """A bare repository, the same on every run, that says it is github.com/lumen/engine."""
     chance = random.Random(7)
     commits = [
-        *_commits_of(MIRAS_WORK, (MIRA,), 16, chance),
-        *_commits_of(OTHERS_WORK, OTHERS, 36, chance),
+        *_commits_of(MIRAS_WORK, (MIRA,), 15, chance),
+        *_commits_of(OTHERS_WORK, OTHERS, 33, chance),
     ]
     commits.sort(key=lambda commit: commit[0])
-    stream = b"".join(_record(commit, number) for number, commit in enumerate(commits, 101))
+    stream = b"".join(map(_record, commits))
     _git("init", "-q", "--bare", "-b", "main", str(path))
     _git("-C", str(path), "remote", "add", "origin", "https://github.com/lumen/engine.git")
     _git("-C", str(path), "fast-import", "--quiet", stream=stream)
@@ -85,6 +85,9 @@ def _commits_of(
         path, library, feature, bug = (part.strip() for part in line.split("|"))
         author, when = authors[index % len(authors)], START + timedelta(index * days_apart)
         for gap, message, files in _steps(path, library, feature, bug, chance):
+            subject, _, body = message.partition("\n")
+            pull = 100 + index * days_apart + subject.startswith("Fix") + 400 * (author != MIRA)
+            message = f"{subject} (#{pull})\n{body}"
             when += timedelta(gap, minutes=7)
             when += timedelta(7 - when.weekday() if when.weekday() > 4 else 0)
             if author == MIRA and chance.random() < 0.08:
@@ -97,37 +100,35 @@ def _steps(
 ) -> Iterator[tuple[int, str, dict[str, str]]]:
     """Days since the step before, the message, and the files as they then stand."""
     stem, _, suffix = path.rpartition("/")[2].lower().partition(".")
-    topic = f"{path.partition('/')[0]} {stem}"
 
     def functions(prefix: str, language: str, least: int, most: int) -> str:
         numbers = range(chance.randint(least, most))
         return "".join(_FUNCTIONS[language].format(f"{prefix}_{n}", n + 2) for n in numbers)
 
     code = _IMPORTS[suffix].format(library) + functions(stem, suffix, 25, 90)
-    yield 0, f"feat: add {feature}\n\n{RESULTS.get(path, '')}", {path: code}
+    yield 0, f"Add {feature}\n\n{RESULTS.get(path, '')}", {path: code}
     tests = "import pytest\n\n\n"
-    for case in chance.sample(("empty input", "large input", "concurrent use", "restarts"), 3):
+    for case in chance.sample(("empty input", "large input", "concurrent use", "restarts"), 4):
         if chance.random() < 0.75:
             tests += functions(f"test_{case.replace(' ', '_')}", "py", 3, 12)
-            message = f"test: cover {case} in {topic}"
+            message = f"Test {stem} with {case}"
             yield chance.randint(0, 2), message, {f"tests/test_{stem}.py": tests}
     if chance.random() < 0.7:
-        guide = f"# {topic}\n\n" + f"How to use {feature}.\n" * chance.randint(10, 40)
-        yield chance.randint(0, 2), f"docs: describe {topic}", {f"docs/{stem}.md": guide}
+        guide = f"# {stem}\n\n" + f"How to use {feature}.\n" * chance.randint(10, 40)
+        yield chance.randint(0, 2), f"Document {feature}", {f"docs/{stem}.md": guide}
     if chance.random() < 0.5:
-        code += functions(f"{stem}_step", suffix, 2, 8)
-        yield chance.randint(1, 5), f"refactor: split {topic} into smaller steps", {path: code}
+        code = code.replace(f"{stem}_1", f"{stem}_step_1")
+        yield chance.randint(1, 5), f"Refactor {stem} into smaller steps", {path: code}
     if bug:
-        code += functions(f"{stem}_guard", suffix, 1, 3)
-        yield chance.randint(15, 24), f"fix: {bug}", {path: code}
+        code = code.replace(" > 2", " >= 2")
+        yield chance.randint(9, 20), f"Fix {bug}", {path: code}
 
 
-def _record(commit: Commit, pull: int) -> bytes:
+def _record(commit: Commit) -> bytes:
     when, author, message, files = commit
-    subject, _, body = message.partition("\n")
     signature = f"{author} {int(when.timestamp())} +0000"
     record = f"commit refs/heads/main\nauthor {signature}\ncommitter {signature}\n".encode()
-    record += _data(f"{subject} (#{pull})\n{body}")
+    record += _data(message)
     for path, text in files.items():
         record += f"M 100644 inline {path}\n".encode() + _data(text)
     return record

@@ -25,7 +25,7 @@ def main() -> None:
             check=True,
         )
         browser = playwright.chromium.launch(executable_path=browser_path)
-        page = browser.new_page(viewport={"width": WIDTH, "height": 800}, device_scale_factor=1.5)
+        page = browser.new_page(viewport={"width": WIDTH, "height": 800}, device_scale_factor=1.2)
         page.goto(profile.as_uri())
         bottom = page.locator("#skills").evaluate("heading => heading.offsetTop - 12")
         top_part = {"x": 0, "y": 0, "width": WIDTH, "height": bottom}

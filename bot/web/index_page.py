@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from flask import Blueprint, Response, make_response, render_template, request
 from msgspec import Struct
 
-from bot.analysis.period import Period
+from bot.analysis.period import ALL_TIME
 from bot.errors import InputError
 from bot.indexing.credentials import app_credentials
 from bot.indexing.local_clones import LocalClone
@@ -32,6 +32,7 @@ class CloneView(Struct, frozen=True):
     place: Place
     summary: Summary | None = None
     people: Sequence[Contributor] = ()
+    is_being_read: bool = False
 
 
 @blueprint.get("/")
@@ -41,9 +42,10 @@ def index() -> Response:
     found = [place for place in installed if words.casefold() in place.name.casefold()]
     if wanted := reports.requested_format():
         return revalidated(_listing([*map(Place, clones), *found], wanted), is_public=True)
+    views = [_view(clone) for clone in clones]
     page = render_template(
         "index.html",
-        clones=[_view(clone) for clone in clones],
+        clones=views,
         has_repositories=bool(installed),
         page=requested_page(found, REPOSITORIES_A_PAGE),
         words=words,
@@ -51,7 +53,8 @@ def index() -> Response:
         is_connected=app_credentials(state().db, state().settings) is not None,
     )
     response = make_response(page)
-    if any(not clone.ready and not clone.error for clone in clones):
+    # Judged by what was drawn, since a clone may have become ready meanwhile.
+    if any(view.is_being_read for view in views):
         response.headers["Refresh"] = reports.REFRESH_SECONDS
         return response
     return revalidated(response, is_public=True)
@@ -66,8 +69,8 @@ def _installed() -> list[Place]:
 
 def _view(clone: LocalClone) -> CloneView:
     if not clone.ready or clone.ledger is None:
-        return CloneView(Place(clone))
-    summary = load_summary(clone.ledger, Period())
+        return CloneView(Place(clone), is_being_read=not clone.error)
+    summary = load_summary(clone.ledger, ALL_TIME)
     people = recently_active(summary.contributors)[:_PEOPLE_OF_A_CLONE]
     return CloneView(Place(clone), summary, people)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, date, datetime
+from urllib.parse import quote
 
 from flask import Blueprint, Response, abort, request
 from msgspec.structs import replace
@@ -95,6 +96,8 @@ def _sources(place: Place, login: str, period: Period) -> list[Source]:
     person = ledger.people.by_slug(login.lower()) or ledger.people.by_login(login)
     if person is None or person.is_hidden or person.is_automation:
         abort(404)
+    if not privacy.has_work(ledger, person):
+        abort(404)
     if not place.has_figures(ledger, person, period):
         return []
     if isinstance(place.origin, LocalClone):
@@ -136,13 +139,15 @@ def _have_measured(place: Place, sources: Sequence[Source], period: Period) -> N
         return
     with state().db.write() as connection:
         for ledger, person in sources:
-            ask_for_quality(connection, ledger.history_id, person.slug)
+            ask_for_quality(connection, ledger.history_id, person.slug, period)
     state().wake()
 
 
 def _page(place: Place, sources: Sequence[Source], profile: Profile) -> Response:
     home, person = sources[0]
     path, query = place.person_path(person), reports.period_query(profile.period)
+
+    commits = with_query(f"{path}/commits", **query) + ("&" if query else "?")
 
     def person_url(other: Person) -> str | None:
         # Only an account is the same person in two repositories.
@@ -166,7 +171,7 @@ def _page(place: Place, sources: Sequence[Source], profile: Profile) -> Response
         "profile.html",
         **profile_context(profile, _today()),
         tools=reports.tools(place, path, profile.period, person.name),
-        commits_url=lambda key: with_query(f"{path}/commits", show=key, **query),
+        commits_url=lambda key: f"{commits}show={quote(key, safe=':')}",
         person_url=person_url,
         month_url=month_url,
         repository_url=repository_url,

@@ -15,6 +15,8 @@ from bot.web.sessions import is_operator, viewer
 from bot.web.sign_in import can_sign_in
 
 _PLACES = {"installed": "/r/<owner>/<name>", "local": "/local/<name>"}
+# A profile links to hundreds of narrowed views, and each costs work that no reader asked for.
+_ROBOTS = "User-agent: *\nAllow: /byline.css\nDisallow: /*?\n"
 
 
 class Site(Struct, frozen=True):
@@ -33,6 +35,7 @@ def install(app: Flask, settings: Settings) -> None:
     headers.install(app, settings)
     error_pages.install(app)
     app.add_url_rule("/byline.css", "stylesheet", _stylesheet)
+    app.add_url_rule("/robots.txt", "robots", lambda: Response(_ROBOTS, mimetype="text/plain"))
     app.register_blueprint(index_page.blueprint)
     app.register_blueprint(operator_page.blueprint)
     for place, prefix in _PLACES.items():

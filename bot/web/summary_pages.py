@@ -1,5 +1,6 @@
 """A repository's page, over all time or over one month, and its card."""
 
+import threading
 import unicodedata
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -8,11 +9,11 @@ from flask import Blueprint, Response, request
 
 from bot import clock
 from bot.analysis.changes import Person
-from bot.analysis.period import Period
+from bot.analysis.period import ALL_TIME, Period
 from bot.indexing.ledger import Ledger
 from bot.indexing.local_clones import LocalClone
 from bot.indexing.narrator.narrate import narrate_summary
-from bot.indexing.views import load_summary
+from bot.indexing.views import cached_view, load_summary
 from bot.profile.model import Contributor, Summary
 from bot.profile.user_words import public
 from bot.render.json_output import summary_json
@@ -27,9 +28,13 @@ from bot.web.places import Place, find_place, with_query
 from bot.web.state import state
 
 CONTRIBUTORS_A_PAGE = 25
+PATIENCE_SECONDS = 2
 _DOCUMENTS = {"html": summary_file, "md": summary_document, "json": summary_json}
 
 blueprint = Blueprint("summary", __name__)
+# Years of a large repository take seconds to sum up. One at a time leaves threads for webhooks,
+# and lets a second visitor find in the cache what the first had built.
+_long_summaries = threading.Lock()
 
 
 @blueprint.get("/", strict_slashes=False)
@@ -37,9 +42,9 @@ def summary_page(name: str, owner: str | None = None) -> Response:
     place = find_place(owner, name)
     period, wanted = reports.requested_period(), reports.requested_format()
     ledger = place.open_ledger()
-    if ledger is None or not place.has_figures(ledger, None, period):
+    summary = ledger and _summary(place, ledger, period)
+    if ledger is None or summary is None:
         return reports.still_reading(place)
-    summary = _narrated(place, ledger, period)
     if wanted is None:
         return _page(place, ledger, summary)
     text = _DOCUMENTS[wanted](summary)
@@ -50,9 +55,8 @@ def summary_page(name: str, owner: str | None = None) -> Response:
 def card(name: str, owner: str | None = None) -> Response:
     place, period = find_place(owner, name), reports.requested_period()
     ledger = place.open_ledger()
-    if ledger is None or not place.has_figures(ledger, None, period):
-        return reports.card_response(place, None)
-    return reports.card_response(place, summary_card(load_summary(ledger, period)))
+    summary = ledger and _summary(place, ledger, period)
+    return reports.card_response(place, summary and summary_card(summary))
 
 
 def recently_active(contributors: Sequence[Contributor]) -> list[Contributor]:
@@ -60,15 +64,27 @@ def recently_active(contributors: Sequence[Contributor]) -> list[Contributor]:
     return sorted(contributors, key=lambda entry: entry.last_month or "", reverse=True)
 
 
-def _narrated(place: Place, ledger: Ledger, period: Period) -> Summary:
-    summary, narrator = load_summary(ledger, period), reports.narrator()
+def _summary(place: Place, ledger: Ledger, period: Period) -> Summary | None:
+    """None if the visitor has to wait for it."""
+    if not place.has_figures(ledger, None, period):
+        return None
+    if period.month:
+        summary = load_summary(ledger, period)
+    elif _long_summaries.acquire(timeout=PATIENCE_SECONDS):
+        try:
+            summary = load_summary(ledger, period)
+        finally:
+            _long_summaries.release()
+    else:
+        return None
+    narrator = reports.narrator()
     return narrate_summary(summary, ledger, narrator, private=not place.is_public, ask=False)
 
 
 def _page(place: Place, ledger: Ledger, summary: Summary) -> Response:
     query = reports.period_query(summary.period)
     words, order = request.args.get("q", "").strip(), request.args.get("order")
-    found = [entry for entry in summary.contributors if _matches(entry.person, words)]
+    found = [entry for entry in summary.contributors if not words or _matches(entry.person, words)]
     if order != "name" and not summary.period.month:
         found = recently_active(found)
     page = requested_page(found, CONTRIBUTORS_A_PAGE, "#contributors")
@@ -103,8 +119,8 @@ def _page(place: Place, ledger: Ledger, summary: Summary) -> Response:
 
 def _months_around(place: Place, ledger: Ledger, summary: Summary) -> dict[str, object]:
     """For a month, its neighbours and its post. For all time, the latest finished month."""
-    months = ledger.months()
     if month := summary.period.month:
+        months = cached_view([ledger], "months", ALL_TIME, list[str], ledger.months)
         posted: dict[str, str] = {}
         if not isinstance(place.origin, LocalClone):
             with state().db.read() as connection:
@@ -115,10 +131,10 @@ def _months_around(place: Place, ledger: Ledger, summary: Summary) -> dict[str, 
             "posted": posted.get(month),
         }
     now = datetime.fromtimestamp(clock.now(), UTC).astimezone(ledger.config.zone)
-    finished = [each for each in months if each < f"{now:%Y-%m}"]
-    if summary.period != Period() or not finished or len(months) == 1:
+    finished = [each.month for each in summary.months if each.month < f"{now:%Y-%m}"]
+    if summary.period != ALL_TIME or not finished or len(summary.months) == 1:
         return {}
-    return {"latest": _narrated(place, ledger, Period.of_month(finished[-1]))}
+    return {"latest": _summary(place, ledger, Period.of_month(finished[0]))}
 
 
 def _matches(person: Person, words: str) -> bool:

@@ -35,7 +35,7 @@ class Tab:
             for each in found
             if each["impact"] in ("serious", "critical")
         ]
-        assert not serious, self.page.url
+        assert not serious, (self.page.url, serious)
         overflow = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
         assert self.page.evaluate(overflow) == 0, self.page.url
 

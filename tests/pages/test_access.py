@@ -101,7 +101,10 @@ def test_quality_is_personal_until_they_share_it(byline, install, people, visito
     assert "/profile quality" in anyone.page(MIRA).text
     assert not [job for job in byline.owed() if job.kind == "quality"]
 
-    assert "being measured" in mira.page(MIRA).text
+    assert "being measured" in mira.page(f"{MIRA}?since=2025").text
+    assert [job.payload["since"] for job in byline.owed() if job.kind == "quality"] == [
+        "2025-01-01"
+    ]
     byline.drain()
     assert shows_quality(mira)
     own = mira.page(MIRA).text

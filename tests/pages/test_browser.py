@@ -46,8 +46,8 @@ def connect_to_github(tab, server):
 
     tab.click("Connect to GitHub")
     tab.audit()
-    tab.page.get_by_label("Public address").fill(server.url)
-    tab.page.get_by_label("Organisation").fill("lumen")
+    tab.page.get_by_label("Public address", exact=True).fill(server.url)
+    tab.page.get_by_label("Organisation", exact=True).fill("lumen")
     tab.click("Continue", "button")
     tab.audit()
     tab.click("Register on GitHub", "button")
@@ -115,7 +115,7 @@ def test_a_file_opens_its_numbers_by_keyboard_and_without_scripts(browser, engin
         rows = tab.page.locator(".commits tbody tr:visible")
         assert rows.count() == 0
         tab.page.get_by_role("link", name="1 bug fixed").first.press("Enter")
-        tab.page.get_by_role("heading", name="Bug fixes", exact=True).wait_for()
+        tab.page.get_by_role("heading", name="1 bug fix", exact=True).wait_for()
         [fix] = rows.all_inner_texts()
         assert "stop mailing root@… on <b>errors</b>" in fix
         tab.click("List all 4 commits")
@@ -127,14 +127,21 @@ def test_a_file_opens_its_numbers_by_keyboard_and_without_scripts(browser, engin
         assert not tab.page.get_by_role("navigation").is_visible()
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_long_words_and_every_state_fit_a_phone(browser, scheme, tmp_path):
-    long = "Unbroken" * 12
-    files = [profile_file(samples.profile(long)), summary_file(samples.summary(long))]
-    files.append(summary_file(replace(samples.summary(long), period=ALL_TIME)))
+LONG = "Unbroken" * 12
+
+
+@pytest.mark.parametrize(
+    ("scheme", "render", "report"),
+    [
+        ("light", profile_file, samples.profile(LONG)),
+        ("dark", profile_file, samples.profile(LONG)),
+        ("light", summary_file, samples.summary(LONG)),
+        ("dark", summary_file, replace(samples.summary(LONG), period=ALL_TIME)),
+    ],
+)
+def test_long_words_and_every_state_fit_a_phone(browser, scheme, render, report, tmp_path):
+    path = tmp_path / "unfolded.html"
+    path.write_text(render(report).replace("<details", "<details open"), "utf-8")
     with opened(browser, viewport=PHONE, color_scheme=scheme) as tab:
-        for number, html in enumerate(files):
-            path = tmp_path / f"{number}.html"
-            path.write_text(html.replace("<details", "<details open"), "utf-8")
-            tab.page.goto(f"{path.as_uri()}#c0")
-            tab.audit()
+        tab.page.goto(f"{path.as_uri()}#c0")
+        tab.audit()

@@ -53,7 +53,7 @@ def test_the_calendar_opens_on_real_work_and_keeps_stray_dates_apart():
 def test_a_day_sits_on_its_weekday_and_darkens_with_more_commits():
     monday, friday = date(2025, 12, 1), date(2025, 12, 5)
     first, second = drawn_days(calendar_years([monday, *[friday] * 9], Period(), TODAY))
-    assert (first.weekday, second.weekday, first.week) == (0, 4, second.week)
+    assert (first.x, first.y, second.y) == (second.x, 16, 16 + 4 * 14)
     assert first.level < second.level
     assert second.title == "9 commits on 5 December 2025"
 

@@ -1,5 +1,6 @@
 """The operator's page, and the local clones that only the operator sees."""
 
+from flask import template_rendered
 from sqlalchemy import text
 
 from bot.errors import InputError
@@ -53,6 +54,13 @@ def test_local_clones_are_for_the_operator_alone(byline, engine, people, visitor
         assert "engine" not in outsider.get("/").text
         for path in ("/local/engine", mira, f"{mira}/card.svg"):
             outsider.get(path, 404)
+
+
+def test_the_front_page_reloads_if_a_clone_gets_ready_while_it_is_drawn(byline, engine, visitor):
+    [clone] = clones = local_clones([str(engine.path)])
+    app = create_app(byline.settings, byline.db, clones=clones)
+    with template_rendered.connected_to(lambda *_, **__: setattr(clone, "ready", True), app):
+        assert visitor(operator=True, app=app).get("/").headers["Refresh"]
 
 
 def test_a_clone_that_cannot_be_read_says_why(byline, visitor, tmp_path):

@@ -60,14 +60,17 @@ def test_formats_and_the_card(install, visitor):
     assert embed in anyone.page(MIRA).text
 
 
-def test_people_are_found_by_login_in_any_case_or_by_an_opaque_slug(install, visitor):
-    install()
+def test_people_are_found_by_login_in_any_case_or_by_an_opaque_slug(
+    byline, install, people, visitor
+):
+    install().open_pull(people.stranger, "Not merged yet")
+    byline.drain()
     anyone = visitor()
     assert "Jo Doe" in anyone.page("/r/Lumen/ENGINE/people/JO-d/").text
     ann = anyone.page("/r/lumen/engine").link("Ann Talbot")
     assert not re.search("ann|talbot|harbor", ann.lower())
     assert "harbour" in anyone.page(ann).text
-    for guess in ("ann@harbor.example", "Ann Talbot", "nobody", "%00"):
+    for guess in ("ann@harbor.example", "Ann Talbot", "nobody", "stranger", "%00"):
         anyone.get(f"/r/lumen/engine/people/{guess}", 404)
 
 

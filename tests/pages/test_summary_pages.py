@@ -1,4 +1,5 @@
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 from bot.web import summary_pages
 from tests.repos import Repo
@@ -17,7 +18,7 @@ def test_a_repository_leads_to_its_months_and_people(install, visitor):
     page = anyone.page(anyone.page("/").link("lumen/engine Public"))
     assert "5 commits" in page.text
     assert "3 people" in page.text
-    february = anyone.page(page.link("February 2025"))
+    february = anyone.page(page.link("Feb 2025"))
     assert "Monthly summary" in february.text
     assert "2 the month before" in february.text
     assert set(listed(february)) == {"Mira Okafor", "Ann Talbot"}
@@ -53,3 +54,22 @@ def test_an_empty_repository_says_so(byline, github, visitor, tmp_path):
     byline.drain()
     assert "No commits or reviews yet" in visitor().page("/r/lumen/new.json").text
     visitor().get("/r/lumen/new.json/card.svg")
+
+
+def test_visitors_do_not_pile_up_behind_a_long_summary(install, visitor, monkeypatch):
+    install()
+    first, second = visitor(), visitor()
+    load = summary_pages.load_summary
+    monkeypatch.setattr(summary_pages, "PATIENCE_SECONDS", 0.01)
+    answers = []
+
+    def load_while_another_visits(ledger, period):
+        monkeypatch.setattr(summary_pages, "load_summary", load)
+        with ThreadPoolExecutor(1) as pool:
+            answers.extend(pool.map(second.client.get, [ENGINE, f"{ENGINE}?month=2025-01"]))
+        return load(ledger, period)
+
+    monkeypatch.setattr(summary_pages, "load_summary", load_while_another_visits)
+    first.get(ENGINE)
+    assert [answer.status_code for answer in answers] == [202, 200]
+    second.get(ENGINE)

@@ -14,11 +14,13 @@ from bot.profile.wording import count, day_name, month_name
 WEEKS_IN_HALF = 26
 _YEAR = timedelta(weeks=2 * WEEKS_IN_HALF)
 _LEVELS = 4
+_CELL = 14
+_TOP = 16
 
 
 class Day(Struct, frozen=True, gc=False):
-    week: int
-    weekday: int
+    x: int
+    y: int
     key: str
     level: int
     title: str
@@ -26,8 +28,8 @@ class Day(Struct, frozen=True, gc=False):
 
 class Half(Struct, frozen=True):
     days: tuple[Day, ...]  # those with commits
-    idle: tuple[tuple[int, int], ...]  # week and weekday
-    labels: tuple[tuple[int, str], ...]  # the week in which each month starts
+    idle: tuple[str, ...]  # a square of an SVG path for each day without commits
+    labels: tuple[tuple[int, str], ...]  # where each month starts
 
 
 class Year(Struct, frozen=True):
@@ -85,17 +87,18 @@ def _half(monday: date, drawn: Period, commits: dict[date, int], amounts: list[i
     for offset in range(min(WEEKS_IN_HALF * 7, (date.max - monday).days + 1)):
         day = monday + timedelta(offset)
         week, weekday = divmod(offset, 7)
+        x, y = week * _CELL, weekday * _CELL + _TOP
         # A label in the last week would hang over the edge, so it moves to the next half.
         opens_month = day.day <= (14 if week == 0 else 7) and week < WEEKS_IN_HALF - 1
         if weekday == 0 and opens_month:
-            labels.append((week, month_name(day.isoformat(), short=True)[:3]))
+            labels.append((x, month_name(day.isoformat(), short=True)[:3]))
         if day not in drawn:
             continue
         if amount := commits.get(day):
             title = f"{count(amount, 'commit')} on {day_name(day)}"
-            days.append(Day(week, weekday, day.isoformat(), _level(amount, amounts), title))
+            days.append(Day(x, y, day.isoformat(), _level(amount, amounts), title))
         else:
-            idle.append((week, weekday))
+            idle.append(f"M{x + 2} {y + 2}h7.5v7.5h-7.5z")
     return Half(tuple(days), tuple(idle), tuple(labels))
 
 

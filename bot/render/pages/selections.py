@@ -6,9 +6,9 @@ from msgspec import Struct
 
 from bot.analysis.facts import Kind
 from bot.profile.model import CommitLine, Profile
-from bot.profile.wording import day_name, month_name
+from bot.profile.wording import count, day_name, month_name
 
-_ITEM_KINDS = {Kind.FEATURE: ("features", "Features"), Kind.FIX: ("bugs", "Bug fixes")}
+_ITEM_KINDS = {Kind.FEATURE: ("features", "feature"), Kind.FIX: ("bugs", "bug fix")}
 
 
 class Selection(Struct, frozen=True):
@@ -31,10 +31,13 @@ def selections(profile: Profile) -> dict[str, Selection]:
     for month in profile.months:
         for item in month.items:
             if item.kind in _ITEM_KINDS:
-                key, title = _ITEM_KINDS[item.kind]
+                key, noun = _ITEM_KINDS[item.kind]
+                in_all, in_month = (
+                    count(getattr(each.totals, key), noun) for each in (profile, month)
+                )
                 found = [ref.sha for ref in item.commits]
-                add(key, title, *found)
-                add(f"{key}:{month.month}", f"{title} in {month_name(month.month)}", *found)
+                add(key, in_all, *found)
+                add(f"{key}:{month.month}", f"{in_month} in {month_name(month.month)}", *found)
     for skill in profile.skills:
         found = [ref.sha for ref in skill.evidence]
         part = f": the strongest of {skill.commits:,} commits" if skill.commits > len(found) else ""
