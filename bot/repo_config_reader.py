@@ -89,7 +89,7 @@ def _refuse_bombs(text: str) -> None:
         elif isinstance(event, yaml.CollectionEndEvent):
             anchor, before = opened.pop()
             sizes[anchor] = total - before
-        line = event.start_mark.line + 1
+        line = event.start_mark.line + 1 if event.start_mark else None
         if total > MOST_VALUES:
             raise ConfigError(f"with its aliases the file has over {MOST_VALUES:,} values.", line)
         if len(opened) > DEEPEST:

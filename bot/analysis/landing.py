@@ -19,7 +19,7 @@ class Landing(Struct, frozen=True, gc=False):
 def first_parent_base(graph: Mapping[str, Node], tip: str) -> str | None:
     """Where the line of first parents from `tip` leaves the graph."""
     sha: str | None = tip
-    while sha in graph:
+    while sha is not None and sha in graph:
         sha = next(iter(graph[sha].parents), None)
     return sha
 

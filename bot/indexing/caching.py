@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
 from sqlalchemy.exc import IntegrityError, OperationalError
@@ -28,8 +27,7 @@ def cached(
     body = recall(db, history_ids, slot, version)
     if body is not None:
         with suppress(msgspec.DecodeError):
-            found: Value = _decoder(kind).decode(body)
-            return found
+            return msgspec.msgpack.decode(body, type=kind)
     value = build()
     remember(db, history_ids, slot, msgspec.msgpack.encode(value), version)
     return value
@@ -46,8 +44,3 @@ def remember(
     # The caller has its value, so a full disk need not cost it that.
     with suppress(IntegrityError, OperationalError), db.write() as connection:
         caches.put(connection, history_ids, slot, version, value)
-
-
-@cache
-def _decoder(kind: type[Any]) -> msgspec.msgpack.Decoder[Any]:
-    return msgspec.msgpack.Decoder(kind)

@@ -69,13 +69,13 @@ def places(
     connection: Connection, history_id: int
 ) -> dict[str, tuple[str | None, int, str | None]]:
     """Each commit's parent, landing time and merge."""
-    query = select(commits.c["sha", "parent", "landed_at", "merged_by"])
+    query = select(*commits.c["sha", "parent", "landed_at", "merged_by"])
     rows = connection.execute(query.filter_by(history_id=history_id))
     return {sha: (parent, landed_at, merged_by) for sha, parent, landed_at, merged_by in rows}
 
 
 def waiting_for_objects(connection: Connection, history_id: int) -> dict[str, list[str]]:
-    query = select(commits.c["sha", "absent"]).filter_by(history_id=history_id)
+    query = select(*commits.c["sha", "absent"]).filter_by(history_id=history_id)
     rows = connection.execute(query.where(commits.c.absent.is_not(None)))
     return {sha: absent.split() for sha, absent in rows}
 
@@ -109,11 +109,11 @@ def load(
     authors = {key: s.author for key, s in signatures.by_id(connection, history_id, used).items()}
     nobody = Identity("", "")
     query = select(
-        commits.c[
+        *commits.c[
             "sha", "parent", "signature_id", "authored_at", "committed_at", "subject", "body"
         ],
-        commits.c["files", "absent", "kind", "imports"],
-        commits.c["landed_at", "merged_by", "named_pull", "tied_pull"],
+        *commits.c["files", "absent", "kind", "imports"],
+        *commits.c["landed_at", "merged_by", "named_pull", "tied_pull"],
     ).where(*conditions)
     rows = connection.execute(query.execution_options(yield_per=_ROWS_AT_ONCE))
     for sha, parent, key, authored, committed, subject, body, *rest in rows:
@@ -142,7 +142,7 @@ def messages(
 
 def signatures_of(connection: Connection, history_id: int, shas: Collection[str]) -> dict[str, int]:
     conditions = _conditions(connection, history_id, Selection(shas=shas))
-    rows = connection.execute(select(commits.c["sha", "signature_id"]).where(*conditions))
+    rows = connection.execute(select(*commits.c["sha", "signature_id"]).where(*conditions))
     return dict(rows.all())
 
 

@@ -10,14 +10,14 @@ from bot.store.tables.history import addresses, logins
 
 
 def accounts(connection: Connection, history_id: int) -> dict[int, Account]:
-    query = select(logins.c["account_id", "login", "is_bot"]).filter_by(history_id=history_id)
+    query = select(*logins.c["account_id", "login", "is_bot"]).filter_by(history_id=history_id)
     return {row[0]: Account(*row) for row in connection.execute(query)}
 
 
 def save_accounts(connection: Connection, history_id: int, named: Iterable[Account]) -> bool:
     """True if an account was new or has a new login."""
     wanted = {account.id: account for account in named}
-    query = select(logins.c["account_id", "login", "is_bot"]).filter_by(history_id=history_id)
+    query = select(*logins.c["account_id", "login", "is_bot"]).filter_by(history_id=history_id)
     known = connection.execute(query.where(among(connection, logins.c.account_id, wanted)))
     rows = [
         {"history_id": history_id, "account_id": a.id, "login": a.login, "is_bot": a.is_bot}
@@ -33,7 +33,7 @@ def save_accounts(connection: Connection, history_id: int, named: Iterable[Accou
 
 def answers(connection: Connection, history_id: int) -> dict[str, tuple[int | None, int]]:
     """For each address asked about: its account, if it has one, and when GitHub said so."""
-    query = select(addresses.c["email", "account_id", "checked_at"])
+    query = select(*addresses.c["email", "account_id", "checked_at"])
     rows = connection.execute(query.filter_by(history_id=history_id))
     return {email: (account_id, checked_at) for email, account_id, checked_at in rows}
 
@@ -44,7 +44,7 @@ def save_answers(
     """True if an address has gained, lost or changed its account."""
     if not found:
         return False
-    query = select(addresses.c["email", "account_id"]).filter_by(history_id=history_id)
+    query = select(*addresses.c["email", "account_id"]).filter_by(history_id=history_id)
     known = connection.execute(query.where(among(connection, addresses.c.email, found)))
     before = dict(known.all())
     statement = upsert(connection, addresses)

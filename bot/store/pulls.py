@@ -66,7 +66,7 @@ def save(
 def tie(connection: Connection, history_id: int, merge_shas: Collection[str] | None) -> None:
     """Ties commits to the pull requests merged as these commits, or ties all of them afresh."""
     ours = commits.c.history_id == history_id
-    query = select(pulls.c["number", "merge_sha", "commit_count"]).filter_by(history_id=history_id)
+    query = select(*pulls.c["number", "merge_sha", "commit_count"]).filter_by(history_id=history_id)
     if merge_shas is None:
         untie = update(commits).where(ours, commits.c.tied_pull.is_not(None))
         connection.execute(untie.values(tied_pull=None))
@@ -87,7 +87,7 @@ def tie(connection: Connection, history_id: int, merge_shas: Collection[str] | N
 def _squashed_or_rebased(
     connection: Connection, history_id: int, last: str, count: int
 ) -> list[str]:
-    query = select(commits.c["parent", "committed_at", "named_pull"]).filter_by(
+    query = select(*commits.c["parent", "committed_at", "named_pull"]).filter_by(
         history_id=history_id
     )
     commit = connection.execute(query.filter_by(sha=last)).first()
@@ -117,7 +117,7 @@ def load(
     """Each known pull request, with its merge commit."""
     author = (logins.c.history_id == history_id) & (logins.c.account_id == pulls.c.author_id)
     query = (
-        select(pulls.c["number", "title", "labels", "merged_at", "merge_sha", "author_id"])
+        select(*pulls.c["number", "title", "labels", "merged_at", "merge_sha", "author_id"])
         .add_columns(logins.c.login, logins.c.is_bot)
         .outerjoin(logins, author)
         .where(pulls.c.history_id == history_id, among(connection, pulls.c.number, numbers))
@@ -171,7 +171,7 @@ def reviews_within(
 def _reviews(
     connection: Connection, history_id: int, condition: ColumnElement[bool]
 ) -> list[ReviewRecord]:
-    query = select(reviews.c["submitted_at", "pull", "reviewer_id"])
+    query = select(*reviews.c["submitted_at", "pull", "reviewer_id"])
     first: dict[tuple[int, int], int] = {}
     rows = connection.execute(query.filter_by(history_id=history_id).where(condition))
     for submitted_at, pull, reviewer_id in sorted(map(tuple, rows)):

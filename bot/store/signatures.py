@@ -38,7 +38,7 @@ def recount(connection: Connection, history_id: int, ids: Collection[int] | None
         .where(commits.c.history_id == history_id)
         .group_by(commits.c.signature_id)
     )
-    listing = select(signatures.c["id", "weight", "first_seen", "example"]).where(ours)
+    listing = select(*signatures.c["id", "weight", "first_seen", "example"]).where(ours)
     if ids is not None:
         counting = counting.where(among(connection, commits.c.signature_id, ids))
         listing = listing.where(among(connection, signatures.c.id, ids))
@@ -64,18 +64,18 @@ def recount(connection: Connection, history_id: int, ids: Collection[int] | None
 
 
 def sightings(connection: Connection, history_id: int) -> tuple[Sighting, ...]:
-    query = select(signatures.c["id", "names", "weight", "first_seen"])
+    query = select(*signatures.c["id", "names", "weight", "first_seen"])
     rows = connection.execute(query.filter_by(history_id=history_id))
     return tuple(Sighting(key, _decode(names), weight, first) for key, names, weight, first in rows)
 
 
 def examples(connection: Connection, history_id: int) -> list[tuple[Signature, str]]:
-    query = select(signatures.c["names", "example"]).filter_by(history_id=history_id)
+    query = select(*signatures.c["names", "example"]).filter_by(history_id=history_id)
     return [(_decode(names), sha) for names, sha in connection.execute(query) if sha]
 
 
 def by_id(connection: Connection, history_id: int, ids: Iterable[int]) -> dict[int, Signature]:
-    query = select(signatures.c["id", "names"]).filter_by(history_id=history_id)
+    query = select(*signatures.c["id", "names"]).filter_by(history_id=history_id)
     rows = connection.execute(query.where(among(connection, signatures.c.id, ids)))
     return {key: _decode(names) for key, names in rows}
 
@@ -101,7 +101,7 @@ def touching(
 ) -> list[tuple[int, int]]:
     """A number for each of these paths, beside each signature that changed it."""
     wanted = among(connection, touches.c.path, {_hash(path.encode()) for path in paths})
-    query = select(touches.c["path", "signature_id"]).filter_by(history_id=history_id)
+    query = select(*touches.c["path", "signature_id"]).filter_by(history_id=history_id)
     return [(path, key) for path, key in connection.execute(query.where(wanted))]
 
 

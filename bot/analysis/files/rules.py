@@ -79,6 +79,7 @@ class FileRules:
         attributes = self._attributes.of(path)
         setting = self._setting_for(path)
         is_vouched_for = attributes.get(GENERATED) == "false" or setting is not None
+        rule: str | None
         if not path:
             rule = "past the limit of files in a commit"
         elif setting is not None:

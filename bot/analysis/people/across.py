@@ -53,4 +53,4 @@ def _addresses(member: Member) -> set[object]:
 
 
 def _full_names(member: Member) -> set[object]:
-    return {full_name_key(spelling.identity.name) for spelling in member.spellings} - {None}
+    return {key for each in member.spellings if (key := full_name_key(each.identity.name))}

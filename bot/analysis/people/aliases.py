@@ -103,7 +103,8 @@ def _of_identity(raw: Identity, mailmap: Mailmap, evidence: Evidence) -> Alias:
             alias.account_id = account_id
             alias.login = spelled if spelled.lower() == login else login
             break
-    if alias.account_id in evidence.accounts and evidence.accounts[alias.account_id].is_bot:
+    account = evidence.accounts.get(alias.account_id or 0)
+    if account and account.is_bot:
         alias.automation = alias.automation or alias.name
     return _with_settings(alias, evidence)
 

@@ -114,8 +114,8 @@ def _member(
 
 
 def _login(aliases: Sequence[Alias], account_id: int | None, evidence: Evidence) -> str | None:
-    if account_id in evidence.accounts:
-        return evidence.accounts[account_id].login
+    if account := evidence.accounts.get(account_id or 0):
+        return account.login
     # After a rename, the login that appeared last is the one in use.
     logins = [a.login for a in aliases if a.login and a.account_id == account_id]
     return logins[-1] if logins else None
