@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import chain
 
 from msgspec import Struct
 
@@ -111,14 +112,15 @@ def subject_of(commit: Commit) -> str:
 
 def topic(text: str) -> frozenset[str]:
     """The words that tell this work from other work; none for "fix" or "address comments"."""
-    return frozenset(filter(None, map(_stem, _WORD.findall(text))))
+    return frozenset(chain.from_iterable(map(_stems, text.split())))
 
 
 def has_topic(text: str) -> bool:
-    last = text.rpartition(" ")[2]
-    if last.isalpha() and last.islower() and _stem(last):
-        return True
-    return any(_stem(word) for word in _WORD.findall(text) if not word.isdigit())
+    for token in text.split():
+        for stem in _stems(token):
+            if not stem.isdigit():
+                return True
+    return False
 
 
 def without_pull_number(text: str) -> str:
@@ -151,6 +153,10 @@ def _is_a_statement(words: list[str]) -> bool:
 
 
 @lru_cache(maxsize=1 << 15)
+def _stems(token: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(_stem, _WORD.findall(token))))
+
+
 def _stem(word: str) -> str:
     word = word.lower()
     if word in _FILLER:

@@ -2,7 +2,7 @@
 
 import re
 
-_LONGEST = 4000
+LONGEST_READ = 4000
 _HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|```.*?(?:```|\Z)|<details>.*?(?:</details>|\Z)", re.S)
 _HEADING = re.compile(r"#{1,6} ?(.*)|\*\*([^*]{1,60})\*\*:?$|([A-Z][A-Za-z ]{2,24}):(?: |$)")
 _UNRELATED = re.compile(
@@ -19,7 +19,7 @@ def paragraphs(body: str) -> list[str]:
     """Wrapped lines are joined. A bullet is a paragraph of its own."""
     found: list[list[str]] = [[]]
     related = True
-    for raw in _HIDDEN.sub("", body[:_LONGEST]).splitlines():
+    for raw in _HIDDEN.sub("", body[:LONGEST_READ]).splitlines():
         line = raw.strip()
         if heading := _HEADING.match(line):
             name = heading[heading.lastindex or 0]

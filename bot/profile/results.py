@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from bot.analysis.facts import Commit
-from bot.profile.bodies import paragraphs
+from bot.profile.bodies import LONGEST_READ, paragraphs
 
 _NUMBER = r"~?(?:\d{1,3}(?:,\d{3})+|\d*\.\d+|\d+)"
 _UNIT = (
@@ -26,12 +26,14 @@ _NO_RESULT = re.compile(
 )
 _UNITLESS = ("accuracy", "perplexity", "ppl", "f1", "recall", "tps", "fps", "wer", "bleu")
 _LOOK_BACK = 70
+_TO_A_FIGURE = re.compile(r"to\s~?\.?\d")
+_ARROW_TO_A_FIGURE = re.compile(r">\s?~?\.?\d")
 
 
 def result_of(commit: Commit) -> str | None:
-    hint, pair, gain, measure = _patterns()
-    if not hint.search(commit.subject) and not hint.search(commit.body, 0, 4000):
+    if not _may_hold_a_result(f"{commit.subject}\n{commit.body[:LONGEST_READ]}"):
         return None
+    pair, gain, measure = _patterns()
     for text in (commit.subject, *paragraphs(commit.body)):
         for found in pair.finditer(text):
             before = text[max(found.start() - _LOOK_BACK, 0) : found.start()]
@@ -43,6 +45,13 @@ def result_of(commit: Commit) -> str | None:
             if not _NO_RESULT.search(text, max(found.start() - _LOOK_BACK, 0), found.start()):
                 return _gain(found)
     return None
+
+
+def _may_hold_a_result(message: str) -> bool:
+    """Cheap, and spares nearly every message the rest."""
+    if "faster" in message or "smaller" in message or "peed" in message or "→" in message:
+        return True
+    return bool(_TO_A_FIGURE.search(message) or _ARROW_TO_A_FIGURE.search(message))
 
 
 def _change(measure: str, found: re.Match[str]) -> str | None:
@@ -63,8 +72,6 @@ def _gain(found: re.Match[str]) -> str:
 
 @cache
 def _patterns() -> tuple[re.Pattern[str], ...]:
-    # The first is cheap, and spares nearly every message the rest.
-    hint = r"\d(?:[x×%]\**\s(?:faster|speed|smaller)|[ %a-zA-Z/]{0,9}\s?(?:->|→|=>|\sto)\s?~?\.?\d)"
     pair = (
         rf"(?P<from>from (?:about |around )?)?(?<![\w.,:-])(?P<old>{_NUMBER})(?P<old_unit>{_UNIT})"
         rf" ?(?P<word>->|→|=>|to) ?(?P<new>{_NUMBER})(?P<unit>{_UNIT})(?![\w:]|[.,]\d)"
@@ -75,4 +82,4 @@ def _patterns() -> tuple[re.Pattern[str], ...]:
         # Faster than something else is no result of this change.
         r"(?! than (?!before|the (?:old|previous|current)))"
     )
-    return re.compile(hint), *(re.compile(pattern, re.I) for pattern in (pair, gain, _MEASURE))
+    return tuple(re.compile(pattern, re.I) for pattern in (pair, gain, _MEASURE))

@@ -79,8 +79,9 @@ def _with_declared_verb(text: str, work: WorkItem) -> str:
         needs_one = text and not re.match("revert|undo|back|roll|restore", text, re.I)
         declared = needs_one and _REVERT_PREFIX.match(work.lead.commit.subject)
         return f"Revert “{_undone_title(text)}”" if declared else text
-    is_a_thing = 0 < len(text.split()) <= 3 and text.isascii() and not _NO_MERE_THING.search(text)
-    if not is_a_thing or work.kind not in _DECLARED_VERBS or opening_of(text, work.kind):
+    if not text or text.count(" ") > 2 or not text.isascii() or work.kind not in _DECLARED_VERBS:
+        return text
+    if _NO_MERE_THING.search(text) or opening_of(text, work.kind):
         return text
     declared_kind, _ = split_declaration(work.lead.commit.subject)
     return f"{_DECLARED_VERBS[work.kind]} {text}" if declared_kind is work.kind else text
@@ -91,7 +92,8 @@ def _undone_title(subject: str) -> str:
 
 
 def _tidy(text: str) -> str:
-    text = public(text)
+    if "@" in text or not text.isprintable():
+        text = public(text)
     if text.startswith(("1) ", "1. ")):
         text = re.sub(r"(?:^|(?<=[;,.] ))\d[.)] ", "", text)
     if "/" in text:

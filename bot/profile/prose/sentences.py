@@ -154,7 +154,7 @@ def _cited(text: str, piece: Piece) -> Words:
     if item.reverted:
         words += [" (", Span("later reverted", item.reverted_by), ")"]
     elif item.result and item.result not in text:
-        words += [" (reporting ", Span(item.result, quoted=True), ")"]
+        words += [", reporting ", Span(item.result, quoted=True)]
     return words
 
 

@@ -24,32 +24,32 @@ _WHEN_BARE = word_set(
     describe deserialize destroy detach detect determine differentiate disallow disambiguate discard
     discover dispatch display distinguish distribute document downgrade download draw dump edit
     eject elide eliminate embed emit emphasize emulate encapsulate encode enforce enhance enlarge
-    escape establish estimate evaluate exclude execute exit expand expect expire explain export
-    extend extract factor fail fall fetch fill filter finalize find finish flatten flip flush fold
-    follow forbid force format free freeze fuse gate gather generalize generate get give grant guard
-    harden hide highlight hoist honor honour hook identify ignore import indicate infer inherit
-    initialize inject inline insert inspect install instantiate intercept interpolate interpret
-    invalidate invert invoke isolate iterate join keep land launch leave let leverage lift limit
-    link listen load locate lock look loosen lower maintain mark match maximize measure mention
-    merge mimic minimize mitigate modernize modularize mount mute narrow navigate normalize notify
-    obtain offer omit open opt optimise optimize organize overhaul override overwrite pad
+    erase escape establish estimate evaluate exclude execute exit expand expect expire explain
+    export extend extract factor fail fall fetch fill filter finalize find finish flatten flip flush
+    fold follow forbid force format free freeze fuse gate gather generalize generate get give grant
+    guard harden hide highlight hoist honor honour hook identify ignore import indicate infer
+    inherit initialize inject inline insert inspect install instantiate intercept interpolate
+    interpret invalidate invert invoke isolate iterate join keep land launch leave let leverage lift
+    limit link listen load locate lock look loosen lower maintain mark match maximize measure
+    mention merge mimic minimize mitigate modernize modularize mount mute narrow navigate normalize
+    notify obtain offer omit open opt optimise optimize organize overhaul override overwrite pad
     parallelize parameterize parametrize parse pass paste patch pause perform permit persist pick
-    pin place plumb point polish populate port postpone precompute prefer prefix prepare prepend
-    preserve print prioritize produce promote prompt propagate protect provide prune publish pull
-    purge push put quantize quote raise read reapply rearchitect rearrange rebase rebuild recognize
-    recommend recompute reconcile record recover rectify redesign redirect redo reenable reexport
-    refer refine reflect reformat refresh refuse regenerate register regroup reimplement reinstate
-    reintroduce reject relax reload relocate rely remap remember remind render reopen reorder repair
-    rephrase report require reserve reset resize respect restart restrict restructure restyle resume
-    retain retire retrieve retry return reuse revamp reveal reverse revise revisit revoke rewire
-    reword rework roll rotate route run sanitize save select send separate serialize serve set
-    settle share shift ship shorten show shrink silence simulate skip sort specialize specify speed
-    spell split stabilize standardize start stop store streamline strengthen strip submit substitute
-    suggest supply support suppress surface swap sync synchronize take teach tell terminate throttle
-    throw tidy tighten toggle tolerate touch track transfer transform translate treat trigger trim
-    truncate try tune turn unblock unbreak uncomment undo unify unlock unpin unset unskip untangle
-    unwrap upload utilise utilize validate vectorize vendor verify wait warn widen wire work wrap
-    write yield"""
+    pin place plumb point polish polyfill populate port postpone precompute prefer prefix prepare
+    prepend preserve print prioritize produce promote prompt propagate protect provide prune publish
+    pull purge push put quantize quote raise read reapply rearchitect rearrange rebase rebuild
+    recognize recommend recompute reconcile record recover rectify redesign redirect redo reenable
+    reexport refer refine reflect reformat refresh refuse regenerate register regroup reimplement
+    reinstate reintroduce reject relax reload relocate rely remap remember remind render reopen
+    reorder repair rephrase report require reserve reset resize respect restart restrict restructure
+    restyle resume retain retire retrieve retry return reuse revamp reveal reverse revise revisit
+    revoke rewire reword rework roll rotate route run sanitize save select send separate serialize
+    serve set settle share shift ship shorten show shrink silence simulate skip sort specialize
+    specify speed spell split stabilize standardize start stop store streamline strengthen strip
+    submit substitute suggest supply support suppress surface swap sync synchronize take teach tell
+    terminate throttle throw tidy tighten toggle tolerate touch track transfer transform translate
+    treat trigger trim truncate try tune turn unblock unbreak uncomment undo unify unlock unpin
+    unset unskip untangle unwrap upload utilise utilize validate vectorize vendor verify wait warn
+    widen wire work wrap write yield"""
 )
 # These are as often nouns, so they need an article or the like after them.
 _BEFORE_AN_ARTICLE = word_set(

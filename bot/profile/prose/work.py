@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from bot.analysis.facts import Kind
 from bot.analysis.subjects import topic
@@ -39,11 +39,13 @@ def split(pieces: Sequence[Piece]) -> tuple[list[Piece], list[Piece], list[Piece
     )
 
 
-def _places(pieces: Iterable[Piece]) -> dict[str | None, list[Piece]]:
-    """Places come in the order of their first piece."""
+def _places(pieces: Sequence[Piece]) -> dict[str | None, list[Piece]]:
+    """Places come in the order of their first piece, but "elsewhere" is last."""
     found: dict[str | None, list[Piece]] = {}
     for piece in pieces:
         found.setdefault(piece.place, []).append(piece)
+    if None in found and pieces[0].place:
+        found[None] = found.pop(None)
     return found
 
 
