@@ -100,6 +100,8 @@ def _explained(error: yaml.MarkedYAMLError) -> str:
     problem = f"{error.context or ''} {error.problem or ''}".strip()
     if "'\\t'" in problem:
         return "YAML allows no tab here. Use spaces."
+    if "'`'" in problem:
+        return "YAML allows no backtick here. Remove the code fence, or put the value in quotes."
     if "alias" in problem or "'@'" in problem:
         return 'a value that starts with * or @ needs quotes, as in "*.csv" or "@login".'
     return f"this is not valid YAML ({problem})."

@@ -10,7 +10,8 @@ from bot.store.tables.history import caches, histories
 
 def get(connection: Connection, history_id: int, slot: str, version: str) -> bytes | None:
     query = select(caches.c.body).filter_by(history_id=history_id, slot=slot, version=version)
-    return connection.scalar(query)
+    body: bytes | None = connection.scalar(query)
+    return body
 
 
 def put(

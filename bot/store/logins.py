@@ -46,7 +46,7 @@ def save_answers(
         return False
     query = select(*addresses.c["email", "account_id"]).filter_by(history_id=history_id)
     known = connection.execute(query.where(among(connection, addresses.c.email, found)))
-    before = dict(known.all())
+    before: dict[str, int | None] = dict(known.all())
     statement = upsert(connection, addresses)
     fresh = {name: statement.excluded[name] for name in ("account_id", "checked_at")}
     connection.execute(

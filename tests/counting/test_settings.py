@@ -72,6 +72,7 @@ def test_an_empty_file_is_the_defaults(data):
         ("exclude:\n  - *.csv\n", "line 2: a value that starts with * or @ needs quotes"),
         ("hidden:\n  - @jo\n", "line 2: a value that starts with * or @ needs quotes"),
         ("exclude:\n  - !vendor/\n", "line 2: a value that starts with ! needs quotes"),
+        ("```yaml\nbots: a\n```\n", "line 1: YAML allows no backtick here."),
         ("bots: a\nbots: b\n", "line 2: bots is set twice."),
         ("timezone:UTC", "line 1: settings are written as `key: value`"),
         ("summary_issue: twelve", "line 1: summary_issue is the number of an issue"),
