@@ -3,6 +3,7 @@
 from collections.abc import Container, Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 
 class Node(Struct, frozen=True, gc=False):
@@ -34,6 +35,7 @@ def find_landings(
 
     The innermost pull request wins, so a release branch does not swallow those merged into it.
     A catch-up merged the default branch into another, so what it brought had landed already.
+    So had the work on any branch that takes pull requests, whatever its merge's message says.
     """
     landings: dict[str, Landing] = {}
     seen: set[str] = set()
@@ -42,11 +44,12 @@ def find_landings(
     while stack:
         sha, inherited, is_branch = stack.pop()
         if is_branch:
-            step: str | None = sha
-            while step is not None and step in graph and step not in seen:
-                seen.add(step)
+            line = _unseen_line(graph, sha, seen)
+            takes_pulls = any(step in pulls_of_merges for step in line)
+            for step in line:
+                if inherited and takes_pulls:
+                    inherited = replace(inherited, landed_at=graph[step].committed_at)
                 stack.append((step, inherited, False))
-                step = next(iter(graph[step].parents), None)
             continue
         node = graph[sha]
         if len(node.parents) < 2:
@@ -59,3 +62,13 @@ def find_landings(
             inherited = Landing(landed_at, sha, pulls_of_merges.get(sha))
         stack.extend((parent, inherited, True) for parent in reversed(node.parents[1:]))
     return landings
+
+
+def _unseen_line(graph: Mapping[str, Node], sha: str | None, seen: set[str]) -> list[str]:
+    """The first parents from `sha`, as far as they are new. They are then seen."""
+    line = []
+    while sha is not None and sha in graph and sha not in seen:
+        seen.add(sha)
+        line.append(sha)
+        sha = next(iter(graph[sha].parents), None)
+    return line

@@ -36,13 +36,20 @@ def test_author_time_decides_and_late_work_is_named_when_it_lands(cli, repo):
     assert [item["title"] for item in january["late"]] == ["Add a late exporter"]
 
 
-def test_catching_a_branch_up_lands_nothing_anew(cli, repo):
+@pytest.mark.parametrize("message", ["Merge branch 'main' into side", "Resolve conflicts"])
+def test_catching_a_branch_up_lands_nothing_anew(cli, repo, message):
     repo.commit("Add a base", date="2024-11-01")
     repo.git("branch", "side")
     repo.commit("Add an exporter", date="2024-12-01")
+    if message == "Resolve conflicts":  # then only a pull request on it shows which line was main
+        repo.git("switch", "-qc", "topic")
+        repo.commit("Add a topic", date="2024-12-02")
+        repo.git("switch", "-q", "main")
+        merge = ("merge", "-q", "--no-ff", "-m", "Merge pull request #1 from a/topic", "topic")
+        repo.git(*merge, GIT_COMMITTER_DATE="2024-12-03T12:00:00Z")
     repo.git("switch", "-q", "side")
     repo.commit("Add an importer", date="2025-01-10", author=JO)
-    repo.git("merge", "-q", "--no-edit", "main", GIT_COMMITTER_DATE="2025-01-11T12:00:00Z")
+    repo.git("merge", "-q", "-m", message, "main", GIT_COMMITTER_DATE="2025-01-11T12:00:00Z")
     repo.git("branch", "-f", "main", "side")
     assert cli.summary(repo, "--month", "2025-01")["late"] == []
 
