@@ -26,7 +26,7 @@ DECLARED_MACRO_F1 = 0.78
 
 def measure(clones: str, split: Split, people_labelled: Sequence[Path]) -> None:
     started = time.process_time()
-    shipped_weights()
+    shipped_weights().scores({})
     loading = 1000 * (time.process_time() - started)
     print(f"Version {VERSION}: {WEIGHTS_FILE.stat().st_size:,} bytes, loaded in {loading:.0f} ms")
 

@@ -63,6 +63,12 @@ def test_among_supporting_files_the_message_chooses():
     assert classify("Fix the release workflow", "", files) == Kind.BUILD
 
 
+def test_editing_an_example_is_documentation_only_if_the_subject_says_so():
+    files = [FileChange("examples/vision/train.py", 1, 1)]
+    assert classify("Update the mean and the deviation", "", files) != Kind.DOCS
+    assert classify("Update the vision example", "", files) == Kind.DOCS
+
+
 def test_a_declaration_beats_words_and_files():
     assert classify("fix: add support for export", "", touching("README.md")) == Kind.FIX
 

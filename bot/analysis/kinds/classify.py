@@ -12,11 +12,12 @@ from bot.analysis.kinds.roles import Role, role_of
 
 # Stored kinds are worked out again when this changes. It is the rules' number, which goes up with
 # any change in this package that can alter a kind, then the digest that training prints.
-VERSION = "3-b3894038"
+VERSION = "4-b3894038"
 
 _FILES_READ = 200
 # Too rare in the training data to outweigh a diff that is as large as a feature's.
 _SPEED_UP = re.compile(r"(?:spe?ed ?up|faster|improved? (?:the )?performance)\b", re.I)
+_EXPLAINING = re.compile(r"\b(?:doc|example|demo|tutorial|notebook|readme|comment|typo)", re.I)
 _HEADLINES = (Kind.FEATURE, Kind.FIX)
 # A commit of nothing but such files leaves the product alone, whatever its message says.
 _KINDS_OF_SUPPORT = {
@@ -49,7 +50,11 @@ def classify(
     if not subject and not files:
         return Kind.CHORE
     scores = (weights or shipped_weights()).scores(features_of(subject, body, files))
-    return max(sorted(possible), key=scores.__getitem__) if possible else _likeliest(scores)
+    if possible:
+        return max(sorted(possible), key=scores.__getitem__)
+    # Examples are often recipes that people run. Editing one is not writing documentation.
+    may_be_docs = roles != {Role.EXAMPLE} or bool(_EXPLAINING.search(subject))
+    return _likeliest(scores, may_be_docs)
 
 
 def sample_of(files: Sequence[FileChange]) -> Sequence[FileChange]:
@@ -64,7 +69,7 @@ def _kinds_allowed_by(roles: set[Role]) -> set[Kind]:
     return {kind for role in roles for kind in _KINDS_OF_SUPPORT[role]}
 
 
-def _likeliest(scores: dict[Kind, float]) -> Kind:
+def _likeliest(scores: dict[Kind, float], may_be_docs: bool) -> Kind:
     """Feature, fix or other comes first, so that other work is not outvoted for being split."""
     top = max(scores.values())
     odds = {kind: exp(score - top) for kind, score in scores.items()}
@@ -72,4 +77,6 @@ def _likeliest(scores: dict[Kind, float]) -> Kind:
     others = {kind: chance for kind, chance in odds.items() if kind not in _HEADLINES}
     if odds[headline] > sum(others.values()):
         return headline
+    if not may_be_docs:
+        del others[Kind.DOCS]
     return max(others, key=others.__getitem__)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from bot.analysis.facts import Kind
 
@@ -69,6 +70,7 @@ def declared_kind(subject: str, body: str = "") -> Kind | None:
     return kind
 
 
+@lru_cache(maxsize=1)  # callers ask for the kind, then for the rest
 def split_declaration(subject: str) -> tuple[Kind | None, str]:
     """The kind that a subject declares, and the subject without the marks that declare it."""
     subject, reverts = _unquote_reverts(subject[:MAX_SUBJECT])

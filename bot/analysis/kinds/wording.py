@@ -57,10 +57,11 @@ def body_words(subject: str, body: str) -> tuple[list[str], list[str]]:
     prose: list[str] = []
     lists: list[str] = []
     title = _PULL_NUMBER.sub("", subject).strip()
-    for line in _HIDDEN.sub("", body[:_BODY_CHARACTERS]).split("\n")[:_BODY_LINES]:
-        if _END_OF_DESCRIPTION.match(line := line.strip()):
+    lines = _HIDDEN.sub("", body[:_BODY_CHARACTERS]).split("\n")[:_BODY_LINES]
+    for line in filter(None, map(str.strip, lines)):
+        if _END_OF_DESCRIPTION.match(line):
             break
-        if not line or _NOT_PROSE.match(line):
+        if _NOT_PROSE.match(line):
             continue
         if not line.startswith("* "):
             prose.append(line)
