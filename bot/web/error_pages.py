@@ -33,7 +33,7 @@ def _explain(error: HTTPException) -> Response:
     )
     if request.args.get("format") == "json":
         response = make_response({"error": message}, status)
-    elif request.args.get("format") == "md" or request.blueprint == "webhook":
+    elif request.args.get("format") == "md":
         response = Response(f"{message}\n", status, mimetype="text/plain")
     else:
         title = _TITLES.get(status, error.name)

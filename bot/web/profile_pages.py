@@ -171,6 +171,7 @@ def _page(place: Place, sources: Sequence[Source], profile: Profile) -> Response
         "profile.html",
         **profile_context(profile, _today()),
         tools=reports.tools(place, path, profile.period, person.name),
+        is_private=not place.is_public,
         commits_url=lambda key: f"{commits}show={quote(key, safe=':')}",
         person_url=person_url,
         month_url=month_url,

@@ -49,15 +49,24 @@ def _site() -> Site:
         # Who is visiting is kept in the database, which may be what failed.
         return Site(home, styles)
     account = viewer()
-    here = quote(request.script_root + request.path) if request.method == "GET" else home
     return Site(
         home,
         styles,
         viewer=account.login if account else None,
-        sign_in=f"{home}sign-in?{urlencode({'next': here})}" if can_sign_in() else None,
+        sign_in=f"{home}sign-in?{urlencode({'next': _way_back() or home})}"
+        if can_sign_in()
+        else None,
         sign_out=f"{home}sign-out",
         operator_page=url_for("operator.operator_page") if is_operator() else None,
     )
+
+
+def _way_back() -> str | None:
+    """Only a repository's pages, since other addresses may hold a token or a code."""
+    if not request.path.startswith("/r/"):
+        return None
+    query = urlencode(request.args)
+    return quote(request.script_root + request.path) + (query and f"?{query}")
 
 
 def _stylesheet() -> Response:

@@ -83,7 +83,7 @@ def sign_in_to_the_vault(tab, server):
         tab.problems.clear()
         return "404" in logged
 
-    private = f"{server.url}/r/lumen/vault/people/mira"
+    private = f"{server.url}/r/lumen/vault/people/mira?since=2025"
     tab.page.goto(private)
     assert is_refused()
     tab.audit()

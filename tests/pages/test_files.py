@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bot.analysis.changes import Repository
 from bot.analysis.period import Period
-from bot.profile.model import Profile, Totals
+from bot.profile.model import Month, Profile, Totals
 from bot.render.pages.card import profile_card, summary_card
 from bot.render.pages.files import profile_file, summary_file
 from tests.pages.dom import Dom
@@ -79,6 +79,13 @@ def test_a_profile_with_no_work_says_so():
     profile = Profile(samples.MIRA, Period.of_month("2020-01"), Totals())
     assert "No commits or reviews in this range." in Dom(profile_file(profile)).text
     assert "0" in card_text(profile_card(profile))
+
+
+def test_someone_who_only_reviewed_has_a_profile():
+    totals = Totals(reviews=3, active_months=1)
+    profile = Profile(samples.MIRA, Period(), totals, months=(Month("2025-12", totals),))
+    assert "December 2025 3 reviews" in Dom(profile_file(profile)).text
+    assert card_text(profile_card(profile))[2:4] == ["3", "reviews"]
 
 
 def test_a_summary_lists_the_work_and_everyone():
