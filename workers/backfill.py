@@ -5,7 +5,9 @@ from itertools import product
 from msgspec import convert
 
 from bot.analysis.period import ALL_TIME, Period
+from bot.errors import BylineError
 from bot.indexing.quality.measure import measure
+from bot.indexing.quality.report import load_quality
 from bot.indexing.stages import fill, is_filled
 from bot.store import commands, draws, merges, outputs, repositories, work
 from bot.store.commands import Stage
@@ -24,7 +26,7 @@ def read_diffs(ctx: Context, job: Job) -> None:
     if repository is None or repository.synced_at is None:
         return
     ledger = ledger_of(ctx, repository)
-    if not is_filled(ledger, imports=True):
+    if ledger.tip:
         git = git_for(ctx, repository, ledger)
         if not fill(ledger, git, imports=True, should_stop=ctx.should_stop):
             raise Later(0)
@@ -69,7 +71,9 @@ def _after_reading_pulls(
             owe(connection, work.sync_job(repository.id))
     ledger = ledger_of(ctx, repository)
     if not enriched or enriched.changed or repository.enriching or not repository.enriched_at:
-        refresh_all(ctx, repository, ledger)
+        # A hidden account may have turned out to own more commits.
+        may_hide = any(person.is_hidden for person in ledger.people.everyone)
+        refresh_all(ctx, repository, ledger, may_hide=may_hide)
     with ctx.db.write() as connection:
         repositories.change(connection, repository.id, enriching=False)
     # A new version of Byline may read diffs in a new way.
@@ -90,6 +94,9 @@ def measure_quality(ctx: Context, job: Job) -> None:
         for period, whose in product(periods, (person, None)):
             if not measure(ledger, git, whose, period=period, should_stop=ctx.should_stop):
                 raise Later(0)
+        # Editing now would only ask for this job again, and without any bound.
+        if load_quality([(ledger, person)], ALL_TIME, with_repository=True).is_pending:
+            raise BylineError("More changes were waiting to be measured when this run ended.")
     with ctx.db.write() as connection:
         drawn = draws.on_repository(connection, repository.id)
         waiting = outputs.find(

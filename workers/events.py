@@ -70,6 +70,8 @@ def handle_event(ctx: Context, job: Job) -> None:
         pull = payloads.pull(payload.get("pull_request"))
         if review := payloads.review(payload.get("review"), pull.request.number):
             record_reviews(ctx.db, repository.id, [review])
+            with ctx.db.write() as connection:
+                repositories.note_contributors(connection, repository.id, [review.reviewer.id])
         _store_pull(ctx, repository, pull)
     elif repository and event == "push":
         with ctx.db.write() as connection:

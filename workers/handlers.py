@@ -14,7 +14,7 @@ HANDLERS: dict[str, Handler] = {
     "backfill": lifecycle.while_installed(backfill.read_diffs),
     "enrich": lifecycle.while_installed(backfill.read_pulls),
     "quality": lifecycle.while_installed(backfill.measure_quality),
-    "commands": run_commands,
+    "commands": lifecycle.while_installed(run_commands),
     "publish": lifecycle.while_installed(publish.publish),
     "withdraw": refresh.withdraw,
     "months": calendar.turn_months,

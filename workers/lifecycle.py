@@ -39,7 +39,7 @@ def look_at_installation(ctx: Context, job: Job) -> None:
     installation_id = int(job.key)
     with ctx.db.read() as connection:
         known = repositories.installation(connection, installation_id)
-        privacy_revision = repositories.privacy_revision(connection, installation_id)
+        were_public = _public(connection, installation_id)
     try:
         info = ctx.github.installation_info(installation_id)
     except NotFoundError:
@@ -54,8 +54,8 @@ def look_at_installation(ctx: Context, job: Job) -> None:
         installation_id, info.account.id, info.account.login, is_paused, info.created_at
     )
     with ctx.db.write() as connection:
-        if privacy_revision != repositories.privacy_revision(connection, installation_id):
-            raise Later(0, "A repository may have turned private since it was listed.")
+        if were_public - _public(connection, installation_id):
+            raise Later(0, "A repository has turned private since it was listed.")
         repositories.save_installation(connection, installation)
         if not is_paused:
             _follow(ctx, connection, installation, [each for each in listed if not each.disabled])
@@ -95,6 +95,11 @@ def turn_private(connection: Connection, repository: InstalledRepository) -> Non
 
 def _is_served(ctx: Context, info: InstallationInfo) -> bool:
     return ctx.settings.serves(info.account.login)
+
+
+def _public(connection: Connection, installation_id: int) -> set[int]:
+    found = repositories.of_installation(connection, installation_id)
+    return {repository.id for repository in found if not repository.private}
 
 
 def _follow(
@@ -172,8 +177,7 @@ def _resume(
     ctx: Context, connection: Connection, installation: Installation, *, was_paused: bool
 ) -> None:
     """Takes up the work that had to be left while its repository was unknown or out of reach."""
-    stages = (Stage.NEW, Stage.ACKNOWLEDGED) if was_paused else (Stage.NEW,)
-    for stage in stages:
+    for stage in (Stage.NEW, Stage.ACKNOWLEDGED):
         for command in commands.find(connection, installation_id=installation.id, state=stage):
             owe(connection, work.commands_job(installation.id, command.sender_id))
     if not ctx.settings.dry_run:

@@ -4,6 +4,7 @@ from sqlalchemy import Connection
 
 from bot.github.errors import GitHubError
 from bot.history.checkout import Checkout
+from bot.history.mirror import RepositoryTooLargeError
 from bot.indexing.enrichment import unknown_addresses
 from bot.indexing.ledger import Ledger
 from bot.indexing.stages import fill
@@ -13,6 +14,8 @@ from bot.store.commands import Command, Stage
 from bot.store.jobs import Job, Queue, owe
 from bot.store.repositories import InstalledRepository
 from workers.checkouts import fetch, ledger_of, served
+from workers.commands import replies
+from workers.commands.answers import Outcome, answer
 from workers.context import Context
 from workers.enrich import resolve_addresses
 from workers.merges import ask_for_profiles
@@ -49,7 +52,12 @@ def sync(ctx: Context, job: Job) -> None:
         unlooked = commands.find(connection, repository_id=repository.id, looked=False)
         installation = repositories.installation(connection, repository.installation_id)
 
-    checkout = fetch(ctx, repository)
+    try:
+        checkout = fetch(ctx, repository)
+    except RepositoryTooLargeError as error:
+        waiting = [each for each in unlooked if each.state in (Stage.ACKNOWLEDGED, Stage.WAITING)]
+        answer(ctx, waiting, Outcome(False, replies.UNREADABLE.format(error)))
+        raise
     with ctx.db.write() as connection:
         repositories.change(connection, repository.id, syncing=True)
     synced = sync_history(ctx.db, repository.id, checkout)
@@ -61,7 +69,7 @@ def sync(ctx: Context, job: Job) -> None:
 
     was_cut_short = repository.syncing or repository.synced_at is None
     if was_cut_short or synced.rules_changed or has_new_accounts or _lost_commits(ledger, synced):
-        refresh_all(ctx, repository, ledger)
+        refresh_all(ctx, repository, ledger, may_hide=repository.synced_at is not None)
     elif synced.commits:
         refresh(ctx, repository, ledger, *ledger.affected(synced.commits))
 

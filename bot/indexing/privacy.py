@@ -4,13 +4,16 @@ An output that lives in a repository draws on that repository and on the public 
 installation. A gist lives nowhere, so it draws on public ones alone.
 """
 
+import html
 from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.analysis.changes import Person, Repository
 from bot.indexing.ledger import Ledger
 from bot.indexing.views import load_profile
+from bot.profile.model import Profile, Summary
 from bot.store import repositories, wishes
 from bot.store.database import Database
 from bot.store.draws import Draw
@@ -73,7 +76,9 @@ def gist_sources(db: Database, installation_id: int, account_id: int, web_url: s
 
 
 def has_work(ledger: Ledger, person: Person) -> bool:
-    """A repository also knows people who have only opened a pull request."""
+    """A repository also knows its automation, and people who have only opened a pull request."""
+    if person.is_automation:
+        return False
     if ledger.people.signatures_of(person):
         return True
     return load_profile([(ledger, person)]).totals.reviews > 0
@@ -104,8 +109,23 @@ def quality_sources_in_gist(
     return [source for source in sources if _shows_quality(source[0], agreed)]
 
 
-def draws_of(ledgers: Sequence[Ledger], shown: object, quality: Sequence[Source] = ()) -> set[Draw]:
-    """The repositories behind a profile or a summary, and everybody whom it names."""
+def draws_of(
+    ledgers: Sequence[Ledger],
+    shown: Profile | Summary,
+    quality: Sequence[Source] = (),
+    *,
+    comment: str | None = None,
+) -> set[Draw]:
+    """The repositories behind it, and everybody whom it names or whose work it shows."""
+    if comment and isinstance(shown, Profile):
+        # A comment has room for few of the network. The others' hiding need not disturb it.
+        letters = _letters(html.unescape(comment))
+        closest = tuple(
+            each
+            for each in shown.network.closest
+            if each.coauthored or _letters(each.person.name.partition("@")[0])[:12] in letters
+        )
+        shown = replace(shown, network=replace(shown.network, closest=closest))
     named = {person for person in _people_in(shown) if not person.is_hidden}
     found = {Draw(ledger.history_id) for ledger in ledgers}
     for ledger in ledgers:
@@ -193,6 +213,11 @@ def _wishes(db: Database, owner_id: int, account_id: int) -> wishes.Wishes:
 
 def _find(ledger: Ledger, account_id: int | None, slug: str) -> Person | None:
     return ledger.people.by_account(account_id) if account_id else ledger.people.by_slug(slug)
+
+
+def _letters(text: str) -> str:
+    """What is left of a name however it is escaped."""
+    return "".join(filter(str.isalnum, text))
 
 
 def _people_in(value: object) -> Iterator[Person]:

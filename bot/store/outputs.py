@@ -3,7 +3,7 @@
 Anyone may ask for an output or touch it. Only the job that publishes it records how it stands.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from enum import StrEnum
 from typing import Any
 
@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Connection, delete, func, or_, select, upd
 
 from bot import clock
 from bot.store import work
-from bot.store.database import upsert
+from bot.store.database import among, upsert
 from bot.store.jobs import Job, Queue, owe
 from bot.store.tables.publishing import outputs
 
@@ -149,14 +149,24 @@ def remove_posted_in(connection: Connection, repository_id: int) -> None:
     connection.execute(delete(outputs).where(there))
 
 
-def current_profiles(connection: Connection, installation_id: int, since: int) -> list[Output]:
-    """The gists, and in each repository each person's newest comment if it is that recent."""
+def current_profiles(
+    connection: Connection, installation_id: int, since: int, account_ids: Collection[int] | None
+) -> list[Output]:
+    """The gists, and in each repository each person's newest comment if it is that recent.
+
+    Given accounts, it leaves out those of other accounts.
+    """
+    whose = outputs.c.account_id
+    theirs = (
+        [] if account_ids is None else [whose.is_(None) | among(connection, whose, account_ids)]
+    )
     recent = (outputs.c.kind == Kind.PROFILE) & (outputs.c.asked_at >= since)
     found = _where(
         connection,
         outputs.c.installation_id == installation_id,
         or_(recent, outputs.c.kind == Kind.PROFILE_GIST),
         or_(outputs.c.state == State.POSTED, outputs.c.asks > outputs.c.settled_asks),
+        *theirs,
     )
     found.sort(key=lambda each: (each.asked_order, each.asked_at))
     return list({(each.repository_id, each.account_id, each.slug): each for each in found}.values())

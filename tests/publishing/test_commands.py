@@ -1,9 +1,11 @@
 import pytest
 
+from bot.history import mirror
+from bot.store import wishes
 from tests.publishing.scenes import commits_in, only
 from tests.repos import JO
 from workers.commands import replies
-from workers.commands.inbox import COMMANDS_AN_HOUR
+from workers.commands.inbox import COMMANDS_AN_HOUR, RETURNS_A_DAY
 
 
 def test_a_thread_has_one_profile_for_each_person(scene, engine):
@@ -118,6 +120,9 @@ def test_each_person_has_a_limit_that_never_stops_hiding(scene, engine):
     assert scene.say(issue, scene.mira, "/profile").reactions == ["eyes", "rocket"]
     scene.say(issue, scene.jo, "/profile hide")
     assert "Jo Doe" not in only(engine.summaries).body
+    scene.say(issue, scene.jo, "/profile unsubscribe")
+    with scene.byline.db.read() as connection:
+        assert wishes.of(connection, engine.hub.owner.id, scene.jo.id).subscribed_in is None
 
     scene.wait(3601)
     assert scene.say(issue, scene.jo, "/profile show").reactions == ["eyes", "rocket"]
@@ -153,3 +158,29 @@ def test_a_locked_thread_is_not_tried_again(scene, engine):
     scene.wait(3600)
     assert pull.bot_comments == []
     assert len(scene.github.writes) == tries
+
+
+def test_hiding_and_showing_cannot_be_used_to_repost_without_end(scene, engine):
+    issue = engine.hub.open_issue(scene.jo, "A question")
+    for _ in range(RETURNS_A_DAY + 1):
+        scene.say(issue, scene.jo, "/profile hide")
+        scene.say(issue, scene.jo, "/profile show")
+    assert "times a day" in only(issue.bot_comments).body
+    assert "Jo Doe" not in only(engine.summaries).body
+
+
+def test_a_command_that_github_refuses_blocks_no_later_one(scene, engine):
+    scene.github.faults.next("403", path="/permission$", times=100)
+    pull = engine.ask(scene.jo, "/profile @mira\n/profile hide")
+    assert replies.REFUSED in only(pull.bot_comments).body
+    assert "Jo Doe" not in only(engine.summaries).body
+
+
+def test_a_repository_that_is_too_large_is_said_to_be(scene, monkeypatch):
+    monkeypatch.setattr(mirror, "MIRROR_BYTES", 10)
+    engine = scene.engine()
+    scene.github.install(engine.hub)
+    pull = engine.hub.open_pull(scene.mira, "Add themes")
+    pull.comment(scene.mira, "/profile")
+    scene.run(allow_failures=True)
+    assert "larger than the limit" in only(pull.bot_comments).body

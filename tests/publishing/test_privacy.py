@@ -162,3 +162,14 @@ def test_hiding_while_a_comment_is_being_written_keeps_it_from_being_posted(scen
     scene.say(hers, scene.mira, "/profile")
     assert scene.github.before_request == []
     assert "Jo Doe" not in ever_said(only(hers.bot_comments))
+
+
+def test_hiding_leaves_alone_a_comment_that_never_named_them(scene, engine):
+    sam = f"Sam O'Reyes & Co <{scene.newcomer.noreply}>"
+    engine.push("Tidy the cache", {"cache.py": lines(21, "#")}, author=sam)
+    compact = only(engine.merge(scene.mira, "Add themes").bot_comments)
+    whole = only(engine.ask(scene.mira).bot_comments)
+    assert ("Reyes" in compact.body, "Reyes" in whole.body) == (False, True)
+    engine.ask(scene.newcomer, "/profile hide")
+    assert only(compact.thread.bot_comments) is compact
+    assert "Reyes" not in ever_said(only(whole.thread.bot_comments))

@@ -88,11 +88,13 @@ def _profile_of(
 def _profile_of_author(
     ctx: Context, repository: InstalledRepository, command: Command
 ) -> Outcome | Output | None:
-    if command.author_id is not None and not command.author_is_bot:
-        return _profile_of(ctx, repository, command, command.author_id)
     if repository.synced_at is None:
         return None
-    if person := credited_person(ledger_of(ctx, repository), command.thread):
+    ledger = ledger_of(ctx, repository)
+    author = ledger.people.by_account(command.author_id or 0)
+    if command.author_id and not (command.author_is_bot or (author and author.is_automation)):
+        return _profile_of(ctx, repository, command, command.author_id)
+    if person := credited_person(ledger, command.thread):
         return wanted.profile(repository, command.thread, person.account_id, person.slug)
     return Outcome(False, replies.NOT_A_PERSON)
 

@@ -1,66 +1,94 @@
 """Takes one person's commands in the order written, coalescing and limiting a flood."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
-from bot.github.errors import RateLimitedError, TransientError
-from bot.store import commands, repositories
+from msgspec.structs import replace
+
+from bot.github.errors import RateLimitedError, Refusal, RefusedError, TransientError
+from bot.store import commands
 from bot.store.commands import Command, Stage
 from bot.store.jobs import Job
+from bot.store.repositories import InstalledRepository
+from workers.checkouts import served
 from workers.commands import replies
 from workers.commands.actions import act
-from workers.commands.answers import SEEN, react, reply
+from workers.commands.answers import SEEN, Outcome, answer, react, reply
 from workers.commands.parser import Verb
 from workers.context import Context
 
 COMMANDS_AN_HOUR = 20
+# Each `hide` after a `show` has every summary that names the person posted anew.
+RETURNS_A_DAY = 3
+
+_HOUR = 3600
 _UNTAKEN = (Stage.NEW, Stage.ACKNOWLEDGED)
 _TAKEN = (Stage.ACKNOWLEDGED, Stage.WAITING, Stage.DONE)
-_UNDOES = {
+_TAKING_BACK: dict[str, str] = {
     Verb.HIDE: Verb.SHOW,
-    Verb.SUBSCRIBE: Verb.UNSUBSCRIBE,
+    Verb.UNSUBSCRIBE: Verb.SUBSCRIBE,
     Verb.QUALITY_OFF: Verb.QUALITY,
 }
-_OPPOSITE: dict[str, Verb] = {**_UNDOES, **{second: first for first, second in _UNDOES.items()}}
-_NEVER_LIMITED = (Verb.HIDE, Verb.QUALITY_OFF, Verb.UNSUBSCRIBE)
+_OPPOSITE = _TAKING_BACK | {second: first for first, second in _TAKING_BACK.items()}
 
 
 def run_commands(ctx: Context, job: Job) -> None:
     installation_id, sender_id = map(int, job.key.split(":"))
     with ctx.db.read() as connection:
         sent = commands.find(connection, installation_id=installation_id, sender_id=sender_id)
-    hour_ago = ctx.now() - 3600
-    recent = [each for each in sent if each.state in _TAKEN and each.received_at > hour_ago]
-    warned = any(each.state is Stage.LIMITED and each.received_at > hour_ago for each in sent)
-
     for index, command in enumerate(sent):
-        if command.state not in _UNTAKEN:
-            continue
-        with ctx.db.read() as connection:
-            repository = repositories.get(connection, command.repository_id)
-        if not repository or repository.suspended or repository.installation_id != installation_id:
+        repository = served(ctx, command.repository_id) if command.state in _UNTAKEN else None
+        if repository is None or repository.installation_id != installation_id:
             continue  # The installation's job calls again when it knows the repository.
         if _is_superseded(command, sent[index + 1 :]):
-            _advance(ctx, command, Stage.COALESCED)
-            continue
-        if command.state is Stage.NEW:
-            is_over_limit = len(recent) >= COMMANDS_AN_HOUR
-            if is_over_limit and command.verb not in _NEVER_LIMITED:
-                with ctx.db.write() as connection:
-                    if not warned:
-                        reply(connection, command, replies.TOO_MANY.format(COMMANDS_AN_HOUR))
-                    commands.record(connection, command, state=Stage.LIMITED)
-                warned = True
-                continue
-            if is_over_limit:
-                act(ctx, repository, command, quietly=True)
-                continue
-            recent.append(command)
-            # A wish to be hidden must not wait for GitHub to take a reaction.
-            with suppress(RateLimitedError, TransientError):
-                react(ctx, command, SEEN)
-            _advance(ctx, command, Stage.ACKNOWLEDGED)
+            state = Stage.COALESCED
+            _advance(ctx, command, state)
+        else:
+            state = _take(ctx, repository, command, sent)
+        sent[index] = replace(command, state=state)
+
+
+def _take(
+    ctx: Context, repository: InstalledRepository, command: Command, sent: Sequence[Command]
+) -> Stage:
+    if command.state is Stage.NEW:
+        limit = _limit_reached(command, sent, ctx.now())
+        if limit and command.verb in _TAKING_BACK:
+            act(ctx, repository, command, quietly=True)
+            return Stage.DONE
+        if limit:
+            hour_ago = ctx.now() - _HOUR
+            was_told = any(c.state is Stage.LIMITED and c.received_at > hour_ago for c in sent)
+            with ctx.db.write() as connection:
+                if not was_told:
+                    reply(connection, command, limit)
+                commands.record(connection, command, state=Stage.LIMITED)
+            return Stage.LIMITED
+        try:
+            react(ctx, command, SEEN)
+        except (RateLimitedError, TransientError):
+            if command.verb not in _TAKING_BACK:  # Those do not wait for a reaction.
+                raise
+        _advance(ctx, command, Stage.ACKNOWLEDGED)
+    try:
         act(ctx, repository, command)
+    except RefusedError as error:
+        if error.reason is not Refusal.NOT_ACCESSIBLE:
+            raise
+        # Left standing, it would block all of this person's later commands.
+        ctx.log.warning("a command was refused", cause=str(error))
+        answer(ctx, [command], Outcome(False, replies.REFUSED))
+    return Stage.ACKNOWLEDGED
+
+
+def _limit_reached(command: Command, sent: Sequence[Command], now: float) -> str | None:
+    """The reply that says which, if any."""
+    taken = [each for each in sent if each.state in _TAKEN]
+    if sum(each.received_at > now - _HOUR for each in taken) >= COMMANDS_AN_HOUR:
+        return replies.TOO_MANY.format(COMMANDS_AN_HOUR)
+    returns = sum(each.verb == Verb.SHOW and each.received_at > now - 24 * _HOUR for each in taken)
+    if command.verb == Verb.SHOW and returns >= RETURNS_A_DAY:
+        return replies.TOO_MANY_RETURNS.format(RETURNS_A_DAY)
+    return None
 
 
 def _is_superseded(command: Command, later: Sequence[Command]) -> bool:

@@ -22,6 +22,10 @@ TOO_MANY = (
     "them for now. `/profile hide` always works."
 )
 
+TOO_MANY_RETURNS = (
+    "Hiding makes Byline post old comments anew, so `/profile show` works {} times a day."
+)
+
 PROFILE_TAKES_ACCESS = (
     "Asking about someone else takes write access to this repository. "
     "`/profile` shows this thread's author, and `/profile me` shows you."
@@ -46,7 +50,8 @@ QUALITY_IS_FOR_EVERYONE = (
     "This repository's settings show everybody's quality figures. "
     "`/profile hide` takes your whole profile out."
 )
-REFUSED = "GitHub refused what Byline tried to post. Whoever runs Byline can see why."
+REFUSED = "GitHub refused what Byline asked of it. Whoever runs Byline can see why."
+UNREADABLE = "Byline cannot read this repository. {}"
 
 GIST_IS_READY = "Your profile is in [this gist]({}), which Byline keeps current."
 GIST_NEEDS_AUTHORIZATION = (

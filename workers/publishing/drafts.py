@@ -58,7 +58,7 @@ def profile_for_thread(ctx: Context, output: Output, home: InstalledRepository) 
     ledgers = [ledger, *(each for each, _ in sources if each is not ledger)]
     return Draft(
         stamped(body, ctx.now()),
-        draws=frozenset(privacy.draws_of(ledgers, profile, rated)),
+        draws=frozenset(privacy.draws_of(ledgers, profile, rated, comment=body)),
         measuring=_is_measuring(profile),
     )
 
@@ -72,10 +72,11 @@ def profile_for_gist(ctx: Context, installation: Installation, account_id: int) 
     profile = _profile(ctx, sources, rated, warnings, [])
     offer = not rated and any(ledger.config.quality == "self" for ledger, _ in sources)
     document = profile_document(profile, offer_quality=offer)
+    ledgers = [ledger for ledger, _ in sources]
     return Draft(
         title=f"The work of {profile.person.login} in {installation.owner}",
         files={"byline.md": stamped(document, ctx.now()), "profile.json": profile_json(profile)},
-        draws=frozenset(privacy.draws_of([ledger for ledger, _ in sources], profile, rated)),
+        draws=frozenset(privacy.draws_of(ledgers, profile, rated)),
         measuring=_is_measuring(profile),
     )
 

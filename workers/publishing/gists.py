@@ -34,7 +34,11 @@ def publish_gist(ctx: Context, publication: Publication, waiting: Sequence[Comma
         and (repository is None or repository.installation_id != installation.id)
     )
     if (is_orphan or publication.must_withdraw()) and (place := _place(ctx, publication)):
-        publication.withdraw(place)
+        try:
+            publication.withdraw(place)
+        except RefusedError:
+            if _place(ctx, publication):  # Otherwise its holder has revoked the App.
+                raise
     if installation is None or is_orphan:
         with ctx.db.write() as connection:
             outputs.remove(connection, output.key)

@@ -60,7 +60,7 @@ def _publish(ctx: Context, publication: Publication, repository: InstalledReposi
         ledger = ledger_of(ctx, repository)
         summary = drafts.summary_of(ctx, repository, ledger, output.month or "")
         if output.state is State.POSTED or (output.is_asked and drafts.has_work(summary)):
-            mentioned = _mentioned(ctx, publication, repository, summary)
+            mentioned = _mentioned(ctx, publication, repository, ledger, summary)
             draft = drafts.summary_for_thread(ctx, ledger, summary, mentioned)
             if output.state is not State.POSTED:
                 return _post(ctx, publication, repository, ledger, draft)
@@ -152,17 +152,22 @@ def _without_issues(
 
 
 def _mentioned(
-    ctx: Context, publication: Publication, repository: InstalledRepository, summary: Summary
+    ctx: Context,
+    publication: Publication,
+    repository: InstalledRepository,
+    ledger: Ledger,
+    summary: Summary,
 ) -> list[Draw]:
     """Settled before the first post, since an edit that adds a mention notifies again."""
     with ctx.db.read() as connection:
         subscribers = wishes.subscribers(connection, repository.owner_id)
+    hidden = {person.account_id for person in ledger.people.everyone if person.is_hidden}
     logins = {each.person.account_id: each.person.login for each in summary.contributors}
     if publication.output.state is State.UNPOSTED and publication.output.text != _NOBODY:
         chosen = [
             f"{account.id}:{logins.get(account.id) or account.login}"
             for account, subscribed_in in subscribers.items()
-            if account.id in logins or subscribed_in == repository.id
+            if account.id in logins or (subscribed_in == repository.id and account.id not in hidden)
         ]
         publication.record(text=" ".join(sorted(chosen)[:MAX_MENTIONS]))
     pairs = (entry.split(":") for entry in (publication.output.text or "").split())

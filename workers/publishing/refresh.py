@@ -30,18 +30,21 @@ def refresh(
         repositories.note_contributors(connection, repository.id, account_ids)
         profiles = [
             output
-            for output in _profiles(ctx, connection, repository, ledger)
-            if output.account_id in account_ids or output.slug in slugs
+            for output in _profiles(ctx, connection, repository, ledger, account_ids)
+            if output.account_id or output.slug in slugs
         ]
         # A later summary compares itself with the month before, and names work that landed late.
         summaries = _summaries(connection, repository, min(months)) if months else []
         outputs.touch(connection, profiles + summaries)
 
 
-def refresh_all(ctx: Context, repository: InstalledRepository, ledger: Ledger) -> None:
+def refresh_all(
+    ctx: Context, repository: InstalledRepository, ledger: Ledger, *, may_hide: bool = False
+) -> None:
     """For a change that may concern anybody: to the settings, the accounts, or who is hidden."""
-    with ctx.db.write() as connection:
-        repositories.narrow_privacy(connection, repository.installation_id)
+    if may_hide:
+        with ctx.db.write() as connection:
+            repositories.narrow_privacy(connection, repository.installation_id)
     with ctx.db.read() as connection:
         drawn = draws.on_repository(connection, repository.id)
     # However old they are, outputs that name a hidden person have to go.
@@ -62,7 +65,7 @@ def refresh_all(ctx: Context, repository: InstalledRepository, ledger: Ledger) -
 
 
 def withdraw(ctx: Context, job: Job) -> None:
-    """Carries out a person's wish to be hidden or shown, in what draws on one repository."""
+    """Carries a person's wish, or a new name or visibility, into what draws on a repository."""
     with ctx.db.read() as connection:
         repository = repositories.get(connection, int(job.key))
     if repository and repository.synced_at is not None:
@@ -81,13 +84,19 @@ def withdraw_from_public(connection: Connection, repository: InstalledRepository
 
 
 def _profiles(
-    ctx: Context, connection: Connection, repository: InstalledRepository, ledger: Ledger
+    ctx: Context,
+    connection: Connection,
+    repository: InstalledRepository,
+    ledger: Ledger,
+    account_ids: Collection[int] | None = None,
 ) -> list[Output]:
     """The current profiles that may draw on this repository."""
     since = start_of(this_month(ctx, ledger), ledger)
     return [
         output
-        for output in outputs.current_profiles(connection, repository.installation_id, since)
+        for output in outputs.current_profiles(
+            connection, repository.installation_id, since, account_ids
+        )
         if output.repository_id == repository.id or (output.account_id and not repository.private)
     ]
 
