@@ -24,7 +24,7 @@ MONTH_TURNS = epoch("2025-07-01")
 # The clock jumps, so that hours of back-off, timers and token expiry fit into minutes.
 SECONDS_AN_ACTION = 20
 # The world pauses this often for the workers, or one restart would outlast many kills.
-EVENTS_A_BURST = 50
+EVENTS_A_BURST = 80
 MOST_UNANSWERED = 10
 PATIENCE_SECONDS = 900
 

@@ -10,7 +10,7 @@ OWNERS = ("lumen", "harbor", "quarry")
 NAMES = ("Mira Okafor", "Jo Doe", "Ann Talbot", "Ravi Senn", "Ilse Brandt", "Tomo Ueda")
 SUBJECTS = ("feat: add the {}", "fix: stop a crash in the {}", "docs: explain the {}")
 THINGS = ("parser", "index", "router", "cache", "exporter")
-COMMANDS = ("/profile", "/profile", "/profile me", "/profile gist", "/profile summary")
+COMMANDS = {"/profile": 55, "/profile me": 30, "/profile gist": 12, "/profile summary": 3}
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,10 @@ class World:
 
     def act(self):
         actions = {self._push: 25, self._rewrite: 3, self._merge: 30, self._talk: 15, self._ask: 27}
-        [action] = self.dice.choices(list(actions), list(actions.values()))
-        action(self.dice.choice(list(self.sources)), self.dice.choice(self.people))
+        self._weighted(actions)(self.dice.choice(list(self.sources)), self.dice.choice(self.people))
+
+    def _weighted(self, weights):
+        return self.dice.choices(list(weights), list(weights.values()))[0]
 
     def _push(self, hub, person):
         self._commit(self.sources[hub], person, days_ago=self.dice.choice([0, 0, 0, 35]))
@@ -66,8 +68,8 @@ class World:
         self._thread(hub, person).comment(person.account, "Looks good to me.")
 
     def _ask(self, hub, person):
-        command = self._thread(hub, person).comment(person.account, self.dice.choice(COMMANDS))
-        self.commands.append(command)
+        command = self._weighted(COMMANDS)
+        self.commands.append(self._thread(hub, person).comment(person.account, command))
 
     def _thread(self, hub, person):
         if recent := hub.pulls[-3:]:

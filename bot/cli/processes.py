@@ -1,12 +1,12 @@
 """Starts and stops the server's processes. `workers` is loaded by name: `bot` never imports it."""
 
+import atexit
 import os
 import signal
-import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
-from typing import NoReturn
 
 import structlog
 
@@ -35,18 +35,14 @@ def run_everything(repos: Sequence[str], host: str, port: int | None) -> None:
         migrate(db)
         greeting = welcome(settings, db, host, listener.getsockname()[1], clones)
         _catch_up(db)
-        stop_asked = _catch_stop_signals()
         celery = create_celery(settings.redis_url)
         app = create_app(settings, db, wake=Waker(celery), clones=clones)
         worker = import_module("workers.worker").Worker(settings, db, celery)
-        threads = [
-            start_waitress(app, listener),
-            *worker.start(),
-            import_module("workers.schedule").start_clock(db, celery),
-        ]
-        index_in_background(clones, settings.data_dir)
-        print(greeting, flush=True)
-        _run_until(stop_asked, threads, worker.stop)
+        start_clock = import_module("workers.schedule").start_clock
+        with _until_stopped(worker.stop) as threads:
+            threads += [start_waitress(app, listener), *worker.start(), start_clock(db, celery)]
+            index_in_background(clones, settings.data_dir)
+            print(greeting, flush=True)
 
 
 def run_web(host: str, port: int | None) -> None:
@@ -65,22 +61,20 @@ def run_web(host: str, port: int | None) -> None:
 def run_worker() -> None:
     settings = _settings_for_one_of_several("worker")
     with server_database(settings) as db:
-        stop_asked = _catch_stop_signals()
         celery = create_celery(settings.redis_url)
         worker = import_module("workers.worker").Worker(settings, db, celery)
-        threads = worker.start()
-        log.info("worker started")
-        _run_until(stop_asked, threads, worker.stop)
+        with _until_stopped(worker.stop) as threads:
+            threads += worker.start()
+            log.info("worker started")
 
 
 def run_clock() -> None:
     settings = _settings_for_one_of_several("clock")
     with server_database(settings) as db:
-        stop_asked = _catch_stop_signals()
-        celery = create_celery(settings.redis_url)
-        ticking = import_module("workers.schedule").start_clock(db, celery)
-        log.info("clock started")
-        _run_until(stop_asked, [ticking], lambda: None)
+        start_clock = import_module("workers.schedule").start_clock
+        with _until_stopped(lambda: None) as threads:
+            threads.append(start_clock(db, create_celery(settings.redis_url)))
+            log.info("clock started")
 
 
 def _settings_for_one_of_several(command: str) -> Settings:
@@ -117,16 +111,24 @@ def _catch_stop_signals() -> threading.Event:
     return stop_asked
 
 
-def _run_until(
-    stop_asked: threading.Event, threads: Sequence[threading.Thread], stop: Callable[[], None]
-) -> NoReturn:
-    """Half a server is worse than none, so a part that dies ends the process, for a restart."""
-    while not (dead := [each.name for each in threads if not each.is_alive()]):
-        if stop_asked.wait(1):
-            break
-    if dead:
-        log.error("stopping, since a part of this process has died", part=dead[0])
-    stop()
-    sys.stdout.flush()
-    # Python would wait for Celery's threads. Nothing needs them: what is owed is in the database.
-    os._exit(1 if dead else 0)
+@contextmanager
+def _until_stopped(stop: Callable[[], None]) -> Iterator[list[threading.Thread]]:
+    """The block starts threads and lists them. They run until a signal, and the process exits.
+
+    Half a server is worse than none, so any part that fails ends the process too, for a restart.
+    """
+    stop_asked, status = _catch_stop_signals(), 1
+    threads: list[threading.Thread] = []
+    try:
+        yield threads
+        while not stop_asked.wait(1):
+            if dead := [each.name for each in threads if not each.is_alive()]:
+                raise RuntimeError(f"The thread {dead[0]} has died.")
+        status = 0
+    except Exception:
+        log.exception("stopping, since a part of this process has failed")
+    finally:
+        stop()
+        atexit._run_exitfuncs()  # Temporary folders are removed there.
+        # Python would wait for Celery's threads. Nothing needs them: the database has what is owed.
+        os._exit(status)

@@ -3,6 +3,8 @@
 import re
 import signal
 import socket
+import subprocess
+import sys
 import threading
 
 import pytest
@@ -189,6 +191,22 @@ def test_the_procfile_outlives_redis_the_database_and_a_frozen_worker(
         too_large = iter([b" " * 2**20] * (MAX_BODY_BYTES // 2**20) + [b" "])
         assert requests.post(f"{deployment.url}/webhook", data=too_large).status_code == 413
         assert [deployment.stop(role) for role in ("web", "worker", "clock")] == [0, 0, 0]
+
+
+def test_a_process_with_a_dead_part_stops_its_work_and_exits():
+    script = """
+import threading, time
+from bot.cli.processes import _until_stopped
+with _until_stopped(lambda: print("stopped", flush=True)) as threads:
+    threads.append(threading.Thread(target=time.sleep, args=[600]))
+    threads.append(threading.Thread(name="celery"))
+    for thread in threads:
+        thread.start()
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.returncode == 1
+    assert "The thread celery has died" in done.stdout
+    assert done.stdout.endswith("stopped\n")
 
 
 @pytest.fixture
