@@ -1,6 +1,7 @@
 """Facts with the repository's rules applied: whose work it is, when, and which lines count."""
 
 from datetime import date
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -21,6 +22,7 @@ class Person(Struct, frozen=True, gc=False):
     account_id: int | None = None
     is_automation: bool = False
     is_hidden: bool = False  # counted in totals; neither they nor their work is ever named
+    words_to_mask: tuple[str, ...] = ()  # a hidden person's other names, and `mailbox@`
 
 
 class ExcludedLines(Struct, frozen=True, gc=False):
@@ -51,7 +53,7 @@ class Change(Struct, frozen=True, gc=False):
 
     @property
     def month(self) -> str:
-        return self.day.isoformat()[:7]
+        return _month_of(self.day)
 
     @property
     def lines(self) -> int:
@@ -70,3 +72,8 @@ class ReviewedPull(Struct, frozen=True, gc=False):
     reviewer: Person
     author: Person | None
     day: date
+
+
+@lru_cache(maxsize=1 << 14)
+def _month_of(day: date) -> str:
+    return day.isoformat()[:7]

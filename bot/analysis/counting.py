@@ -1,7 +1,9 @@
 """Applying a repository's rules to its commits."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import tzinfo
+from functools import lru_cache
+from typing import Any
 
 from bot.analysis.changes import Change, ExcludedLines, Repository
 from bot.analysis.facts import Commit, Kind, PullRequest
@@ -9,6 +11,9 @@ from bot.analysis.files.rules import FileRules
 from bot.analysis.kinds.declared import declared_kind, kind_from_labels
 from bot.analysis.people.directory import Credited
 from bot.analysis.period import day_of
+
+# One copy of a value that many changes have, which keeps a long history small.
+_shared: Callable[[Any], Any] = lru_cache(maxsize=1 << 14)(lambda value: value)
 
 
 def count(
@@ -40,13 +45,13 @@ def count(
         commit=commit,
         repository=repository,
         author=author,
-        day=day_of(commit.authored_at, zone),
+        day=_shared(day_of(commit.authored_at, zone)),
         kind=_kind(commit, pull),
         files=commit.files if len(own) == len(commit.files) else tuple(own),
         lines_added=added,
         lines_deleted=deleted,
         excluded=tuple([ExcludedLines(rule, lines) for rule, lines in excluded.items()]),
-        languages=tuple(languages.items()),
+        languages=_shared(tuple(languages.items())),
         coauthors=coauthors,
         landed_by=landed_by,
         pull=pull,

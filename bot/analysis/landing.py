@@ -5,6 +5,8 @@ from collections.abc import Container, Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.analysis.facts import PullRequest
+
 
 class Node(Struct, frozen=True, gc=False):
     parents: tuple[str, ...]
@@ -14,7 +16,7 @@ class Node(Struct, frozen=True, gc=False):
 class Landing(Struct, frozen=True, gc=False):
     landed_at: int
     merged_by: str | None = None
-    pull: int | None = None  # the one that the merge's message names
+    pull: PullRequest | None = None  # the one that the merge's message names
 
 
 def first_parent_base(graph: Mapping[str, Node], tip: str) -> str | None:
@@ -28,7 +30,7 @@ def first_parent_base(graph: Mapping[str, Node], tip: str) -> str | None:
 def find_landings(
     graph: Mapping[str, Node],
     tip: str,
-    pulls_of_merges: Mapping[str, int],
+    pulls_of_merges: Mapping[str, PullRequest],
     catch_ups: Container[str],
 ) -> dict[str, Landing]:
     """A landing for each commit that is no merge.

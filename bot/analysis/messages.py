@@ -4,14 +4,15 @@ import re
 
 from msgspec import Struct
 
-from bot.analysis.facts import Commit, Identity
+from bot.analysis.facts import Commit, Identity, PullRequest
 
 MOST_NAMED = 500
 
 _WRAPPED_LINE = 60
 _LONGEST_JOINED = 300
 _COAUTHOR = re.compile(
-    r"^[ \t*-]{0,8}co[- ]?authored[- ]by:[ \t]*([^<>\n]{0,256})<([^<>\n]{0,256})>",
+    r"^[ \t*-]{0,8}co[- ]?authored[- ]by:[ \t]*"
+    r"(?:([^<>\n]{0,256})<([^<>\n]{0,256})>|([^<>@\n]{0,256}) ([\w.+-]{1,64}@[\w.-]{1,190})$)",
     re.IGNORECASE | re.MULTILINE,
 )
 # How a merge bot says whose pull request it lands: "ghstack PR number: URL by @login".
@@ -56,11 +57,22 @@ def signature_of(commit: Commit) -> Signature:
     body = commit.body
     coauthors: dict[Identity, None] = {}
     if "uthored" in body.lower():
-        for name, email in _COAUTHOR.findall(body)[:MOST_NAMED]:
+        for found in _COAUTHOR.findall(body)[:MOST_NAMED]:
+            name, email = found[:2] if any(found[:2]) else found[2:]  # some forget the brackets
             if name.strip() or email.strip():
                 coauthors[Identity(name.strip().strip('"'), email.strip())] = None
     landed_for = _LANDED_FOR.search(body) if "@" in body and "/pull/" in body else None
     return Signature(commit.author, tuple(coauthors), landed_for[1] if landed_for else None)
+
+
+def pull_of_merge(merge: Commit) -> PullRequest | None:
+    """GitHub starts a merge's body with the title, or ends its subject with the number."""
+    number = pull_named_by(merge)
+    if number is None:
+        return None
+    is_titled_below = _MERGED.match(merge.subject)
+    title = merge.body.partition("\n")[0] if is_titled_below else _SQUASHED.sub("", merge.subject)
+    return PullRequest(number, " ".join(title[:_LONGEST_JOINED].split()))
 
 
 def is_catch_up(merge: Commit) -> bool:

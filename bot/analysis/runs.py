@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from bot.analysis import subjects
 from bot.analysis.changes import Change
-from bot.analysis.facts import Kind
+from bot.analysis.facts import Kind, PullRequest
+from bot.analysis.kinds.classify import classify
+from bot.analysis.kinds.declared import declared_kind, kind_from_labels
 
 _DAY = 86_400
 _CLOSE = 7 * _DAY
@@ -16,10 +18,12 @@ _RECENT_RUNS = 12
 _FILES_COMPARED = 200
 
 _ISSUE_IN_BODY = re.compile(
-    r"\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|follow[- ]?up (?:to|of|on|for)):? #(\d{1,9})\b",
+    r"\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|follow[- ]?up (?:to|of|on|for)|part of|refs?)"
+    r":? (?:#|https?://\S{1,140}/issues/)(\d{1,9})\b",
     re.I,
 )
 _ISSUE_IN_SUBJECT = re.compile(r"(?<![\w/])(?:#|gh-)(\d{1,9})\b")
+_ABOUT_COLOUR = re.compile(r"(?:colou?r|background|border)\b.* #(?:\d{3}){1,2}\b", re.I)
 _TICKET = re.compile(rf"\[?({subjects.TICKET})\b")
 # Files that unrelated changes have in common.
 _HUBS = ("CHANGELOG", "CHANGES", "NEWS", "HISTORY", "__init__.py", "package.json", "CMakeLists")
@@ -46,9 +50,12 @@ class Run:
         self.changes = changes
         self.lead = _lead(changes)
         self.kind = self.lead.kind
-        pull = self.lead.pull
-        titled = pull.title if pull and len(changes) > 1 else ""
-        self.subject = subjects.parse(titled or subjects.subject_of(self.lead.commit))
+        self.subject = subjects.parse(subjects.subject_of(self.lead.commit))
+        if (pull := self.lead.pull) and pull.title:
+            is_vague = not subjects.has_topic(self.subject.text)
+            if is_vague or len(changes) > 1:
+                self.subject = subjects.parse(pull.title)
+                self.kind = _kind_of_pull(pull, changes, is_vague) or self.kind
         self.first = changes[0].commit.authored_at
         self.last = changes[-1].commit.authored_at
         self.numbers = _numbers(changes)
@@ -120,6 +127,14 @@ def runs_of_pulls(changes: Sequence[Change]) -> list[Run]:
     for change in sorted(changes, key=lambda change: change.commit.authored_at):
         pulls[change.pull.number if change.pull else change.sha].append(change)
     return [Run(members) for members in pulls.values()]
+
+
+def _kind_of_pull(pull: PullRequest, changes: list[Change], is_vague: bool) -> Kind | None:
+    """What its title declares; or suggests, where its commits say only "wip"."""
+    declared = kind_from_labels(pull.labels) or declared_kind(pull.title)
+    if declared or not is_vague:
+        return declared
+    return classify(pull.title, "", [file for change in changes for file in change.commit.files])
 
 
 def _follows(earlier: Run, later: Run) -> bool:
@@ -200,10 +215,13 @@ def _numbers(changes: list[Change]) -> list[int | str]:
         if change.pull:
             numbers.append(change.pull.number)
         subject = subjects.without_pull_number(commit.subject)
-        if "#" in subject or "gh-" in subject:
+        if ("#" in subject or "gh-" in subject) and not _ABOUT_COLOUR.search(subject):
             numbers += map(int, _ISSUE_IN_SUBJECT.findall(subject))
         if ticket := _TICKET.match(subject):
             numbers.append(ticket[1])
+        if "/issues/" in commit.body:
+            numbers += map(int, _ISSUE_IN_BODY.findall(commit.body))
+            continue
         at = commit.body.find(" #")
         while at >= 0:
             if issue := _ISSUE_IN_BODY.search(commit.body, max(at - 16, 0), at + 12):

@@ -8,7 +8,10 @@ from msgspec import Struct
 
 from bot.analysis.facts import Commit
 
-TICKET = r"(?!(?:UTF|SHA|ISO|RFC|CVE|PEP|GPT|AES|RSA|FP|INT)-)[A-Z]{2,10}-\d+"
+TICKET = (
+    r"(?!(?:UTF|SHA|ISO|RFC|CVE|CWE|PEP|GPT|OPT|AES|RSA|FP|INT|ESP|ARM|GPL|USB|TLS|HTTP|IEEE|CIFAR)-)"
+    r"[A-Z]{2,10}-\d+"
+)
 
 _LONGEST = 300
 _TRAILING_NUMBERS = re.compile(

@@ -46,7 +46,7 @@ def group_by_author(changes: Iterable[Change]) -> list[WorkItem]:
     shelves: defaultdict[tuple[str, str, str], list[Change]] = defaultdict(list)
     for change in changes:
         shelves[change.repository.name, change.author.slug, change.month].append(change)
-    items: list[tuple[Run, str, list[Change]]] = []
+    items: list[tuple[Kind, list[Change], Change, Subject, str]] = []
     owners: dict[Run, list[Change]] = {}
     before, before_key = Runs(), ("", "", "")
     for key in sorted(shelves):
@@ -60,12 +60,13 @@ def group_by_author(changes: Iterable[Change]) -> list[WorkItem]:
                 owners[run] = owners[origin]
             else:
                 owners[run] = []
-                items.append((run, month, owners[run]))
+                items.append((run.kind, owners[run], run.lead, run.subject, month))
             owners[run].extend(run.changes)
         before, before_key = runs, key
+        owners = {run: owners[run] for run in runs}  # lets older runs and their paths go
     found = [
-        WorkItem(run.kind, _oldest_first(members), run.lead, run.subject, month)
-        for run, month, members in items
+        WorkItem(kind, _oldest_first(members), lead, subject, month)
+        for kind, members, lead, subject, month in items
     ]
     return sorted(found, key=lambda item: _when(item.changes[0]))
 

@@ -1,7 +1,10 @@
 """Opening the repositories that a command names."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
+from bot.analysis.changes import Repository
 from bot.environment import data_dir
 from bot.errors import InputError
 from bot.history.sources import Source, open_source
@@ -13,4 +16,15 @@ def open_sources(repos: Sequence[str], rev: str | None) -> list[Source]:
     for source in sources.values():
         if source.checkout.tip is None:
             raise InputError(f"{source.repository.name} has no commits yet.")
-    return list(sources.values())
+    return _named_apart(list(sources.values()))
+
+
+def _named_apart(sources: list[Source]) -> list[Source]:
+    """Two folders may share a name. Two clones of one URL share their pull requests too."""
+    seen: Counter[str] = Counter()
+    for index, source in enumerate(sources):
+        name = source.repository.name
+        seen[name] += 1
+        if seen[name] > 1 and source.repository.url is None:
+            sources[index] = replace(source, repository=Repository(f"{name} ({seen[name]})"))
+    return sources

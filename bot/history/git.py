@@ -17,6 +17,12 @@ _CONFIG = {
     "core.quotePath": "false",
     "protocol.allow": "never",
 }
+# Otherwise glibc hands each blob's pages back to the kernel, and faults them in again for the next.
+_KEEP_MEMORY = {
+    "MALLOC_TOP_PAD_": str(16 << 20),
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(256 << 20),
+}
 
 
 class Git:
@@ -43,7 +49,8 @@ class Git:
         (self._dir / "objects/info/alternates").write_bytes(os.fsencode(objects.resolve()) + b"\n")
         if self.shallow:
             (self._dir / "shallow").write_bytes(as_lines(self.shallow))
-        self._env = git_environment(user_config=False, config=_CONFIG) | {"GIT_DIR": str(self._dir)}
+        self._env = git_environment(user_config=False, config=_CONFIG) | _KEEP_MEMORY
+        self._env["GIT_DIR"] = str(self._dir)
 
     def run(
         self,

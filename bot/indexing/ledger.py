@@ -177,9 +177,10 @@ class Ledger:
             )
         if bulk := bulk_folders(changes):
             share, folders = bulk
+            where = f", mostly in {wording.series(folders)}" if folders else ""
             found.append(
                 f"Bulk additions dominate the line counts: {wording.percent(100 * share)} of "
-                f"added lines came in a few large commits, mostly in {wording.series(folders)}. "
+                f"added lines came as masses of new files{where}. "
                 "If those are generated or data, list them under `exclude` in .github/byline.yml."
             )
         return tuple(found)
@@ -212,4 +213,8 @@ def _pull_of(
         return None
     pull, merge_sha = known.get(number, (None, None))
     # In a fork, a message's number is the parent's, and may be another pull request's here.
-    return pull if pull and (row.tied_pull or merge_sha is None) else PullRequest(number)
+    return (
+        pull
+        if pull and (row.tied_pull or merge_sha is None)
+        else PullRequest(number, row.named_title)
+    )

@@ -8,10 +8,10 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection
 
-from bot.analysis.facts import Commit, Kind
+from bot.analysis.facts import Commit, Kind, PullRequest
 from bot.analysis.kinds.declared import declared_kind
 from bot.analysis.landing import Landing, Node, find_landings, first_parent_base
-from bot.analysis.messages import Signature, is_catch_up, pull_named_by, signature_of
+from bot.analysis.messages import Signature, is_catch_up, pull_named_by, pull_of_merge, signature_of
 from bot.history.checkout import Checkout
 from bot.history.git import Git
 from bot.history.log import read_commits, read_graph
@@ -116,13 +116,13 @@ def _plan(db: Database, history_id: int, checkout: Checkout, base: History | Non
 
 
 def _landings(git: Git, graph: Mapping[str, Node], tip: str) -> dict[str, Landing]:
-    numbers, catch_ups = {}, set()
+    named, catch_ups = {}, set()
     for merge in read_commits(git, (sha for sha, node in graph.items() if len(node.parents) > 1)):
-        if number := pull_named_by(merge):
-            numbers[merge.sha] = number
+        if pull := pull_of_merge(merge):
+            named[merge.sha] = pull
         elif is_catch_up(merge):
             catch_ups.add(merge.sha)
-    return find_landings(graph, tip, numbers, catch_ups)
+    return find_landings(graph, tip, named, catch_ups)
 
 
 def _rows(
@@ -132,6 +132,8 @@ def _rows(
     rows = []
     for commit in batch:
         signature, landing = signature_of(commit), landings[commit.sha]
+        own_number = pull_named_by(commit)
+        pull = PullRequest(own_number) if own_number else landing.pull
         if signature not in ids:
             ids[signature] = signatures.id_of(signature)
         rows.append(
@@ -143,7 +145,8 @@ def _rows(
                 "committed_at": commit.committed_at,
                 "landed_at": landing.landed_at,
                 "merged_by": landing.merged_by,
-                "named_pull": pull_named_by(commit) or landing.pull,
+                "named_pull": pull.number if pull else None,
+                "named_title": pull.title if pull else "",
                 "is_revert": declared_kind(commit.subject, commit.body) is Kind.REVERT,
                 "subject": commit.subject,
                 "body": commit.body,

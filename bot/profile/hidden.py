@@ -18,10 +18,8 @@ class Mask:
         names: set[str] = set()
         for person in people:
             if person.is_hidden:
-                for name in filter(None, (person.name, person.login)):
-                    # A short name, such as "Max", is also a word.
-                    mark = "@?" if len(name) >= _SHORTEST_BARE_LOGIN else "@"
-                    names.add(mark + re.escape(name))
+                known_as = (person.name, person.login, *person.words_to_mask)
+                names.update(map(_pattern, filter(None, known_as)))
         either = "|".join(sorted(names, key=lambda name: (-len(name), name)))
         self._names = re.compile(rf"(?<!\w)(?:{either})(?!\w)", re.I) if names else None
         visible = (change for change in known if not change.author.is_hidden) if names else ()
@@ -35,3 +33,10 @@ class Mask:
         if self._names and change.kind is Kind.REVERT and change.sha not in self._harmless:
             return "Revert an earlier change"
         return self.text(title)
+
+
+def _pattern(name: str) -> str:
+    if name.endswith("@"):
+        return re.escape(name) + r"(?:…|[\w.-]*\w)"
+    # A short name, such as "Max", is also a word.
+    return ("@?" if len(name) >= _SHORTEST_BARE_LOGIN else "@") + re.escape(name) + "(?!@)"

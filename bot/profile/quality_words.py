@@ -41,8 +41,8 @@ def _correctness(found: Marks, mask: Mask) -> Metric:
     return _metric(
         "Correctness",
         found,
-        f"The share of changes, at least {SETTLING_DAYS} days old, that were not reverted or "
-        f"traced as the origin of a fix within {WATCHED_DAYS} days.",
+        f"The share of changes, at least {SETTLING_DAYS} days older than the newest commit, that "
+        f"were not reverted or traced as the origin of a fix within {WATCHED_DAYS} days.",
         f"{_perfect(found):,} of {count(len(found.marks), 'change')} held, with "
         f"{count(found.fixes, 'later fix')} to the same files examined.",
         _faults(found, "a later fix was traced to it", mask),

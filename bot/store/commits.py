@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import force_setattr
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, or_, select, update
 
 from bot.analysis.facts import Commit, FileChange, Identity, Kind
@@ -34,8 +35,8 @@ class StoredCommit(Struct, gc=False):
     commit: Commit
     signature_id: int
     landed_at: int
-    merged_by: str | None
     named_pull: int | None
+    named_title: str
     tied_pull: int | None
     is_filled: bool
 
@@ -113,22 +114,34 @@ def load(
             "sha", "parent", "signature_id", "authored_at", "committed_at", "subject", "body"
         ],
         *commits.c["files", "absent", "kind", "imports"],
-        *commits.c["landed_at", "merged_by", "named_pull", "tied_pull"],
+        *commits.c["landed_at", "named_pull", "named_title", "tied_pull"],
     ).where(*conditions)
     rows = connection.execute(query.execution_options(yield_per=_ROWS_AT_ONCE))
+    # A long history repeats its paths, and each sha is another's parent. One copy of each will do.
+    shared = dict[Any, Any]().setdefault
     for sha, parent, key, authored, committed, subject, body, *rest in rows:
-        files, absent, kind, imports, landed_at, merged_by, named_pull, tied_pull = rest
+        files, absent, kind, imports, landed_at, named_pull, named_title, tied_pull = rest
         is_filled = kind is not None
         if not with_files:
             files = absent = kind = imports = None
         commit = Commit(
-            *(sha, parent, authors.get(key, nobody), authored, committed, subject, body),
+            *(
+                shared(sha, sha),
+                shared(parent, parent),
+                authors.get(key, nobody),
+                authored,
+                committed,
+                subject,
+                body,
+            ),
             files=decode_files(files) if files else (),
             lines_known=absent is None,
             kind=_KINDS.get(kind, Kind.REVERT if selection.only_reverts else Kind.CHORE),
             imports=_decode_imports(imports) if imports else (),
         )
-        yield StoredCommit(commit, key, landed_at, merged_by, named_pull, tied_pull, is_filled)
+        for file in commit.files:
+            force_setattr(file, "path", shared(file.path, file.path))
+        yield StoredCommit(commit, key, landed_at, named_pull, named_title, tied_pull, is_filled)
 
 
 def messages(

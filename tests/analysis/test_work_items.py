@@ -85,6 +85,24 @@ def test_a_feature_does_not_swallow_the_fix_before_it():
     ) == [(FIX, 1), (FEATURE, 1)]
 
 
+@pytest.mark.parametrize(
+    "note", ["Part of #20", "Refs #20", "Fixes https://a.example/b/c/issues/20"]
+)
+def test_other_ways_of_naming_an_issue(note):
+    assert shape(
+        change("Add a writer", FEATURE, ["a.py"], body=note),
+        change("Add a button", FEATURE, ["b.py"], body="Closes #20", on="2025-03-28"),
+    ) == [(FEATURE, 2)]
+
+
+@pytest.mark.parametrize("subject", ["ESP-32: fix the {}", "Fix the {} colour to #333"])
+def test_what_only_looks_like_an_issue_joins_nothing(subject):
+    assert shape(
+        change(subject.format("header"), FIX, ["a.py"]),
+        change(subject.format("footer"), FIX, ["b.py"], on="2025-03-28"),
+    ) == [(FIX, 1), (FIX, 1)]
+
+
 def test_commits_of_one_ticket_are_one_item():
     changes = change("SHOP-4: Add a cart"), change("[SHOP-4] Total the prices", files=["b.py"])
     assert shape(*changes, change("SHOP-40 Add coupons", files=["c.py"])) == [

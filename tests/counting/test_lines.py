@@ -57,6 +57,13 @@ def test_bulk_additions_are_named_until_one_setting_excludes_them(cli, repo):
     assert (summary["warnings"], line_counts(summary["totals"])) == ([], (41, 0, 6000))
 
 
+def test_bulk_that_arrives_in_small_commits_is_named_too(cli, repo):
+    for batch in range(6):
+        repo.commit("Add samples", {f"samples/{batch}/m{n}.py": lines(2, n) for n in range(90)})
+    [warning] = cli.summary(repo)["warnings"]
+    assert "mostly in samples/." in warning
+
+
 def test_moving_a_file_earns_no_lines(cli, repo):
     repo.commit("Add a part", {"a.py": lines(100)})
     repo.commit("Move it", {"a.py": None, "lib/b.py": lines(100)}, author=JO)

@@ -1,8 +1,12 @@
 """One person, one profile; and credit for everyone who did the work."""
 
+import re
+
 import pytest
 
-from tests.repos import ANN, JO, MIRA
+from bot.analysis.facts import Identity
+from bot.analysis.people.automation import automation_named
+from tests.repos import ANN, JO, MIRA, Repo
 
 SETTINGS = ".github/byline.yml"
 MERGEBOT = "mergebot <merge@lumen.example>"
@@ -47,6 +51,7 @@ def test_mailmap_as_people_save_it(cli, repo, save):
         ("Wenlan Zhou <w@a.example>", "Zhou Wenlan <z@b.example>", "same full name"),
         (f"old <42+old{NOREPLY}", f"new <42+new{NOREPLY}", "same GitHub account"),
         (f"M <42+mok{NOREPLY}", f"O <mok{NOREPLY}", "same login"),
+        ("Youri Dek <youri@dek.example>", "yd <youri@dek.example>", "same address"),
         ("tinker42 <a@a.example>", "tinker42 <b@b.example>", "same handle"),
         (f"M <42+quillon{NOREPLY}", "quillon <q@a.example>", "same handle"),
         (f"quillon-1 <42+quillon-1{NOREPLY}", "quillon <q@a.example>", "same handle"),
@@ -71,6 +76,8 @@ def test_merged_with_the_reason_shown(cli, repo, first, second, reason):
         ("Tamsin <t@x.example>", "Tamsin <tk@y.example>"),
         ("Jo Doe <you@example.com>", "Ann Talbot <you@example.com>"),
         ("Jo Doe <root@localhost>", "Ann Talbot <root@localhost>"),
+        ("Jo Doe <dev@lumen.example>", "Ann Talbot <dev@lumen.example>"),
+        ("Jo Doe <your_email@lumen.example>", "jd <your_email@lumen.example>"),
         ("Jo Doe <>", "Ann Talbot <>"),
         ("Jo Doe <noreply@github.com>", "Ann Talbot <noreply@github.com>"),
         ("Martin Thomas <a@x.example>", "Thomas Martin <b@y.example>"),
@@ -126,6 +133,7 @@ def test_aliases_join_even_two_accounts_and_choose_the_name(cli, repo):
     "trailers",
     [
         f"Co-authored-by: {JO}",
+        "Co-authored-by: Jo Doe jo@lumen.example",
         f"CO-AUTHORED-BY: {JO}\r\nco-authored-by:{JO}\r\n",
         f"* Start it\n\nCo-Authored-By: {JO}\n\n* Finish it\n\n---------\n\nSigned-off-by: {ANN}",
     ],
@@ -165,10 +173,67 @@ def test_a_landed_login_and_its_usual_coauthor_are_one_person(cli, repo):
     assert cli.credits(repo) == [("Jo Doe", 3, 0)]
 
 
-def test_a_landed_login_and_one_unrelated_coauthor_are_two(cli, repo):
+def test_a_landed_login_is_its_only_coauthor_unless_it_is_someone_known(cli, repo):
     body = f"ghstack PR number: https://github.example/l/e/pull/7 by @ninja\n\nCo-authored-by: {JO}"
     repo.commit(f"Add a part\n\n{body}", author=MERGEBOT)
-    assert cli.credits(repo) == [("Jo Doe", 0, 1), ("ninja", 1, 0)]
+    assert cli.credits(repo) == [("Jo Doe", 1, 0)]
+    commit_as(repo, f"Kim Reyes <7+ninja{NOREPLY}")
+    assert cli.credits(repo) == [("Jo Doe", 0, 1), ("Kim Reyes", 2, 0)]
+
+
+@pytest.mark.parametrize(
+    ("signer", "is_automation"),
+    [
+        ("Luc Lambot <luc@a.example>", False),
+        ("Pierre Rabot <p@a.example>", False),
+        ("Loïc Le Bot <l@a.example>", False),
+        ("jtalbot <j@a.example>", False),
+        ("Li Ci <lici@a.example>", False),
+        ("Travis <travis@smith.example>", False),
+        ("Jenkins <amy.jenkins@a.example>", False),
+        ("Jenkins <jenkins@ci.a.example>", True),
+        ("Lumen CI <ci@a.example>", True),
+        ("Lumen UpdateBot <u@a.example>", True),
+        ("Lumen Community Bot <c@a.example>", True),
+        ("kernelbot <k@a.example>", True),
+        ("Tidy Up <noreply+123@a.example>", True),
+        ("Claude Opus 4.5 <claude@users.noreply.github.com>", True),
+        ("opencode <noreply@opencode.ai>", True),
+        ("Jo Doe (aider) <jo@a.example>", False),
+    ],
+)
+def test_who_is_automation(signer, is_automation):
+    name, _, email = signer.removesuffix(">").partition(" <")
+    assert bool(automation_named(Identity(name, email))) == is_automation
+
+
+@pytest.mark.parametrize(
+    ("here", "there"),
+    [
+        (f"Mira Okafor <1+m1{NOREPLY}", f"Mira Okafor <2+m2{NOREPLY}"),
+        ("root <a@x.example>", "root <b@y.example>"),
+    ],
+)
+def test_namesakes_in_two_repositories_are_not_one_profile(cli, repo, tmp_path, here, there):
+    other = Repo(tmp_path / "elsewhere/engine")
+    commit_as(repo, here, JO)
+    commit_as(other, there, JO)
+    refused = cli.run("profile", repo, other, "--author", here.partition(" <")[0])
+    assert (refused.code, "may be different people" in refused.err) == (2, True)
+    names = [each["name"] for each in cli.profile(repo, "Jo Doe", other)["repositories"]]
+    assert sorted(names) == ["engine", "engine (2)"]
+
+
+def test_a_hidden_person_is_not_named_by_another_spelling_or_by_their_folder(cli, repo):
+    heap = {f"stealth/m{n}.py": "x\n" * 100 for n in range(60)}
+    repo.commit("Add samples", heap, author="Sol Vega <sol@lumen.example>")
+    commit_as(repo, "solvega99 <sol@lumen.example>")
+    repo.commit("Fix a crash found by solvega99", {SETTINGS: "hidden: Sol Vega\n", "a.py": "a\n"})
+    repo.commit("Fix a hang reported by sol@lumen.example", author=JO)
+    shown = cli.output("summary", repo, "--all", "--format", "json")
+    assert "Bulk additions dominate" in shown
+    assert "found by someone" in shown
+    assert not re.search("sol(?:vega|@)|stealth", shown, re.IGNORECASE)
 
 
 def test_nobody_is_merged_through_a_bot(cli, repo):

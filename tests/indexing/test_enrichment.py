@@ -12,7 +12,7 @@ from bot.indexing.stages import fill
 from bot.indexing.sync import sync_history
 from bot.indexing.views import forget_history, load_profile
 from bot.store.tables.history import caches
-from tests.repos import JO, MIRA
+from tests.repos import JO, MIRA, lines
 
 MIRAS, JOS = Account(1, "mira"), Account(2, "jo")
 MARCH = 1_741_600_000
@@ -85,6 +85,20 @@ def test_messages_alone_tie_commits_to_the_innermost_pull_request(cli, repo):
         repo.git("switch", "-q", target)
         repo.git("merge", "-q", "--no-ff", "-m", f"Merge pull request #{number} from a/b", source)
     assert [row["pull_request"] for row in cli.commits(repo)] == [2, 3, 1]
+
+
+def test_a_merges_message_titles_commits_that_say_nothing(cli, repo):
+    repo.commit("Initial commit", {"README.md": "Engine\n"}, author=JO)
+    repo.git("switch", "-qc", "search")
+    for size, subject in enumerate(("wip", "more", "fix lint"), 1):
+        repo.commit(subject, {"search.py": lines(40 * size)})
+    repo.git("switch", "-q", "main")
+    message = "Merge pull request #7 from mira/search\n\nAdd full-text search"
+    repo.git("merge", "-q", "--no-ff", "-m", message, "search")
+    [item] = cli.profile(repo, "Mira Okafor")["months"][0]["items"]
+    assert (item["kind"], item["title"], len(item["commits"])) == (
+        *("feature", "Add full-text search", 3),
+    )
 
 
 def test_labels_declare_the_kind_unless_the_commit_did_or_they_are_another_pulls(db, repo):

@@ -1,11 +1,13 @@
 """Noticing when line counts say more about a folder of unmarked output than about anyone's work."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from bot.analysis.changes import Change
+from bot.analysis.facts import FileChange
 
 BULK_LINES = 5000  # in the new files of one commit
+BULK_FILES = 500
 _MOST_FOLDERS = 3
 _NEARLY_ALL = 0.95
 
@@ -13,16 +15,32 @@ _NEARLY_ALL = 0.95
 def bulk_folders(changes: Sequence[Change]) -> tuple[float, list[str]] | None:
     """The share of added lines that came in bulk, and where they went, if that is most of them."""
     by_folder: Counter[str] = Counter()
-    for change in changes:
-        if change.lines_added >= BULK_LINES:
-            new = [file for file in change.files if file.status == "A"]
-            if sum(file.added for file in new) >= BULK_LINES:
-                for file in new:
-                    by_folder[file.path[: file.path.rfind("/") + 1] or file.path] += file.added
-    bulk, added = by_folder.total(), sum(change.lines_added for change in changes)
+    bulk = 0
+    for change, new in _bulk_additions(changes):
+        bulk += sum(file.added for file in new)
+        for file in () if change.author.is_hidden else new:
+            by_folder[file.path[: file.path.rfind("/") + 1] or file.path] += file.added
+    added = sum(change.lines_added for change in changes)
     if bulk * 2 <= added:
         return None
     return bulk / added, _covering(by_folder, "")
+
+
+def _bulk_additions(changes: Sequence[Change]) -> Iterator[tuple[Change, list[FileChange]]]:
+    """New files in a huge commit, or among very many in one folder that nobody ever edits."""
+    created: Counter[str] = Counter()
+    edited: Counter[str] = Counter()
+    for change in changes:
+        for file in change.files:
+            if file.status in ("A", "M"):
+                (created if file.status == "A" else edited)[file.path.partition("/")[0]] += 1
+    heaps = {top for top, n in created.items() if n >= BULK_FILES and edited[top] * 10 < n}
+    for change in changes:
+        if heaps or change.lines_added >= BULK_LINES:
+            new = [file for file in change.files if file.status == "A"]
+            if sum(file.added for file in new) < BULK_LINES:
+                new = [file for file in new if file.path.partition("/")[0] in heaps]
+            yield change, new
 
 
 def _covering(by_folder: Counter[str], parent: str) -> list[str]:

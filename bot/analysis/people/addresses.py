@@ -5,12 +5,16 @@ import re
 _NOREPLY = re.compile(r"(?:([0-9]{1,18})\+)?([a-z0-9][\w-]*(?:\[bot\])?)@users\.noreply\.[\w.-]+")
 # Many people have these, whatever the domain.
 _SHARED_MAILBOXES = re.compile(
-    r"(?:do-?not-?reply|no-?reply|root|ubuntu|ec2-user|vagrant|pi|user|username|you|your.{0,12}"
+    r"(?:do-?not-?reply|no-?reply|root|ubuntu|ec2-user|vagrant|pi|user|username|you"
+    r"|your[._-]?(?:github|git|own)?[._-]?(?:e?-?mail|name|user(?:name)?|address|account|id)(?:.?here)?"
     r"|unknown|none|null|nobody|anonymous|devnull|runner|administrator)"
 )
 # Personal on someone's own domain, but not on a placeholder or a machine's name.
 _GENERIC_MAILBOXES = re.compile(
     r"(?:admin|me|my.?e?mail|e?mail|name|test|git|github|dev|developer|example|foo|someone|x+|abc)"
+)
+_ROLE_MAILBOXES = re.compile(
+    r"(?:team|info|contact|hello|office|support|eng|engineering|devs|devops|ops|it|opensource|oss)"
 )
 _NO_REAL_DOMAIN = re.compile(
     r"[^.]*|(?:.*\.)?(?:example\.(?:com|org|net)|localhost|localdomain|local|lan|home|internal"
@@ -46,6 +50,11 @@ def is_weak_address(email: str) -> bool:
     if not (at and mailbox and domain) or _SHARED_MAILBOXES.fullmatch(mailbox):
         return True
     return bool(_GENERIC_MAILBOXES.fullmatch(mailbox) and _NO_REAL_DOMAIN.fullmatch(domain))
+
+
+def is_role_address(email: str) -> bool:
+    mailbox = email.partition("@")[0]
+    return bool(_GENERIC_MAILBOXES.fullmatch(mailbox) or _ROLE_MAILBOXES.fullmatch(mailbox))
 
 
 def organisation_of(email: str) -> str | None:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from bot.analysis.changes import Person
 from bot.analysis.facts import Identity
-from bot.analysis.people.names import squeezed, words_of
+from bot.analysis.people.names import is_weak_name, squeezed, words_of
 from bot.analysis.people.resolve import Member, Roster
 from bot.errors import InputError
 
@@ -26,9 +26,9 @@ class People:
     def __init__(self, roster: Roster, hidden_accounts: frozenset[int] = frozenset()) -> None:
         self._credits = roster.credits
         self.members = [
-            member
-            if hidden_accounts.isdisjoint(member.account_ids)
-            else replace(member, person=replace(member.person, is_hidden=True))
+            _hidden(member)
+            if member.person.is_hidden or not hidden_accounts.isdisjoint(member.account_ids)
+            else member
             for member in roster.members
         ]
         self.everyone = tuple(member.person for member in self.members)
@@ -80,10 +80,10 @@ class People:
         if candidates:
             raise InputError(
                 f"{who!r} matches {len(candidates)} people. Choose one by login or address:\n"
-                + _listed(candidates)
+                + listed(candidates)
             )
         nearest = self._nearest(who)
-        hint = f" The nearest are:\n{_listed(nearest)}" if nearest else ""
+        hint = f" The nearest are:\n{listed(nearest)}" if nearest else ""
         raise UnknownPersonError(f"No contributor matches {who!r}.{hint}")
 
     def matching(self, who: str) -> list[Member]:
@@ -126,6 +126,14 @@ class People:
         return {each.identity: m.person for m in self.members for each in m.spellings}
 
 
+def _hidden(member: Member) -> Member:
+    identities = [spelling.identity for spelling in member.spellings]
+    names = {each.name.removeprefix("@") for each in identities if not is_weak_name(each.name)}
+    mailboxes = {each.email.partition("@")[0] + "@" for each in identities if "@" in each.email}
+    masked = tuple(sorted({*names, *mailboxes, *member.logins}))
+    return replace(member, person=replace(member.person, is_hidden=True, words_to_mask=masked))
+
+
 def _people_first(members: Iterable[Member]) -> Person | None:
     return min((m.person for m in members), key=lambda person: person.is_automation, default=None)
 
@@ -141,7 +149,7 @@ def _terms(member: Member) -> list[str]:
     return [term.casefold() for term in terms if term]
 
 
-def _listed(members: Iterable[Member]) -> str:
+def listed(members: Iterable[Member]) -> str:
     def line(member: Member) -> str:
         login = f" (@{member.person.login})" if member.person.login else ""
         email = member.spellings[0].identity.email

@@ -11,6 +11,7 @@ class Groups:
     def __init__(self, aliases: Sequence[Alias], keep_apart: Sequence[Sequence[str]]) -> None:
         self.aliases = aliases
         self.reasons: list[tuple[int, int, str]] = []
+        self._joined: set[int] = set()
         self._parent = list(range(len(aliases)))
         self._ids = [set() if a.account_id is None else {a.account_id} for a in aliases]
         self._logins = [{alias.login.lower()} if alias.login else set() for alias in aliases]
@@ -33,6 +34,9 @@ class Groups:
         root = self.root(index)
         return bool(self._ids[root] or self._logins[root])
 
+    def is_alone(self, index: int) -> bool:
+        return index not in self._joined
+
     def has_account_id(self, index: int) -> bool:
         return bool(self._ids[self.root(index)])
 
@@ -44,6 +48,7 @@ class Groups:
         if not stated and self._are_two_accounts(one, other):
             return
         self._parent[other] = one
+        self._joined |= {first, second}
         self._ids[one] |= self._ids[other]
         self._logins[one] |= self._logins[other]
         self._sides[one] |= self._sides[other]

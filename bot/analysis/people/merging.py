@@ -5,12 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 
 from bot.analysis.facts import Identity
-from bot.analysis.people.addresses import is_weak_address, organisation_of
+from bot.analysis.people.addresses import is_role_address, is_weak_address, organisation_of
 from bot.analysis.people.aliases import Alias, Evidence, matches
 from bot.analysis.people.groups import Groups
 from bot.analysis.people.names import full_name_key, is_handle, squeezed, words_of
 
-_STRANGERS_ON_A_SHARED_ADDRESS = 3
 _SHORTEST_RUN = 7  # `jodoe` could be anyone
 
 
@@ -67,7 +66,7 @@ def _mailmap_key(alias: Alias) -> tuple[str, str]:
 
 
 def _shared_addresses(aliases: Iterable[Alias]) -> set[str]:
-    """Placeholders, and addresses that several people with unrelated names have used."""
+    """Placeholders, and addresses that several unrelated names have used. One may change names."""
     names: dict[str, list[set[str]]] = {}
     for alias in aliases:
         known = names.setdefault(alias.email, [])
@@ -77,7 +76,7 @@ def _shared_addresses(aliases: Iterable[Alias]) -> set[str]:
     return {
         email
         for email, strangers in names.items()
-        if len(strangers) >= _STRANGERS_ON_A_SHARED_ADDRESS or is_weak_address(email)
+        if is_weak_address(email) or len(strangers) >= (2 if is_role_address(email) else 3)
     }
 
 
@@ -139,7 +138,7 @@ def _join_landed_logins(
             votes[position[login]][groups.root(named[0])] += 1 << (sighting.weight - 1)
     for login_at, ballots in sorted(votes.items()):
         for candidate, count in ballots.most_common():
-            is_usual = count > 1 and count * 2 > ballots.total()
+            is_usual = count * 2 > ballots.total() and (count > 1 or groups.is_alone(login_at))
             is_alike = _resemble(groups.aliases[login_at], groups.aliases[candidate])
             # With both signs, a login that no account bears is one that they used to have.
             is_former = is_usual and is_alike and not groups.has_account_id(login_at)

@@ -68,6 +68,7 @@ commits = Table(
     Column("landed_at", BigInteger, nullable=False),
     Column("merged_by", Text),
     Column("named_pull", Integer),  # from its own message, or its merge's
+    Column("named_title", Text, nullable=False),  # from its merge's
     Column("tied_pull", Integer),  # from GitHub
     Column("is_revert", Boolean, nullable=False),
     Column("files_version", Integer, nullable=False, server_default="0"),

@@ -69,6 +69,7 @@ def _create_commits() -> None:
         sa.Column("landed_at", sa.BigInteger, nullable=False),
         sa.Column("merged_by", sa.Text),
         sa.Column("named_pull", sa.Integer),
+        sa.Column("named_title", sa.Text, nullable=False),
         sa.Column("tied_pull", sa.Integer),
         sa.Column("is_revert", sa.Boolean, nullable=False),
         *(sa.Column(stage, sa.Integer, nullable=False, server_default="0") for stage in stages),
