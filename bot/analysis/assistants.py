@@ -44,7 +44,8 @@ _AUTHORS = {
     r"|^(?:openai )?codex <(?:[0-9]+\+)?codex@(?:users\.noreply\.)?github\.com>",
     "Devin": r"devin-ai-integration\[bot\]",
     "Aider": r"\(aider\) <|@aider\.(?:chat|dev)>",
-    "Gemini": r"[<+]gemini-cli(?:\[bot\])?@|^gemini\b.{0,20} <(?:gemini|noreply)[\w-]*@google\.com>",
+    "Gemini": r"[<+]gemini-cli(?:\[bot\])?@"
+    r"|^gemini\b.{0,20} <(?:gemini|noreply)[\w-]*@google\.com>",
     "Jules": r"google-labs-jules\[bot\]",
     "OpenHands": r"<openhands@all-hands\.dev>",
     "Amp": r"<amp@ampcode\.com>",
