@@ -14,6 +14,7 @@ from benchmarks.chaos.havoc import Havoc
 from benchmarks.chaos.post import Post
 from benchmarks.chaos.world import World
 from bot.store import leases
+from bot.store.jobs import Queue
 from bot.store.tables.jobs import jobs
 from tests.deployment import Deployment
 from tests.servers import wait_for
@@ -125,9 +126,9 @@ def _wait(havoc, condition, what):
 
 
 def _has_caught_up(deployment):
-    """Jobs that are running, or that wait for a dead worker's lock, are not waited for."""
+    """With the events and commands. Other work may pile up, or wait for a dead worker's lock."""
     with deployment.clock():
-        is_behind = leases.ready_queues(deployment.db)
+        is_behind = {Queue.COMMANDS, Queue.EVENTS} & set(leases.ready_queues(deployment.db))
     return not is_behind and requests.get(f"{deployment.url}/readyz", timeout=30).ok
 
 
