@@ -10,6 +10,7 @@ from bot.errors import InputError
 from tests.repos import Repo, lines
 from training import examples
 from training.examples import Example, declared_examples, file_examples, natural_examples
+from training.fit import fit
 from training.scores import accuracy, interval, macro_f1
 from training.sources import Source, Split, labels, sources
 
@@ -76,9 +77,6 @@ def test_scores():
 
 
 def test_fitted_weights_teach_the_classifier_new_words_but_not_one_repositorys_own():
-    pytest.importorskip("scipy", reason="needs the train extra")
-    from training.fit import fit
-
     lessons = {"Zorble it": Kind.FIX, "Quux it": Kind.FEATURE, "Blick it": Kind.DOCS}
     natural = [
         Example(f"lumen/app{number}", subject, "", (), kind)
