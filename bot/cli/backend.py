@@ -1,7 +1,8 @@
 """Opens the server's database for a command, and explains it when that fails."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
@@ -29,6 +30,9 @@ def server_database(settings: Settings, *, check: bool = True) -> Iterator[Datab
             "DATABASE_URL is malformed. Write postgres://USER:PASSWORD@HOST:PORT/NAME, "
             "with any special characters in the password percent-encoded."
         ) from None
+    if db.engine.name == "sqlite" and not Path(file := db.engine.url.database or "").exists():
+        with suppress(OSError):  # Connecting fails too, and says why.
+            Path(file).touch(mode=0o600)
     try:
         if check:
             check_schema(db)

@@ -40,10 +40,11 @@ def job_for(guid: str, event: str, payload: dict[str, Any]) -> Job | None:
     if event == "push":
         payload = {name: part for name, part in payload.items() if name not in _UNUSED_IN_A_PUSH}
     stored = {"event": event, "payload": payload}
+    installation_id = _installation_id(payload)
     if event == "issue_comment":
-        return Job(EVENT, guid, stored, Queue.COMMANDS)
+        return Job(EVENT, guid, stored, Queue.COMMANDS, installation_id=installation_id)
     # The lock keeps an installation's events in the order of their arrival.
-    return Job(EVENT, guid, stored, Queue.EVENTS, lock=f"events:{_installation_id(payload)}")
+    return Job(EVENT, guid, stored, Queue.EVENTS, f"events:{installation_id}", installation_id)
 
 
 def store_delivery(db: Database, job: Job) -> bool:

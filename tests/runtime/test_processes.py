@@ -237,10 +237,11 @@ def test_serve_says_why_it_cannot_start(shell):
             server.serve(port=port)
 
 
-def test_migrate_says_what_it_did_or_why_it_could_not(shell, capsys):
+def test_migrate_says_what_it_did_or_why_it_could_not(shell, capsys, tmp_path):
     server.migrate()
     server.migrate()
     assert capsys.readouterr().out == "The database is migrated.\nThe database is up to date.\n"
+    assert (tmp_path / "data" / "byline.db").stat().st_mode & 0o777 == 0o600
     shell.setenv("DATABASE_URL", f"postgres://byline:hunter2@127.0.0.1:{free_port()}/byline")
     with pytest.raises(BylineError, match=r"database byline on 127\.0\.0\.1.*refused") as raised:
         server.migrate()

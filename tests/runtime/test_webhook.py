@@ -45,7 +45,7 @@ def test_a_delivery_is_committed_before_a_worker_is_woken_and_github_is_not_call
     with_commits = PUSH | {"commits": [{"author": {"email": "mira@lumen.example"}}]}
     assert post(with_commits, client=app.test_client()).status_code == 202
     [job] = seen
-    assert (job.kind, job.key, job.queue) == ("event", "d-1", Queue.EVENTS)
+    assert (job.kind, job.key, job.queue, job.installation_id) == ("event", "d-1", Queue.EVENTS, 7)
     assert job.payload == {"event": "push", "payload": PUSH}
     assert byline.github.requests == []
 
