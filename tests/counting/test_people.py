@@ -145,9 +145,11 @@ def test_a_coauthor_is_credited_once_and_without_lines(cli, repo, trailers):
     assert cli.profile(repo, "Jo Doe")["totals"]["lines_added"] == 0
 
 
-def test_nobody_is_their_own_coauthor(cli, repo):
-    repo.commit("Add a parser\n\nCo-authored-by: Mira Okafor <mira@home.example>")
-    assert cli.credits(repo) == [("Mira Okafor", 1, 0)]
+@pytest.mark.parametrize("name", ["Mira Okafor", "Mira"])
+def test_nobody_is_their_own_coauthor(cli, repo, name):
+    message = f"Add a parser\n\nCo-authored-by: {name} <m@home.example>"
+    repo.commit(message, author=f"{name} <mira@lumen.example>")
+    assert cli.credits(repo) == [(name, 1, 0)]
 
 
 @pytest.mark.parametrize(

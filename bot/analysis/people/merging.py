@@ -1,12 +1,13 @@
 """Which aliases are one person, and why. The surest evidence is weighed first."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 
 from bot.analysis.facts import Identity
-from bot.analysis.people.addresses import is_role_address, is_weak_address, organisation_of
+from bot.analysis.people.addresses import is_role_address, is_weak_address
 from bot.analysis.people.aliases import Alias, Evidence, matches
+from bot.analysis.people.clues import join_landed_logins, join_own_trailers, join_work_logins
 from bot.analysis.people.groups import Groups
 from bot.analysis.people.names import full_name_key, is_handle, squeezed, words_of
 
@@ -45,7 +46,8 @@ def merge(found: Mapping[Identity | str | int, Alias], evidence: Evidence) -> Gr
     for reason, key in rules:
         for members in alike(key):
             groups.join_all(members, reason)
-    _join_landed_logins(groups, found, evidence)
+    join_own_trailers(groups, found, evidence)
+    join_landed_logins(groups, found, evidence)
     full_names = {squeezed(aliases[at].name) for at in people if full_name_key(aliases[at].name)}
     weaker_rules: list[tuple[str, Callable[[Alias], Hashable]]] = [
         ("same handle", lambda alias: squeezed(alias.login or "") or _handle(alias)),
@@ -57,7 +59,7 @@ def merge(found: Mapping[Identity | str | int, Alias], evidence: Evidence) -> Gr
     for reason, key in weaker_rules:
         for members in alike(key):
             groups.join_all(members, reason)
-    _join_work_logins(groups, people)
+    join_work_logins(groups, people)
     return groups
 
 
@@ -105,48 +107,3 @@ def _run_together(alias: Alias, full_names: Collection[str]) -> str | None:
         return squeezed(alias.name)
     spellings = map(squeezed, (alias.name, alias.login or "", _mailbox(alias)))
     return next((s for s in spellings if s in full_names and len(s) >= _SHORTEST_RUN), None)
-
-
-def _join_work_logins(groups: Groups, people: Sequence[int]) -> None:
-    """Employers ask for logins such as `mokafor-lumen`, for Mira Okafor at lumen.example."""
-    logins = {squeezed(login): at for at in people if (login := groups.aliases[at].login)}
-    claims: dict[int, set[int]] = defaultdict(set)
-    for at in people:
-        alias = groups.aliases[at]
-        words = (full_name_key(alias.name) or "").split()
-        employer = squeezed((organisation_of(alias.email) or "").partition(".")[0])
-        for own in (words[0] + words[-1], words[0][0] + words[-1]) if words and employer else ():
-            for login in logins.keys() & {own + employer, employer + own}:
-                claims[logins[login]].add(groups.root(at))
-    for login_at, candidates in sorted(claims.items()):
-        if len(candidates) == 1:
-            groups.join(login_at, candidates.pop(), "login spells name and employer")
-
-
-def _join_landed_logins(
-    groups: Groups, found: Mapping[Identity | str | int, Alias], evidence: Evidence
-) -> None:
-    """A merge bot names a login and lists that person's address as the only co-author."""
-    position = {key: index for index, key in enumerate(found)}
-    votes: dict[int, Counter[int]] = defaultdict(Counter)
-    for sighting in sorted(evidence.sightings, key=lambda seen: seen.id):
-        login = (sighting.signature.landed_for or "").lower()
-        if login not in found or not found[sighting.signature.author].automation:
-            continue
-        named = [position[who] for who in sighting.signature.coauthors if not found[who].automation]
-        if len(named) == 1:
-            votes[position[login]][groups.root(named[0])] += 1 << (sighting.weight - 1)
-    for login_at, ballots in sorted(votes.items()):
-        for candidate, count in ballots.most_common():
-            is_usual = count * 2 > ballots.total() and (count > 1 or groups.is_alone(login_at))
-            is_alike = _resemble(groups.aliases[login_at], groups.aliases[candidate])
-            # With both signs, a login that no account bears is one that they used to have.
-            is_former = is_usual and is_alike and not groups.has_account_id(login_at)
-            if is_usual or is_alike:
-                groups.join(candidate, login_at, "a merge bot names both", stated=is_former)
-
-
-def _resemble(login: Alias, identity: Alias) -> bool:
-    handle = squeezed(login.login or "")
-    words = (*words_of(identity.name), squeezed(identity.email.partition("@")[0]))
-    return any(word == handle or (len(word) > 3 and word in handle) for word in words)

@@ -1,0 +1,72 @@
+"""Merges that take more than one shared value: how names and logins occur together."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from bot.analysis.facts import Identity
+from bot.analysis.people.addresses import organisation_of
+from bot.analysis.people.aliases import Alias, Evidence
+from bot.analysis.people.groups import Groups
+from bot.analysis.people.names import full_name_key, is_weak_name, squeezed, words_of
+
+
+def join_own_trailers(
+    groups: Groups, found: Mapping[Identity | str | int, Alias], evidence: Evidence
+) -> None:
+    """Squashing lists the author's other address as a co-author, so even a first name will do."""
+    position = {key: index for index, key in enumerate(found)}
+    for sighting in sorted(evidence.sightings, key=lambda seen: seen.id):
+        signature = sighting.signature
+        author = found[signature.author]
+        for identity in signature.coauthors:
+            named = found[identity]
+            is_namesake = named.name.casefold() == author.name.casefold()
+            if is_namesake and not (
+                author.automation or named.automation or is_weak_name(named.name)
+            ):
+                groups.join(position[signature.author], position[identity], "own co-author")
+
+
+def join_work_logins(groups: Groups, people: Sequence[int]) -> None:
+    """Employers ask for logins such as `mokafor-lumen`, for Mira Okafor at lumen.example."""
+    logins = {squeezed(login): at for at in people if (login := groups.aliases[at].login)}
+    claims: dict[int, set[int]] = defaultdict(set)
+    for at in people:
+        alias = groups.aliases[at]
+        words = (full_name_key(alias.name) or "").split()
+        employer = squeezed((organisation_of(alias.email) or "").partition(".")[0])
+        for own in (words[0] + words[-1], words[0][0] + words[-1]) if words and employer else ():
+            for login in logins.keys() & {own + employer, employer + own}:
+                claims[logins[login]].add(groups.root(at))
+    for login_at, candidates in sorted(claims.items()):
+        if len(candidates) == 1:
+            groups.join(login_at, candidates.pop(), "login spells name and employer")
+
+
+def join_landed_logins(
+    groups: Groups, found: Mapping[Identity | str | int, Alias], evidence: Evidence
+) -> None:
+    """A merge bot names a login and lists that person's address as the only co-author."""
+    position = {key: index for index, key in enumerate(found)}
+    votes: dict[int, Counter[int]] = defaultdict(Counter)
+    for sighting in sorted(evidence.sightings, key=lambda seen: seen.id):
+        login = (sighting.signature.landed_for or "").lower()
+        if login not in found or not found[sighting.signature.author].automation:
+            continue
+        named = [position[who] for who in sighting.signature.coauthors if not found[who].automation]
+        if len(named) == 1:
+            votes[position[login]][groups.root(named[0])] += 1 << (sighting.weight - 1)
+    for login_at, ballots in sorted(votes.items()):
+        for candidate, count in ballots.most_common():
+            is_usual = count * 2 > ballots.total() and (count > 1 or groups.is_alone(login_at))
+            is_alike = _resemble(groups.aliases[login_at], groups.aliases[candidate])
+            # With both signs, a login that no account bears is one that they used to have.
+            is_former = is_usual and is_alike and not groups.has_account_id(login_at)
+            if is_usual or is_alike:
+                groups.join(candidate, login_at, "a merge bot names both", stated=is_former)
+
+
+def _resemble(login: Alias, identity: Alias) -> bool:
+    handle = squeezed(login.login or "")
+    words = (*words_of(identity.name), squeezed(identity.email.partition("@")[0]))
+    return any(word == handle or (len(word) > 3 and word in handle) for word in words)
