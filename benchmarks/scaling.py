@@ -2,12 +2,14 @@
 
 import argparse
 import math
+import os
 import tempfile
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
 from sqlalchemy import text
 
 from benchmarks.built_history import build_history, person
@@ -90,7 +92,16 @@ def trial(folder, source, options, workers):
         with deployment:
             wait_for(lambda: deployment.output().count("worker started") == workers, "the workers")
             deployment.settle()
+            if options.core_each:
+                pin_workers(deployment)
             yield Trial(github, deployment, postgres, hubs)
+
+
+def pin_workers(deployment):
+    workers = (each for role, each in deployment.processes.items() if role.startswith("worker"))
+    for worker, core in zip(workers, sorted(os.sched_getaffinity(0)), strict=False):
+        for thread in psutil.Process(worker.pid).threads():
+            os.sched_setaffinity(thread.id, {core})
 
 
 def run(folder, source, options, workers):
@@ -116,9 +127,9 @@ def run(folder, source, options, workers):
 def estimate(costs, bytes_a_commit, commits):
     first, merge, reconcile = costs.values()
     merges_a_second = FLEET * MERGES_EACH_DAY * PEAK_TO_AVERAGE / 86_400
-    rounds_an_hour = 3_600 / TIMERS["reconcile"]
-    cores = merges_a_second * merge.cpu + FLEET * rounds_an_hour * reconcile.cpu / 3_600
-    workers = math.ceil(merges_a_second * merge.seconds)
+    reconciled_a_second = FLEET / TIMERS["reconcile"]
+    cores = merges_a_second * merge.cpu + reconciled_a_second * reconcile.cpu
+    workers = math.ceil(merges_a_second * merge.seconds + reconciled_a_second * reconcile.seconds)
     cpu_hours = FLEET * first.cpu * COMMITS_EACH / commits / 3_600
     print(
         f"\n{FLEET:,} repositories of {COMMITS_EACH:,} commits, {REPOSITORIES_AN_OWNER} to an "
@@ -144,6 +155,11 @@ def main():
     parser.add_argument("--repositories", type=int, default=30)
     parser.add_argument("--commits", type=int, default=500, help="in each")
     parser.add_argument("--latency", type=int, default=100, help="of each request to GitHub, in ms")
+    parser.add_argument(
+        "--core-each",
+        action="store_true",
+        help="keep each worker and its git to one core, as on one-core hosts (Linux only)",
+    )
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary, StandIn() as holder:
         folder = Path(temporary)
