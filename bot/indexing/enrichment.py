@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from bot.analysis.facts import Account, Review
 from bot.analysis.people.addresses import is_weak_address
+from bot.indexing.caching import recall, remember
 from bot.store import histories, logins, pulls, signatures
 from bot.store.database import Database
 from bot.store.pulls import PullRecord
@@ -25,22 +26,37 @@ __all__ = [
 # People add addresses to their accounts and change their logins, and no event says so.
 ANSWER_LASTS_SECONDS = 30 * 86_400
 
+_ALL_KNOWN = "every address known since"
+
 
 def unknown_addresses(db: Database, history_id: int, now: float | None = None) -> dict[str, str]:
     """The addresses to ask GitHub about, in lower case, each with a commit that bears it."""
+    oldest = (time.time() if now is None else now) - ANSWER_LASTS_SECONDS
+    with db.read() as connection:
+        history = histories.get(connection, history_id)
+    if history is None:
+        return {}
+    # While nobody new appears, nothing is unknown until the oldest answer runs out.
+    all_known_since = recall(db, [history_id], _ALL_KNOWN, history.people_revision)
+    if all_known_since and int(all_known_since) >= oldest:
+        return {}
     with db.read() as connection:
         answers = logins.answers(connection, history_id)
         examples = signatures.examples(connection, history_id)
-    oldest = (time.time() if now is None else now) - ANSWER_LASTS_SECONDS
     # Authors come last, and so win: REST names only a commit's author.
     signers = [(who, sha) for signature, sha in examples for who in signature.coauthors]
     signers += [(signature.author, sha) for signature, sha in examples]
     bearing = {who.email.lower(): sha for who, sha in signers}
-    return {
+    checked_at = {email: answers[email][1] for email in bearing if email in answers}
+    unknown = {
         email: sha
         for email, sha in bearing.items()
-        if (email not in answers or answers[email][1] < oldest) and not is_weak_address(email)
+        if (email not in checked_at or checked_at[email] < oldest) and not is_weak_address(email)
     }
+    if checked_at and not unknown:
+        since = b"%d" % min(checked_at.values())
+        remember(db, [history_id], _ALL_KNOWN, since, history.people_revision)
+    return unknown
 
 
 def record_accounts(

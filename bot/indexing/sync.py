@@ -16,7 +16,7 @@ from bot.history.checkout import Checkout
 from bot.history.git import Git
 from bot.history.log import read_commits, read_graph
 from bot.indexing.progress import Progress, silent
-from bot.indexing.tip_rules import TipRules, read_tip_rules
+from bot.indexing.tip_rules import TipRules, rules_after
 from bot.store import commits, histories, pulls, signatures
 from bot.store.commits import Selection
 from bot.store.database import Database
@@ -49,9 +49,10 @@ def sync_history(
     shallow = (
         hashlib.sha1(" ".join(sorted(git.shallow)).encode()).hexdigest() if git.shallow else ""
     )
-    rules = read_tip_rules(git, tip) if tip else TipRules()
+    earlier_tip, earlier_rules = (before.tip, before.rules) if before else (None, None)
+    rules = rules_after(git, tip, earlier_tip, earlier_rules) if tip else TipRules()
     encoded_rules = msgspec.json.encode(rules)
-    rules_changed = before is None or before.rules != encoded_rules
+    rules_changed = earlier_rules != encoded_rules
     base = before if before and before.in_step and before.shallow == shallow else None
     is_new_tip = base is None or base.tip != tip
     completed = _now_complete(db, history_id, git, is_new_tip)

@@ -1,10 +1,14 @@
 """The files at the tip of the default branch that say how its history is to be counted."""
 
 import re
+from contextlib import suppress
 
+import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
-from bot.analysis.files.languages import header_language_of
+from bot.analysis.files.languages import header_language_of, tells_header_language
+from bot.build_id import build_id
 from bot.history.diffs import PATH_BYTES, raise_unless_absence
 from bot.history.git import Git, split_fields
 from bot.history.process import GitError
@@ -28,9 +32,31 @@ class TipRules(Struct, frozen=True):
     ignored_revs: tuple[str, ...] = ()
     header_language: str = "C"
     unread: tuple[str, ...] = ()  # rule files that are too large, or absent from the clone
+    read_by: str = ""  # the build of Byline
+
+    @property
+    def has_faults(self) -> bool:
+        return bool(self.unread or self.config_error)
 
 
-def read_tip_rules(git: Git, tip: str) -> TipRules:
+def rules_after(git: Git, tip: str, earlier_tip: str | None, stored: bytes | None) -> TipRules:
+    """Few pushes change a rule, and asking that is far cheaper than listing a large tree."""
+    with suppress(GitError, msgspec.DecodeError):
+        earlier = msgspec.json.decode(stored or b"", type=TipRules)
+        if earlier_tip and earlier.read_by == build_id() and not earlier.has_faults:
+            changes = git.stream("diff-tree", "-r", "-z", "--name-status", earlier_tip, tip, "--")
+            fields = map(decode_bytes, split_fields(changes, PATH_BYTES))
+            if not any(map(_bears_on_rules, fields, fields)):
+                return earlier
+    return replace(_read_tip_rules(git, tip), read_by=build_id())
+
+
+def _bears_on_rules(status: str, path: str) -> bool:
+    is_rules_file = path in (*PATHS, _MAILMAP, _IGNORED_REVS) or path.endswith(_ATTRIBUTES)
+    return is_rules_file or (status != "M" and tells_header_language(path))
+
+
+def _read_tip_rules(git: Git, tip: str) -> TipRules:
     listing = git.stream("ls-tree", "-r", "-z", "--name-only", tip)
     try:
         paths = [decode_bytes(path) for path in split_fields(listing, PATH_BYTES)]

@@ -106,7 +106,7 @@ def load(
 ) -> Iterator[StoredCommit]:
     """In no particular order."""
     conditions = _conditions(connection, history_id, selection)
-    used = connection.scalars(select(commits.c.signature_id).where(*conditions).distinct())
+    used = set(connection.scalars(select(commits.c.signature_id).where(*conditions)))
     authors = {key: s.author for key, s in signatures.by_id(connection, history_id, used).items()}
     nobody = Identity("", "")
     query = select(

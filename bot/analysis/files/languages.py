@@ -78,6 +78,10 @@ def header_language_of(paths: Iterable[str]) -> str:
     return max(("C", "C++", "Objective-C"), key=lambda language: sources[language])
 
 
+def tells_header_language(path: str) -> bool:
+    return path.endswith(tuple(_SOURCES_BESIDE_HEADERS))
+
+
 @cache
 def _table() -> dict[str, str]:
     from pygments.lexers import get_all_lexers

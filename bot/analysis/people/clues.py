@@ -10,21 +10,19 @@ from bot.analysis.people.groups import Groups
 from bot.analysis.people.names import full_name_key, is_weak_name, squeezed, words_of
 
 
-def join_own_trailers(
+def join_namesakes_on_a_commit(
     groups: Groups, found: Mapping[Identity | str | int, Alias], evidence: Evidence
 ) -> None:
-    """Squashing lists the author's other address as a co-author, so even a first name will do."""
+    """Squashing lists each address that someone used, so even a first name will do."""
     position = {key: index for index, key in enumerate(found)}
     for sighting in sorted(evidence.sightings, key=lambda seen: seen.id):
         signature = sighting.signature
-        author = found[signature.author]
-        for identity in signature.coauthors:
-            named = found[identity]
-            is_namesake = named.name.casefold() == author.name.casefold()
-            if is_namesake and not (
-                author.automation or named.automation or is_weak_name(named.name)
-            ):
-                groups.join(position[signature.author], position[identity], "own co-author")
+        first_named: dict[str, Identity] = {}
+        for identity in (signature.author, *signature.coauthors) if signature.coauthors else ():
+            alias = found[identity]
+            if not (alias.automation or is_weak_name(alias.name)):
+                namesake = first_named.setdefault(alias.name.casefold(), identity)
+                groups.join(position[namesake], position[identity], "same name on one commit")
 
 
 def join_work_logins(groups: Groups, people: Sequence[int]) -> None:

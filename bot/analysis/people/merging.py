@@ -7,7 +7,11 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from bot.analysis.facts import Identity
 from bot.analysis.people.addresses import is_role_address, is_weak_address
 from bot.analysis.people.aliases import Alias, Evidence, matches
-from bot.analysis.people.clues import join_landed_logins, join_own_trailers, join_work_logins
+from bot.analysis.people.clues import (
+    join_landed_logins,
+    join_namesakes_on_a_commit,
+    join_work_logins,
+)
 from bot.analysis.people.groups import Groups
 from bot.analysis.people.names import full_name_key, is_handle, squeezed, words_of
 
@@ -46,7 +50,7 @@ def merge(found: Mapping[Identity | str | int, Alias], evidence: Evidence) -> Gr
     for reason, key in rules:
         for members in alike(key):
             groups.join_all(members, reason)
-    join_own_trailers(groups, found, evidence)
+    join_namesakes_on_a_commit(groups, found, evidence)
     join_landed_logins(groups, found, evidence)
     full_names = {squeezed(aliases[at].name) for at in people if full_name_key(aliases[at].name)}
     weaker_rules: list[tuple[str, Callable[[Alias], Hashable]]] = [
