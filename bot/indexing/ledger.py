@@ -37,7 +37,7 @@ class NotIndexedError(BylineError):
 
 class Ledger:
     def __init__(
-        self, db: Database, history: History, repository: Repository, hidden: frozenset[int]
+        self, db: Database, history: History, repository: Repository, hidden: frozenset[int | str]
     ) -> None:
         self.db = db
         self.history_id = history.id
@@ -57,7 +57,7 @@ class Ledger:
         db: Database,
         history_id: int,
         repository: Repository,
-        hidden_accounts: frozenset[int] = frozenset(),
+        hidden_accounts: frozenset[int | str] = frozenset(),
     ) -> Self:
         with db.read() as connection:
             history = histories.get(connection, history_id)
@@ -72,7 +72,9 @@ class Ledger:
             now = histories.get(connection, self.history_id) or self._history
         opened = self._history
         state = (now.revision, now.in_step, opened.tip, opened.people_revision, self.repository)
-        return hashlib.sha1(repr((state, sorted(self._hidden_accounts))).encode()).hexdigest()
+        return hashlib.sha1(
+            repr((state, sorted(map(str, self._hidden_accounts)))).encode()
+        ).hexdigest()
 
     @cached_property
     def people(self) -> People:

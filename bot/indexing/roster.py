@@ -13,12 +13,12 @@ from bot.store.database import Database
 from bot.store.histories import History
 
 _KEPT_IN_MEMORY = 16
-_recent: OrderedDict[tuple[str, frozenset[int]], People] = OrderedDict()
+_recent: OrderedDict[tuple[str, frozenset[int | str]], People] = OrderedDict()
 _recent_lock = threading.Lock()
 
 
 def load_people(
-    db: Database, history: History, rules: TipRules, hidden_accounts: frozenset[int]
+    db: Database, history: History, rules: TipRules, hidden_accounts: frozenset[int | str]
 ) -> People:
     key = (history.people_revision, hidden_accounts)
     with _recent_lock:

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from bot.analysis import imports as import_rules
@@ -56,22 +57,23 @@ def fill(
 ) -> bool:
     """Reads what a profile (with `imports`) or a summary of that scope needs. False if stopped."""
     scopes = [Selection(shas=shas)] if shas is not None else ledger.needs(person, period)
-    stages = _Stages(ledger, git, progress, should_stop)
-    return stages.files_and_kinds(scopes) and (
-        not imports or (stages.imports(scopes) and stages.touches(scopes))
-    )
+    stages = _Stages(ledger, git, _behind(ledger, scopes, _wanted(imports)), progress, should_stop)
+    return stages.files_and_kinds() and stages.imports() and stages.touches()
 
 
 def fill_network(ledger: Ledger, git: Git, progress: Progress = silent) -> None:
     """Notes who changed which file, for everyone, without counting anyone's lines."""
-    _Stages(ledger, git, progress, never).touches([Selection()])
+    _Stages(ledger, git, _behind(ledger, [Selection()], (TOUCHES,)), progress, never).touches()
 
 
 def is_filled(
     ledger: Ledger, person: Person | None = None, period: Period = ALL_TIME, imports: bool = False
 ) -> bool:
-    stages = tuple(VERSIONS) if imports else (FILES, KIND)
-    return not _behind(ledger, ledger.needs(person, period), stages)
+    return not _behind(ledger, ledger.needs(person, period), _wanted(imports))
+
+
+def _wanted(imports: bool) -> tuple[str, ...]:
+    return tuple(VERSIONS) if imports else (FILES, KIND)
 
 
 def _behind(
@@ -85,15 +87,17 @@ def _behind(
     return found
 
 
+@dataclass
 class _Stages:
-    def __init__(self, ledger: Ledger, git: Git, progress: Progress, stop: ShouldStop) -> None:
-        self._ledger, self._git, self._progress, self._should_stop = ledger, git, progress, stop
+    _ledger: Ledger
+    _git: Git
+    _behind: Mapping[str, frozenset[str]]
+    _progress: Progress
+    _should_stop: ShouldStop
 
-    def files_and_kinds(self, scopes: Sequence[Selection]) -> bool:
-        behind = _behind(self._ledger, scopes, (FILES, KIND))
-
+    def files_and_kinds(self) -> bool:
         def read(shas: Sequence[str]) -> list[Diff]:
-            return read_diffs(self._git, [sha for sha in shas if FILES in behind[sha]])
+            return read_diffs(self._git, [sha for sha in shas if FILES in self._behind[sha]])
 
         def save(shas: Sequence[str], diffs: list[Diff]) -> None:
             fresh = {diff.sha: diff for diff in diffs}
@@ -108,9 +112,9 @@ class _Stages:
                     reclassified.append(row)
             self._save(counted, reclassified)
 
-        return self._run("Counting lines", list(behind), read, save)
+        return self._run("Counting lines", {FILES, KIND}, read, save)
 
-    def imports(self, scopes: Sequence[Selection]) -> bool:
+    def imports(self) -> bool:
         def read(shas: Sequence[str]) -> dict[str, set[str]]:
             found: dict[str, set[str]] = {sha: set() for sha in shas}
             stored = self._messages(shas)
@@ -127,10 +131,9 @@ class _Stages:
                 ]
             )
 
-        shas = list(_behind(self._ledger, scopes, (IMPORTS,)))
-        return self._run("Reading imports", shas, read, save)
+        return self._run("Reading imports", {IMPORTS}, read, save)
 
-    def touches(self, scopes: Sequence[Selection]) -> bool:
+    def touches(self) -> bool:
         db, history_id = self._ledger.db, self._ledger.history_id
 
         def read(shas: Sequence[str]) -> dict[str, list[str]]:
@@ -144,16 +147,16 @@ class _Stages:
                 signatures.add_touches(connection, history_id, pairs)
                 commits.mark(connection, history_id, shas, _done(TOUCHES))
 
-        shas = list(_behind(self._ledger, scopes, (TOUCHES,)))
-        return self._run("Finding shared files", shas, read, save)
+        return self._run("Finding shared files", {TOUCHES}, read, save)
 
     def _run(
         self,
         what: str,
-        shas: Sequence[str],
+        stages: set[str],
         read: Callable[[Sequence[str]], Read],
         save: Callable[[Sequence[str], Read], None],
     ) -> bool:
+        shas = [sha for sha, lacking in self._behind.items() if lacking & stages]
         if not shas:
             return True
         batches = list(_batches(shas))

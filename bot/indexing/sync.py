@@ -15,6 +15,7 @@ from bot.analysis.messages import Signature, is_catch_up, pull_named_by, pull_of
 from bot.history.checkout import Checkout
 from bot.history.git import Git
 from bot.history.log import read_commits, read_graph
+from bot.indexing.parallel import ahead
 from bot.indexing.progress import Progress, silent
 from bot.indexing.tip_rules import TipRules, rules_after
 from bot.store import commits, histories, pulls, signatures
@@ -64,9 +65,10 @@ def sync_history(
     is_sweeping = base is None or len(shas) + len(plan.removed) + len(completed) > BATCH
     touched: set[int] = set()
     concerned: list[Commit] = []
-    for start in range(0, max(len(shas), 1), BATCH):
+    starts = range(0, max(len(shas), 1), BATCH)
+    batches = ahead(lambda at: list(read_commits(git, shas[at : at + BATCH])), starts)
+    for start, batch in zip(starts, batches, strict=True):
         progress("Reading commits", start, len(shas))
-        batch = list(read_commits(git, shas[start : start + BATCH]))
         rows, named = _rows(batch, plan.landings)
         touched.update(named)
         with db.write() as connection:

@@ -33,9 +33,9 @@ def ensure(connection: Connection, history_id: int) -> None:
     statement = upsert(connection, histories).values(
         id=history_id, in_step=False, shallow="", revision=token, people_revision=token
     )
-    connection.execute(
-        statement.on_conflict_do_update(index_elements=["id"], set_={"id": history_id})
-    )
+    # Not the id: setting that would have every table that refers to it checked.
+    unchanged = {"in_step": histories.c.in_step}
+    connection.execute(statement.on_conflict_do_update(index_elements=["id"], set_=unchanged))
 
 
 def change(connection: Connection, history_id: int, **values: Any) -> None:

@@ -1,7 +1,7 @@
 """The distinct sets of names on a history's commits, and which files each has changed."""
 
 import hashlib
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import msgspec
 from sqlalchemy import Connection, bindparam, delete, func, select, update
@@ -98,11 +98,11 @@ def forget_touches(connection: Connection, history_id: int, ids: Collection[int]
 
 def touching(
     connection: Connection, history_id: int, paths: Iterable[str]
-) -> list[tuple[int, int]]:
+) -> Sequence[tuple[int, int]]:
     """A number for each of these paths, beside each signature that changed it."""
     wanted = among(connection, touches.c.path, {_hash(path.encode()) for path in paths})
     query = select(*touches.c["path", "signature_id"]).filter_by(history_id=history_id)
-    return [(path, key) for path, key in connection.execute(query.where(wanted))]
+    return connection.execute(query.where(wanted)).all()
 
 
 def _hash(data: bytes) -> int:

@@ -23,11 +23,11 @@ class UnknownPersonError(InputError):
 
 
 class People:
-    def __init__(self, roster: Roster, hidden_accounts: frozenset[int] = frozenset()) -> None:
+    def __init__(self, roster: Roster, hidden_accounts: frozenset[int | str] = frozenset()) -> None:
         self._credits = roster.credits
         self.members = [
             _hidden(member)
-            if member.person.is_hidden or not hidden_accounts.isdisjoint(member.account_ids)
+            if member.person.is_hidden or not hidden_accounts.isdisjoint(_known_as(member))
             else member
             for member in roster.members
         ]
@@ -124,6 +124,10 @@ class People:
     @cached_property
     def _by_identity(self) -> dict[Identity, Person]:
         return {each.identity: m.person for m in self.members for each in m.spellings}
+
+
+def _known_as(member: Member) -> tuple[int | str, ...]:
+    return (*member.account_ids, member.person.slug, member.person.name.casefold())
 
 
 def _hidden(member: Member) -> Member:
