@@ -91,6 +91,22 @@ def compare(github, event, deployment, rounds, count):
     )
 
 
+def without_redis(github, event, deployment, redis):
+    with deployment:
+        for state, begin, end in (
+            ("frozen", redis.freeze, redis.thaw),
+            ("down", redis.stop, redis.start),
+        ):
+            begin()
+            answers = deliver(deployment.port, github, [event] * 1_000)
+            end()
+            refused = sum(status != 202 for status, _ in answers)
+            slowest = max(took for _, took in answers)
+            print(
+                f"  Redis {state}: slowest of 1,000 in {slowest * 1000:.0f} ms, {refused} refused"
+            )
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=5)
@@ -108,6 +124,7 @@ def main():
             print(name)
             deployment = Deployment(folder / name, github, database_url=url, redis_url=redis.url)
             compare(github, event, deployment, options.rounds, options.requests)
+            without_redis(github, event, deployment, redis)
 
 
 if __name__ == "__main__":

@@ -168,9 +168,12 @@ class Settings(BaseSettings):
 
     @model_validator(mode="after")
     def _derive_defaults(self) -> Self:
-        derived = {}
+        derived: dict[str, object] = {}
         if not self.database_url:
             derived["database_url"] = f"sqlite:///{self.data_dir / 'byline.db'}"
+        on_sqlite = not self.database_url.startswith("postgres")
+        if on_sqlite and "web_concurrency" not in self.model_fields_set:
+            derived["web_concurrency"] = 1  # SQLite lets a process that writes starve another.
         if "github_api_url" not in self.model_fields_set:
             derived["github_api_url"] = _api_url_of(self.github_web_url)
         elif "github_web_url" not in self.model_fields_set:

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 import structlog
-from bot.indexing.credentials import current_app
 from structlog.typing import FilteringBoundLogger
 
 from bot import clock
 from bot.github.app import GitHubApp
 from bot.github.installation import InstallationClient
+from bot.indexing.credentials import current_app
 from bot.settings import Settings
 from bot.store import leases
 from bot.store.database import Database

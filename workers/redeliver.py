@@ -3,10 +3,9 @@
 from contextlib import suppress
 from itertools import takewhile
 
-from bot.indexing.credentials import current_app
-
 from bot.github.errors import NotFoundError, RefusedError, TransientError
 from bot.github.values import Delivery
+from bot.indexing.credentials import current_app
 from bot.store import deliveries, timers
 from bot.store.jobs import Job, Later
 from workers.context import Context
@@ -19,12 +18,17 @@ _OVERLAP_SECONDS = 60
 _PROBE_WAIT_SECONDS = 5
 # The receiver's own verdict on the body, which a repeat cannot change.
 _REFUSED_FOR_GOOD = (400, 413)
-_LOOKUP_BATCH = 500
 
 
 def redeliver(ctx: Context, _job: Job) -> None:
     app = current_app(ctx.db, ctx.settings)
-    if app is None or ctx.settings.dry_run or not (newest := next(app.deliveries(), None)):
+    if app is None or ctx.settings.dry_run:
+        return
+    try:
+        newest = next(app.deliveries(), None)
+    except NotFoundError:  # The App has no webhook, or this GitHub keeps no deliveries.
+        return
+    if newest is None:
         return
     with ctx.db.read() as connection:
         read_until = timers.read_mark(connection, _READ_UNTIL) or 0
@@ -66,10 +70,8 @@ def _still_missing(ctx: Context, attempts: list[Delivery]) -> list[Delivery]:
     """One attempt for each event that never arrived, oldest first."""
     arrived = {attempt.guid for attempt in attempts if not _was_lost(attempt)}
     lost = {each.guid: each for each in reversed(attempts) if each.guid not in arrived}
-    guids = list(lost)
     with ctx.db.read() as connection:
-        for start in range(0, len(guids), _LOOKUP_BATCH):
-            arrived |= deliveries.known(connection, guids[start : start + _LOOKUP_BATCH])
+        arrived |= deliveries.known(connection, lost)
     return [attempt for guid, attempt in lost.items() if guid not in arrived]
 
 

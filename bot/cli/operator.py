@@ -67,8 +67,9 @@ def replay(
 ) -> None:
     """Handle a saved payload as if GitHub had just sent it."""
     from bot.cli.backend import server_database
-    from bot.indexing.intake import job_for, store_delivery
+    from bot.indexing.intake import job_for
     from bot.settings import load_settings
+    from bot.store import deliveries
 
     payload = _read_payload(file)
     match payload:
@@ -86,7 +87,7 @@ def replay(
             "other branches, other actions and comments without a command are ignored too."
         )
     with server_database(load_settings()) as db:
-        store_delivery(db, job)
+        deliveries.accept(db, job)
         print(f"Queued as delivery {job.key}.")
         _warn_if_nothing_runs(db)
 

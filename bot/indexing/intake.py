@@ -7,8 +7,6 @@ import msgspec
 
 from bot.errors import InputError
 from bot.indexing.wanted_events import is_wanted
-from bot.store import deliveries, jobs
-from bot.store.database import Database
 from bot.store.jobs import Job, Queue
 
 EVENT = "event"
@@ -45,18 +43,6 @@ def job_for(guid: str, event: str, payload: dict[str, Any]) -> Job | None:
         return Job(EVENT, guid, stored, Queue.COMMANDS, installation_id=installation_id)
     # The lock keeps an installation's events in the order of their arrival.
     return Job(EVENT, guid, stored, Queue.EVENTS, f"events:{installation_id}", installation_id)
-
-
-def store_delivery(db: Database, job: Job) -> bool:
-    """Commits the delivery and its job together. False if the delivery came before."""
-    inherited = jobs.delivery_id.set(job.key)
-    try:
-        with db.write() as connection:
-            if is_new := deliveries.record(connection, job.key):
-                jobs.owe(connection, job)
-    finally:
-        jobs.delivery_id.reset(inherited)
-    return is_new
 
 
 def _installation_id(payload: dict[str, Any]) -> int | None:

@@ -60,13 +60,7 @@ def owe(connection: Connection, *owed: Job, delay: float = 0.0) -> None:
     due_at = clock.now() + delay
     # One order for everybody, so that two transactions cannot wait for each other's rows.
     for job in sorted(owed, key=lambda job: (job.kind, job.key)):
-        row = {
-            **msgspec.structs.asdict(job),
-            "payload": msgspec.json.encode(job.payload).decode(),
-            "queue": int(job.queue),
-            "delivery": delivery_id.get(),
-            "due_at": due_at,
-        }
+        row = row_from_job(job) | {"delivery": delivery_id.get(), "due_at": due_at}
         connection.execute(_owe_statement(connection.dialect.name), row)
 
 
@@ -84,6 +78,11 @@ def is_owed(connection: Connection, kind: str, key: str) -> bool:
     """Whether the job is waiting or running. A parked one is neither."""
     found = exists().where(jobs.c.kind == kind, jobs.c.key == key, jobs.c.parked_at.is_(None))
     return bool(connection.scalar(select(found)))
+
+
+def row_from_job(job: Job) -> dict[str, Any]:
+    payload = msgspec.json.encode(job.payload).decode()
+    return msgspec.structs.asdict(job) | {"payload": payload, "queue": int(job.queue)}
 
 
 def job_from_row(row: Any) -> Job:

@@ -11,7 +11,8 @@ from werkzeug.exceptions import RequestEntityTooLarge
 
 from bot.errors import BylineError, InputError
 from bot.indexing.credentials import app_credentials
-from bot.indexing.intake import MAX_BODY_BYTES, job_for, parse_payload, store_delivery
+from bot.indexing.intake import MAX_BODY_BYTES, job_for, parse_payload
+from bot.store import deliveries
 from bot.web.state import state
 
 blueprint = Blueprint("webhook", __name__)
@@ -63,7 +64,7 @@ def _take(event: str, guid: str) -> tuple[int, str]:
     job = job_for(guid, event, parse_payload(body))
     if job is None:
         return 200, "Nothing to do for this event."
-    if not store_delivery(current.db, job):
+    if not deliveries.accept(current.db, job):
         return 200, "Received before."
     current.wake()
     return 202, "Accepted."

@@ -9,13 +9,15 @@ import threading
 
 import pytest
 import requests
-from sqlalchemy import update
+from sqlalchemy import func, select, update
 
+from benchmarks.built_history import build_history
 from bot.cli import server
 from bot.errors import BylineError, InputError
 from bot.indexing.intake import MAX_BODY_BYTES
 from bot.store import heartbeats, repositories
 from bot.store.jobs import Queue
+from bot.store.tables.history import commits
 from bot.store.tables.jobs import jobs
 from tests.deployment import Deployment
 from tests.repos import Repo
@@ -103,6 +105,23 @@ def test_serve_survives_kills_mid_fetch_and_between_a_post_and_its_record(served
     served.settle()
     assert len(thread.bot_comments) == len(profiles_in(thread)) == 1
     assert not re.search(r"ghs_|PRIVATE KEY|eyJ", served.output())
+
+
+def test_a_backfill_that_is_killed_keeps_what_it_read_and_finishes(served, github, tmp_path):
+    def commits_read():
+        with served.db.read() as connection:
+            return connection.scalar(select(func.count(commits.c.files)))
+
+    github.install(github.repository("lumen/long", build_history(tmp_path / "long.git", 2_500, 5)))
+    wait_for(commits_read, "the first batch")
+    served.kill("serve")
+    kept = commits_read()
+    assert 0 < kept < 2_500
+    run_out_the_leases(served)
+    served.start("serve")
+    assert commits_read() >= kept
+    served.settle()
+    assert commits_read() == 2_500
 
 
 def test_endless_backfills_do_not_hold_up_another_repositorys_profile(served, github, tmp_path):

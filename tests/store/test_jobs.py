@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import func, insert, select, update
 
-from bot.store import job_reports, leases, timers
+from bot.store import deliveries, job_reports, leases, timers
 from bot.store.database import Database
 from bot.store.jobs import Job, Queue, cancel, is_owed, owe
 from bot.store.leases import MAX_ATTEMPTS, LeaseLostError, claim
@@ -48,6 +48,18 @@ def test_work_is_owed_only_if_the_callers_transaction_commits(any_db):
         owe(connection, SYNC)
         raise ZeroDivisionError
     assert take(any_db) is None
+
+
+def test_a_delivery_is_accepted_once_even_after_its_job_is_done(any_db):
+    event = Job("event", "d-1", {"text": "\0"}, Queue.EVENTS, "events:7", 2**40)
+    assert [deliveries.accept(any_db, event) for _ in range(2)] == [True, False]
+    lease = take(any_db, Queue.EVENTS)
+    assert (lease.job, lease.delivery) == (event, "d-1")
+    end(any_db, lease.finish)
+    assert not deliveries.accept(any_db, event)
+    # Its connection went back to the pool as it came: transactions still roll back.
+    test_work_is_owed_only_if_the_callers_transaction_commits(any_db)
+    assert rows(any_db) == []
 
 
 def test_one_key_coalesces_to_newest_payload_earliest_time_and_most_urgent_queue(
