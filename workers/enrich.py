@@ -32,6 +32,8 @@ LOGINS_LAST_SECONDS = 86_400
 
 _GRAPHQL, _REST = "graphql:", "rest:"
 
+Authors = dict[str, dict[str, Account | None]]  # by commit, then by address
+
 
 class Enriched(Struct, frozen=True):
     changed: bool = False
@@ -87,19 +89,34 @@ def _read_addresses(
     unknown: dict[str, list[str]] = defaultdict(list)
     for email, sha in enrichment.unknown_addresses(db, repository.id, clock.now()).items():
         unknown[sha].append(email)
-    for authors in _commit_authors(repository, full_name, list(unknown)):
+    for authors, is_final in _commit_authors(repository, full_name, list(unknown)):
         # A commit that GitHub lacks proves nothing about its addresses, so they stay unknown.
-        found = {email: authors[sha].get(email) for sha in authors for email in unknown[sha]}
+        found = {
+            email: authors[sha].get(email)
+            for sha in authors
+            for email in unknown[sha]
+            if is_final or email in authors[sha]
+        }
         yield Enriched(enrichment.record_accounts(db, repository.id, found, clock.now()))
 
 
 def _commit_authors(
     repository: RepositoryClient, full_name: str, shas: list[str]
-) -> Iterator[dict[str, dict[str, Account | None]]]:
+) -> Iterator[tuple[Authors, bool]]:
+    """Also says whether an address that the answer lacks is not worth asking about again."""
     with suppress(GraphQLUnavailableError):
         while shas:
-            yield graphql.commit_authors(repository, full_name, shas[: graphql.BATCH_SIZE])
-            shas = shas[graphql.BATCH_SIZE :]
+            batch = shas[: graphql.BATCH_SIZE]
+            try:
+                yield graphql.commit_authors(repository, full_name, batch), True
+            except TransientError:
+                # REST names no co-authors, so they wait until GraphQL is back.
+                yield from ((found, False) for found in _rest_authors(repository, batch))
+            shas = shas[len(batch) :]
+    yield from ((found, True) for found in _rest_authors(repository, shas))
+
+
+def _rest_authors(repository: RepositoryClient, shas: list[str]) -> Iterator[Authors]:
     for sha in shas:
         try:
             email, account = repository.commit_author(sha)
@@ -140,7 +157,12 @@ def _page(
     except GraphQLUnavailableError:
         return _rest_page(repository, 1, watermark)
     except TransientError:
-        page = graphql.pulls(repository, full_name, after, PULLS_PER_SMALL_PAGE)
+        try:
+            page = graphql.pulls(repository, full_name, after, PULLS_PER_SMALL_PAGE)
+        except TransientError:
+            if not watermark:
+                raise  # Reading them all through REST could take hours of the rate limit.
+            return _rest_page(repository, 1, watermark)
     return replace(page, cursor=page.cursor and _GRAPHQL + page.cursor)
 
 

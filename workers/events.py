@@ -8,7 +8,7 @@ from bot.github.values import Pull
 from bot.indexing.enrichment import PullRecord, record_pulls, record_reviews
 from bot.indexing.user_tokens import forget_user
 from bot.indexing.wanted_events import is_wanted
-from bot.store import commands, repositories, work
+from bot.store import commands, outputs, repositories, wishes, work
 from bot.store.commands import Command
 from bot.store.jobs import Job, owe
 from bot.store.repositories import InstalledRepository
@@ -30,6 +30,7 @@ class _Origin(Struct, frozen=True):
     full_name: str = ""
     default_branch: str = ""
     private: bool = False
+    has_issues: bool = True
 
 
 class _NewComment(Struct, frozen=True):
@@ -73,6 +74,9 @@ def handle_event(ctx: Context, job: Job) -> None:
             with ctx.db.write() as connection:
                 repositories.note_contributors(connection, repository.id, [review.reviewer.id])
         _store_pull(ctx, repository, pull)
+    elif payload.get("action") == "new_permissions_accepted":
+        with ctx.db.write() as connection:
+            outputs.touch(connection, outputs.unfinished(connection, origin.installation_id))
     elif repository and event == "push":
         with ctx.db.write() as connection:
             owe_paced_sync(connection, repository, ctx.now())
@@ -89,11 +93,12 @@ def _check_repository(ctx: Context, event: str, origin: _Origin) -> InstalledRep
         # Events come in any order, but a mistake in this direction gives nothing away.
         with ctx.db.write() as connection:
             turn_private(connection, known)
-    told = (origin.full_name, origin.default_branch, origin.private, False)
+    told = (origin.full_name, origin.default_branch, origin.private, origin.has_issues)
     if (
         known is None
+        or known.suspended
         or event == "repository"
-        or told != (known.full_name, known.default_branch, known.private, known.suspended)
+        or told != (known.full_name, known.default_branch, known.private, known.has_issues)
     ):
         ctx.owe(work.installation_job(origin.installation_id))
     return known
@@ -122,12 +127,18 @@ def _take_commands(ctx: Context, origin: _Origin, comment: _NewComment) -> None:
     if found:
         with ctx.db.write() as connection:
             commands.add(connection, found)
-            owe(connection, work.commands_job(origin.installation_id, sender.id))
+            owe(connection, *map(work.command_job, found))
 
 
 def _store_pull(ctx: Context, repository: InstalledRepository, pull: Pull) -> None:
     record = PullRecord(pull.request, pull.updated_at, pull.merge_sha, pull.commit_count)
     record_pulls(ctx.db, repository.id, [record])
+    if pull.merge_sha and (author := pull.request.author):
+        with ctx.db.write() as connection:
+            repositories.note_contributors(connection, repository.id, [author.id])
+            # Its commits may be a hidden person's, under an address that no account has.
+            if wishes.of(connection, repository.owner_id, author.id).hidden:
+                owe(connection, work.withdraw_job(repository.id))
     if pull.merge_sha and repository.synced_at is not None:
         # Its commits may have been read before its title and labels were known.
         ledger = ledger_of(ctx, repository)
@@ -158,6 +169,7 @@ def _origin(payload: payloads.Json) -> _Origin:
         full_name=full_name,
         default_branch=payloads.text(repository.get("default_branch")),
         private=repository.get("private") is True,
+        has_issues=repository.get("has_issues") is not False,
     )
 
 

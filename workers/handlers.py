@@ -1,7 +1,7 @@
 """Which function does each kind of job, and which jobs the clock owes."""
 
 from workers import backfill, events, lifecycle, sync
-from workers.commands.inbox import run_commands
+from workers.commands import answers, inbox
 from workers.context import Handler
 from workers.publishing import calendar, monthly, publish, refresh
 
@@ -14,7 +14,8 @@ HANDLERS: dict[str, Handler] = {
     "backfill": lifecycle.while_installed(backfill.read_diffs),
     "enrich": lifecycle.while_installed(backfill.read_pulls),
     "quality": lifecycle.while_installed(backfill.measure_quality),
-    "commands": lifecycle.while_installed(run_commands),
+    "command": lifecycle.while_installed(inbox.run_command),
+    "reaction": answers.react,
     "publish": lifecycle.while_installed(publish.publish),
     "withdraw": refresh.withdraw,
     "months": calendar.turn_months,

@@ -31,6 +31,8 @@ def reconcile(ctx: Context, _job: Job) -> None:
     with ctx.db.write() as connection:
         found |= {installation.id for installation in repositories.installations(connection)}
         owe(connection, *(work.installation_job(each, Queue.UPDATES) for each in found))
+        if not ctx.settings.dry_run:
+            outputs.touch(connection, outputs.find(connection, rehearsed=True))
         commands.prune(connection, ctx.now() - KEEP_REQUESTS_SECONDS)
         merges.prune(connection, ctx.now() - KEEP_REQUESTS_SECONDS)
 
@@ -39,27 +41,37 @@ def look_at_installation(ctx: Context, job: Job) -> None:
     installation_id = int(job.key)
     with ctx.db.read() as connection:
         known = repositories.installation(connection, installation_id)
-        were_public = _public(connection, installation_id)
+        stored = repositories.of_installation(connection, installation_id)
     try:
         info = ctx.github.installation_info(installation_id)
     except NotFoundError:
-        with ctx.db.write() as connection:
-            _remove_installation(connection, installation_id)
-        return
+        # Removal cannot be undone, so one answer is not enough for it.
+        confirmed = [each for each in ctx.github.installations() if each.id == installation_id]
+        if not confirmed:
+            with ctx.db.write() as connection:
+                _remove_installation(connection, installation_id)
+            return
+        info = confirmed[0]
     if known is None and not _is_served(ctx, info):
         return
     is_paused = info.suspended or not _is_served(ctx, info)
-    listed = [] if is_paused else ctx.installation(installation_id).repositories()
+    listed = [] if is_paused else _list_repositories(ctx, installation_id, stored)
     installation = Installation(
         installation_id, info.account.id, info.account.login, is_paused, info.created_at
     )
     with ctx.db.write() as connection:
-        if were_public - _public(connection, installation_id):
+        latest = repositories.of_installation(connection, installation_id)
+        if _public(stored) - _public(latest):
             raise Later(0, "A repository has turned private since it was listed.")
-        repositories.save_installation(connection, installation)
         if not is_paused:
-            _follow(ctx, connection, installation, [each for each in listed if not each.disabled])
-            _resume(ctx, connection, installation, was_paused=bool(known and known.suspended))
+            # Jobs are locked before the installation is, here as in every job's own writes.
+            for gone in {each.id for each in latest} - {each.id for each in listed}:
+                cancel(connection, repository_id=gone)
+        if installation != known:
+            repositories.save_installation(connection, installation)
+        if not is_paused:
+            _follow(ctx, connection, installation, listed)
+            _resume(connection, installation, was_paused=bool(known and known.suspended))
 
 
 def forget(ctx: Context, job: Job) -> None:
@@ -97,8 +109,18 @@ def _is_served(ctx: Context, info: InstallationInfo) -> bool:
     return ctx.settings.serves(info.account.login)
 
 
-def _public(connection: Connection, installation_id: int) -> set[int]:
-    found = repositories.of_installation(connection, installation_id)
+def _list_repositories(
+    ctx: Context, installation_id: int, stored: Sequence[InstalledRepository]
+) -> list[RepositoryInfo]:
+    """A list that changes between its pages can skip one, so a loss is checked by a second."""
+    client = ctx.installation(installation_id)
+    listed = {info.id: info for info in client.repositories()}
+    if any(each.id not in listed for each in stored):
+        listed |= {info.id: info for info in client.repositories()}
+    return [info for info in listed.values() if not info.disabled]
+
+
+def _public(found: Sequence[InstalledRepository]) -> set[int]:
     return {repository.id for repository in found if not repository.private}
 
 
@@ -144,6 +166,7 @@ def _add(
     )
     repositories.save(connection, added)
     repositories.change(connection, info.id, **_described(info))
+    outputs.take_over(connection, info.id, installation.id)
     owe(connection, work.sync_job(info.id, Queue.BACKFILL))
 
 
@@ -155,7 +178,7 @@ def _update(
         turn_private(connection, stored)
     if changes:
         repositories.change(connection, stored.id, **changes)
-    if changes.keys() & {"full_name", "private", "archived"}:
+    if changes.keys() & {"full_name", "private", "archived", "has_issues"}:
         owe(connection, work.withdraw_job(stored.id))
     if changes.keys() & {"pushed_at", "default_branch", "full_name"}:
         owe_paced_sync(connection, stored, ctx.now())
@@ -173,16 +196,11 @@ def _update(
             outputs.ask(connection, output)
 
 
-def _resume(
-    ctx: Context, connection: Connection, installation: Installation, *, was_paused: bool
-) -> None:
+def _resume(connection: Connection, installation: Installation, *, was_paused: bool) -> None:
     """Takes up the work that had to be left while its repository was unknown or out of reach."""
-    for stage in (Stage.NEW, Stage.ACKNOWLEDGED):
-        for command in commands.find(connection, installation_id=installation.id, state=stage):
-            owe(connection, work.commands_job(installation.id, command.sender_id))
-    if not ctx.settings.dry_run:
-        rehearsed = outputs.find(connection, installation_id=installation.id, rehearsed=True)
-        outputs.touch(connection, rehearsed)
+    for stage in (Stage.NEW, Stage.ACKNOWLEDGED) if was_paused else (Stage.NEW,):
+        left = commands.find(connection, installation_id=installation.id, state=stage)
+        owe(connection, *map(work.command_job, left))
     if was_paused:
         outputs.touch(connection, outputs.unfinished(connection, installation.id))
         for repository in repositories.of_installation(connection, installation.id):
@@ -192,14 +210,18 @@ def _resume(
 def _remove(connection: Connection, repository: InstalledRepository) -> None:
     cancel(connection, repository_id=repository.id)
     withdraw_from_public(connection, repository)
-    outputs.remove_posted_in(connection, repository.id)
-    outputs.touch(connection, outputs.find(connection, repository_id=repository.id))
+    outputs.leave(connection, repository.id)
+    outputs.touch(connection, outputs.find(connection, *GISTS, repository_id=repository.id))
     repositories.remove(connection, repository)
     owe(connection, work.forget_job(repository.id))
 
 
 def _remove_installation(connection: Connection, installation_id: int) -> None:
-    for repository in repositories.of_installation(connection, installation_id):
+    cancel(connection, installation_id=installation_id)
+    stored = repositories.of_installation(connection, installation_id)
+    for repository in stored:
+        cancel(connection, repository_id=repository.id)
+    for repository in stored:
         _remove(connection, repository)
     outputs.touch(connection, outputs.find(connection, *GISTS, installation_id=installation_id))
     repositories.remove_installation(connection, installation_id)

@@ -83,14 +83,19 @@ def _ask_for_comment(
     person: Person,
 ) -> None:
     month = month_of(merge.merged_at, ledger)
-    comment = wanted.profile(repository, merge.number, person.account_id, person.slug)
+    # Keyed as `/profile` would key it, also where the author's address is not linked yet.
+    author = ledger.people.by_account(merge.author_id or 0)
+    account_id = person.account_id or (
+        author.account_id if author and not author.is_automation else None
+    )
+    comment = wanted.profile(repository, merge.number, account_id, person.slug)
+    whose = {"account_id": account_id} if account_id else {"slug": person.slug}
     if ledger.config.profile_on_merge == "monthly" and outputs.find(
         connection,
         Kind.PROFILE,
         repository_id=repository.id,
-        account_id=comment.account_id,
-        slug=comment.slug,
         merge_month=month,
+        **whose,
     ):
         return
     _ask_unless_deleted(connection, structs.replace(comment, compact=True))

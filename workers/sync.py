@@ -9,9 +9,9 @@ from bot.indexing.enrichment import unknown_addresses
 from bot.indexing.ledger import Ledger
 from bot.indexing.stages import fill
 from bot.indexing.sync import Synced, sync_history
-from bot.store import commands, merges, outputs, repositories, work
+from bot.store import commands, merges, outputs, repositories, wishes, work
 from bot.store.commands import Command, Stage
-from bot.store.jobs import Job, Queue, owe
+from bot.store.jobs import Job, Later, Queue, owe
 from bot.store.repositories import InstalledRepository
 from workers.checkouts import fetch, ledger_of, served
 from workers.commands import replies
@@ -63,6 +63,9 @@ def sync(ctx: Context, job: Job) -> None:
     synced = sync_history(ctx.db, repository.id, checkout)
     has_new_accounts, knows_accounts = _resolve_addresses(ctx, repository)
     with ctx.db.write() as connection:
+        is_unsafe = not knows_accounts and wishes.hidden_accounts(connection, repository.owner_id)
+        if is_unsafe and repository.synced_at is None:
+            raise Later(10, "Nothing is shown until the hidden people's commits are known.")
         repositories.change(connection, repository.id, synced_at=started)
     ledger = ledger_of(ctx, repository)
     is_complete = _read_new_diffs(ctx, repository, ledger, checkout, synced)
@@ -121,10 +124,11 @@ def _read_new_diffs(
 def _resume_commands(
     connection: Connection, repository: InstalledRepository, unlooked: list[Command]
 ) -> None:
+    for command in commands.find(connection, repository_id=repository.id, state=Stage.ACKNOWLEDGED):
+        if not command.looked or repository.syncing or repository.synced_at is None:
+            owe(connection, work.command_job(command))
     for command in unlooked:
         commands.record(connection, command, looked=True)
-    for command in commands.find(connection, repository_id=repository.id, state=Stage.ACKNOWLEDGED):
-        owe(connection, work.commands_job(command.installation_id, command.sender_id))
     waiting = commands.find(connection, repository_id=repository.id, state=Stage.WAITING)
     found = (outputs.get(connection, command.output_key or "") for command in waiting)
     owe(connection, *(outputs.job_of(output, Queue.COMMANDS) for output in found if output))

@@ -4,16 +4,15 @@ An output that lives in a repository draws on that repository and on the public 
 installation. A gist lives nowhere, so it draws on public ones alone.
 """
 
-import html
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from bot.analysis.changes import Person, Repository
 from bot.indexing.ledger import Ledger
+from bot.indexing.named import find_person
+from bot.indexing.unlinked import unlinked_selves
 from bot.indexing.views import load_profile
-from bot.profile.model import Profile, Summary
 from bot.store import repositories, wishes
 from bot.store.database import Database
 from bot.store.draws import Draw
@@ -38,13 +37,16 @@ def open_ledger(
     db: Database,
     repository: InstalledRepository,
     web_url: str,
-    also_hidden: frozenset[int] = frozenset(),
+    also_hidden: frozenset[int | str] = frozenset(),
 ) -> Ledger:
     """Its people are hidden by their own wish as well as by the repository's settings."""
     with db.read() as connection:
         hidden = wishes.hidden_accounts(connection, repository.owner_id)
     named = Repository(repository.full_name, f"{web_url}/{repository.full_name}")
-    return Ledger.open(db, repository.id, named, hidden | also_hidden)
+    ledger = Ledger.open(db, repository.id, named, hidden | also_hidden)
+    present = (account for account in hidden if ledger.people.by_account(account))
+    slugs = {person.slug for account in present for person in unlinked_selves(ledger, account)}
+    return Ledger.open(db, repository.id, named, hidden | also_hidden | slugs) if slugs else ledger
 
 
 def profile_sources(
@@ -63,12 +65,11 @@ def account_sources(
 ) -> list[Source]:
     """The same for an account, whose work may all be in other repositories, or nowhere."""
     person = ledger.people.by_account(account_id)
+    if person and not person.is_hidden and (selves := unlinked_selves(ledger, account_id)):
+        person = selves[0]
     if person and (person.is_hidden or has_work(ledger, person)):
         return profile_sources(db, repository, ledger, person, web_url)
-    elsewhere = _beside(db, repository, ledger, account_id, web_url)
-    listed = {entry.lstrip("@").casefold() for entry in ledger.config.hidden}
-    names = {name.casefold() for _, each in elsewhere for name in (each.name, each.slug)}
-    return [] if names & listed else elsewhere
+    return _beside(db, repository, ledger, account_id, web_url)
 
 
 def gist_sources(db: Database, installation_id: int, account_id: int, web_url: str) -> list[Source]:
@@ -109,37 +110,7 @@ def quality_sources_in_gist(
     return [source for source in sources if _shows_quality(source[0], agreed)]
 
 
-def draws_of(
-    ledgers: Sequence[Ledger],
-    shown: Profile | Summary,
-    quality: Sequence[Source] = (),
-    *,
-    comment: str | None = None,
-) -> set[Draw]:
-    """The repositories behind it, and everybody whom it names or whose work it shows."""
-    if comment and isinstance(shown, Profile):
-        # A comment has room for few of the network. The others' hiding need not disturb it.
-        letters = _letters(html.unescape(comment))
-        closest = tuple(
-            each
-            for each in shown.network.closest
-            if each.coauthored or _letters(each.person.name.partition("@")[0])[:12] in letters
-        )
-        shown = replace(shown, network=replace(shown.network, closest=closest))
-    named = {person for person in _people_in(shown) if not person.is_hidden}
-    found = {Draw(ledger.history_id) for ledger in ledgers}
-    for ledger in ledgers:
-        for person in named:
-            there = _find(ledger, person.account_id, person.slug)
-            if there and not there.is_hidden:
-                found.add(Draw(ledger.history_id, there.slug, there.account_id, there.name))
-    return found | {
-        Draw(ledger.history_id, person.slug, person.account_id, person.name, quality=True)
-        for ledger, person in quality
-    }
-
-
-def shows_too_much(db: Database, audience: Audience, drawn: Iterable[Draw], web_url: str) -> bool:
+def shows_too_much(db: Database, audience: Audience, drawn: Collection[Draw], web_url: str) -> bool:
     """Whether an output has ever held something that it may not hold today."""
     by_repository: dict[int, list[Draw]] = {}
     for draw in drawn:
@@ -149,10 +120,13 @@ def shows_too_much(db: Database, audience: Audience, drawn: Iterable[Draw], web_
             repository = repositories.get(connection, repository_id)
         if repository is None or not audience.may_see(repository):
             return True
-        # One that has come back after a removal is unread, so its settings are unknown.
         if repository.synced_at is None:
+            continue  # It has come back after a removal, and its first sync will look again.
+        ledger = open_ledger(db, repository, web_url)
+        if names_too_much(ledger, repository.owner_id, there):
             return True
-        if names_too_much(open_ledger(db, repository, web_url), repository.owner_id, there):
+        listed = _listed(ledger) if repository_id == audience.home_id else frozenset()
+        if any({draw.slug, draw.name.casefold()} & listed for draw in drawn if draw.slug):
             return True
     return False
 
@@ -162,7 +136,7 @@ def names_too_much(ledger: Ledger, owner_id: int, drawn: Iterable[Draw]) -> bool
     with ledger.db.read() as connection:
         hidden = wishes.hidden_accounts(connection, owner_id)
     for draw in (draw for draw in drawn if draw.slug):
-        person = _find(ledger, draw.account_id, draw.slug)
+        person = find_person(ledger, draw.account_id, draw.slug)
         if draw.account_id in hidden or (person and person.is_hidden):
             return True
         # A slug goes when its owner is merged with someone else or gains an account.
@@ -182,11 +156,19 @@ def _beside(
     everyone = ledger.people.everyone if ledger.config.hidden else ()
     hidden = frozenset(each.account_id for each in everyone if each.is_hidden and each.account_id)
     audience = Audience(home.installation_id, home.id)
-    return _sources_elsewhere(db, audience, account_id, web_url, hidden)
+    return _sources_elsewhere(db, audience, account_id, web_url, hidden | _listed(ledger))
+
+
+def _listed(ledger: Ledger) -> frozenset[str]:
+    return frozenset(entry.lstrip("@").casefold() for entry in ledger.config.hidden)
 
 
 def _sources_elsewhere(
-    db: Database, audience: Audience, account_id: int, web_url: str, also_hidden: frozenset[int]
+    db: Database,
+    audience: Audience,
+    account_id: int,
+    web_url: str,
+    also_hidden: frozenset[int | str],
 ) -> list[Source]:
     """Only the account's id joins repositories, since a commit can carry any name."""
     with db.read() as connection:
@@ -209,24 +191,3 @@ def _shows_quality(ledger: Ledger, agreed: bool) -> bool:
 def _wishes(db: Database, owner_id: int, account_id: int) -> wishes.Wishes:
     with db.read() as connection:
         return wishes.of(connection, owner_id, account_id)
-
-
-def _find(ledger: Ledger, account_id: int | None, slug: str) -> Person | None:
-    return ledger.people.by_account(account_id) if account_id else ledger.people.by_slug(slug)
-
-
-def _letters(text: str) -> str:
-    """What is left of a name however it is escaped."""
-    return "".join(filter(str.isalnum, text))
-
-
-def _people_in(value: object) -> Iterator[Person]:
-    """Walks the whole model, so that a field added to it cannot name someone unrecorded."""
-    if isinstance(value, Person):
-        yield value
-    elif isinstance(value, Struct):
-        for name in value.__struct_fields__:
-            yield from _people_in(getattr(value, name))
-    elif isinstance(value, tuple):
-        for member in value:
-            yield from _people_in(member)

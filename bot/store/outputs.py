@@ -11,7 +11,7 @@ from msgspec import Struct, convert, structs
 from sqlalchemy import ColumnElement, Connection, delete, func, or_, select, update
 
 from bot import clock
-from bot.store import work
+from bot.store import draws, work
 from bot.store.database import among, upsert
 from bot.store.jobs import Job, Queue, owe
 from bot.store.tables.publishing import outputs
@@ -29,6 +29,7 @@ class Kind(StrEnum):
 
 
 GISTS = (Kind.PROFILE_GIST, Kind.MONTHLY_GIST)
+LEFT = 0  # the installation of a comment in a repository that has been removed
 
 
 class State(StrEnum):
@@ -143,10 +144,31 @@ def remove(connection: Connection, key: str) -> None:
     connection.execute(delete(outputs).where(outputs.c.key == key))
 
 
-def remove_posted_in(connection: Connection, repository_id: int) -> None:
-    """Forgets a repository's comments and issues. Its gists have yet to be deleted."""
+def leave(connection: Connection, repository_id: int) -> None:
+    """Keeps only the ids of what stays on GitHub, to take it back by if the repository returns.
+
+    Its gists have yet to be deleted.
+    """
     there = (outputs.c.repository_id == repository_id) & outputs.c.kind.not_in(GISTS)
-    connection.execute(delete(outputs).where(there))
+    is_posted = outputs.c.state.not_in((State.UNPOSTED, State.DELETED))
+    names_people = outputs.c.kind.in_((Kind.PROFILE, Kind.SUMMARY, Kind.MONTHLY))
+    connection.execute(delete(outputs).where(there, ~(is_posted & names_people)))
+    words = dict.fromkeys(("text", "url", "digest", "problem"))
+    connection.execute(update(outputs).where(there).values(installation_id=LEFT, **words))
+    for key in connection.scalars(select(outputs.c.key).where(there)).all():
+        unnamed = {
+            structs.replace(
+                draw, name="", slug=f"#{draw.account_id}" if draw.account_id else draw.slug
+            )
+            for draw in draws.of_output(connection, key)
+        }
+        draws.clear(connection, key)
+        draws.add(connection, key, unnamed)
+
+
+def take_over(connection: Connection, repository_id: int, installation_id: int) -> None:
+    left = (outputs.c.repository_id == repository_id) & (outputs.c.installation_id == LEFT)
+    connection.execute(update(outputs).where(left).values(installation_id=installation_id))
 
 
 def current_profiles(
@@ -154,11 +176,13 @@ def current_profiles(
 ) -> list[Output]:
     """The gists, and in each repository each person's newest comment if it is that recent.
 
-    Given accounts, it leaves out those of other accounts.
+    Given accounts, it keeps to theirs and to those of people known by a slug.
     """
     whose = outputs.c.account_id
     theirs = (
-        [] if account_ids is None else [whose.is_(None) | among(connection, whose, account_ids)]
+        []
+        if account_ids is None
+        else [outputs.c.slug.is_not(None) | among(connection, whose, account_ids)]
     )
     recent = (outputs.c.kind == Kind.PROFILE) & (outputs.c.asked_at >= since)
     found = _where(
@@ -169,7 +193,9 @@ def current_profiles(
         *theirs,
     )
     found.sort(key=lambda each: (each.asked_order, each.asked_at))
-    return list({(each.repository_id, each.account_id, each.slug): each for each in found}.values())
+    return list(
+        {(each.repository_id, each.account_id or each.slug): each for each in found}.values()
+    )
 
 
 def unfinished(connection: Connection, installation_id: int) -> list[Output]:

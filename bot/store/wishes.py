@@ -12,7 +12,9 @@ class Wishes(Struct, frozen=True):
     hidden: bool = False
     quality: bool = False
     gist: bool = False
-    subscribed_in: int | None = None  # the repository where they said `/profile subscribe`
+    subscribed_in: str | None = (
+        None  # the ids of the repositories where they said `/profile subscribe`
+    )
 
 
 def of(connection: Connection, owner_id: int, account_id: int) -> Wishes:
@@ -37,9 +39,15 @@ def hidden_accounts(connection: Connection, owner_id: int) -> frozenset[int]:
     return frozenset(connection.scalars(query))
 
 
-def subscribers(connection: Connection, owner_id: int) -> dict[Account, int]:
-    """The repository where each subscribed."""
-    query = select(wishes.c.account_id, wishes.c.login, wishes.c.subscribed_in).where(
+def subscribe(connection: Connection, owner_id: int, account: Account, repository_id: int) -> None:
+    earlier = (of(connection, owner_id, account.id).subscribed_in or "").split()
+    every = " ".join(dict.fromkeys([*earlier, str(repository_id)]))
+    record(connection, owner_id, account, subscribed_in=every)
+
+
+def subscribers(connection: Connection, owner_id: int) -> dict[int, set[int]]:
+    """By account: the repositories where each subscribed."""
+    query = select(wishes.c.account_id, wishes.c.subscribed_in).where(
         wishes.c.owner_id == owner_id, wishes.c.subscribed_in.is_not(None), ~wishes.c.hidden
     )
-    return {Account(*row[:2]): row.subscribed_in for row in connection.execute(query)}
+    return {row[0]: set(map(int, row[1].split())) for row in connection.execute(query)}

@@ -4,6 +4,7 @@ from msgspec import to_builtins
 from sqlalchemy import Connection
 
 from bot.analysis.period import ALL_TIME, Period
+from bot.store.commands import Command
 from bot.store.jobs import Job, Queue, is_owed, owe
 
 
@@ -35,8 +36,21 @@ def withdraw_job(repository_id: int) -> Job:
     return _of_repository("withdraw", repository_id, Queue.UPDATES)
 
 
-def commands_job(installation_id: int, sender_id: int) -> Job:
-    return Job("commands", f"{installation_id}:{sender_id}", queue=Queue.COMMANDS)
+def command_job(command: Command) -> Job:
+    """One for each command, so that a failing one holds up no other. The lock keeps their order."""
+    sender = f"{command.installation_id}:{command.sender_id}"
+    key = f"{sender}:{command.comment_id}:{command.position}"
+    return Job("command", key, queue=Queue.COMMANDS, lock=f"sender:{sender}")
+
+
+def reaction_job(command: Command, content: str) -> Job:
+    return Job(
+        "reaction",
+        f"{command.comment_id}:{content}",
+        queue=Queue.COMMANDS,
+        lock=f"comment:{command.comment_id}",
+        repository_id=command.repository_id,
+    )
 
 
 def publish_job(output_key: str, repository_id: int | None, queue: Queue) -> Job:

@@ -184,3 +184,14 @@ def test_a_repository_that_is_too_large_is_said_to_be(scene, monkeypatch):
     pull.comment(scene.mira, "/profile")
     scene.run(allow_failures=True)
     assert "larger than the limit" in only(pull.bot_comments).body
+
+
+def test_a_command_leaves_a_first_clone_on_the_slow_queue(scene):
+    engine = scene.engine()
+    scene.github.install(engine.hub)
+    while engine.stored is None:
+        scene.byline.step()
+    engine.hub.open_issue(scene.mira, "A question").comment(scene.mira, "/profile")
+    while scene.byline.step().lease.job.kind != "command":
+        pass
+    assert [job.queue.label for job in scene.byline.owed() if job.kind == "sync"] == ["backfill"]

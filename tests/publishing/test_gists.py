@@ -133,3 +133,33 @@ def test_a_bad_operators_token_is_told_to_both_sides(scene, engine):
     assert command.reactions == ["eyes", "confused"]
     assert replies.GIST_WAS_REFUSED in only(pull.bot_comments).body
     assert "BYLINE_GIST_TOKEN" in only(scene.byline.parked()).cause
+
+
+def test_the_operators_gist_stays_where_the_app_may_write_no_other(scene, engine):
+    scene.give_gist_token()
+    del scene.github.app.permissions["gists"]
+    pull = engine.ask(scene.mira, "/profile gist")
+    gist = only(scene.gists)
+    scene.sign_in(scene.mira)
+    scene.say(pull, scene.mira, "/profile gist")
+    assert only(scene.gists) is gist
+
+
+def test_an_account_that_is_refused_a_gist_gets_the_operators(scene, engine):
+    operator = scene.give_gist_token()
+    scene.sign_in(scene.mira)
+    scene.github.faults.next("403", method="POST", path="/gists$")
+    engine.ask(scene.mira, "/profile gist")
+    assert only(scene.gists).owner is operator
+
+
+def test_a_deletion_that_a_dry_run_held_back_is_made_afterwards(scene, engine):
+    scene.give_gist_token()
+    engine.ask(scene.mira, "/profile gist")
+    scene.byline.configure(dry_run=True)
+    engine.hub.installation.delete()
+    scene.run()
+    assert len(scene.gists) == 1
+    scene.byline.configure(dry_run=False)
+    scene.wait(900)
+    assert scene.gists == []

@@ -31,7 +31,7 @@ def test_an_added_repository_is_read_and_a_removed_one_forgotten(scene, engine):
 
 
 @pytest.mark.parametrize("is_told", [True, False])
-def test_uninstalling_deletes_all_but_the_wishes(scene, engine, is_told):
+def test_uninstalling_deletes_all_but_the_wishes_and_the_ids_of_comments(scene, engine, is_told):
     scene.give_gist_token()
     engine.merge(scene.mira, "Add themes").review(scene.jo)
     engine.ask(scene.mira, "/profile gist\n/profile quality")
@@ -42,7 +42,11 @@ def test_uninstalling_deletes_all_but_the_wishes(scene, engine, is_told):
     assert (mirrors(scene), scene.gists) == ([], [])
     stored = all_stored(scene)
     assert len(stored.pop("wishes")) == 1
-    for trace in ("mira", "lumen", "themes", str(engine.hub.id)):
+    assert {name for name in stored if str(engine.hub.id) in repr(stored[name])} == {
+        "outputs",
+        "draws",
+    }
+    for trace in ("mira", "lumen", "themes"):
         assert trace not in repr(stored).lower()
 
 

@@ -44,6 +44,13 @@ def test_someone_whose_address_no_account_has_still_gets_a_profile(scene, engine
     assert "### Sam Reyes" in only(pull.bot_comments).body
     engine.push("Add a glossary", author="Sam Reyes <sam@fern.example>")
     assert commits_in(only(pull.bot_comments)) == 2
+    scene.say(pull, scene.newcomer, "/profile")
+    assert "Work history" in only(pull.bot_comments).body
+
+    mailmap = f"Sam Reyes <{scene.newcomer.noreply}> <sam@fern.example>"
+    engine.push("Tell who Sam is", {".mailmap": mailmap})
+    scene.say(pull, scene.newcomer, "/profile")
+    assert "Sam Reyes (newcomer)" in only(pull.bot_comments).body
 
 
 def test_a_merge_from_before_the_installation_gets_nothing(scene):

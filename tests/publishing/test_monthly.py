@@ -134,3 +134,15 @@ def test_only_subscribers_are_mentioned_and_only_once(scene, engine):
 
     scene.say(issue, scene.jo, "/profile hide")
     assert [mentions(comment) for comment in engine.summaries] == [[], []]
+
+
+def test_a_subscription_outlasts_a_second_one_and_a_new_login(scene):
+    engine, site = scene.engine(), scene.side_project("lumen/site")
+    scene.install(engine, site)
+    for project in (engine, site):
+        project.ask(scene.newcomer, "/profile subscribe")
+    scene.newcomer.rename("sam-r")
+    scene.github.user("newcomer")
+    engine.push("Add themes")
+    scene.go_to("2025-05-02")
+    assert re.findall(r"@[\w-]+", engine.summaries[-1].body) == ["@sam-r"]

@@ -89,6 +89,10 @@ def test_a_line_of_its_own_is_enough(comment):
     assert parse(comment) == [Request(Verb.HIDE)]
 
 
+def test_a_line_that_only_one_markdown_parser_takes_out_of_a_quote_is_no_command():
+    assert parse(">1. [a]:>\n/profile") == []
+
+
 def test_a_comment_holds_only_so_many_commands():
     comment = "\n".join(f"/profile @user{number}" for number in range(1000))
     assert len(parse(comment)) == MAX_COMMANDS

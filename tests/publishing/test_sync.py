@@ -97,7 +97,7 @@ def test_a_worker_without_the_mirror_fetches_its_own(scene, tmp_path):
 
 def test_figures_are_published_while_the_api_cannot_enrich_them(scene):
     engine = scene.engine()
-    scene.github.faults.next("502", path="graphql", times=1000)
+    scene.github.faults.next("502", path="/graphql$|/commits$", times=1000)
     scene.github.install(engine.hub)
     pull = engine.hub.open_pull(scene.mira, "Add themes")
     pull.comment(scene.mira, "/profile")

@@ -2,8 +2,12 @@
 
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from bot.analysis.facts import Account
 from bot.github.errors import NotFoundError
+from bot.indexing.privacy import has_work
+from bot.indexing.unlinked import unlinked_selves
 from bot.store import commands, draws, outputs, repositories, wishes, work
 from bot.store.commands import Command, Stage
 from bot.store.jobs import Queue, owe
@@ -43,11 +47,12 @@ def act(
             commands.record(connection, command, state=Stage.DONE)
             return
         if result:
-            changed = ["compact"] if result.kind is Kind.PROFILE else []
+            changed = ["compact", "account_id"] if result.kind is Kind.PROFILE else []
             outputs.ask(connection, result, *changed, queue=Queue.COMMANDS)
             commands.record(connection, command, state=Stage.WAITING, output_key=result.key)
         # An event may have been lost. The answer does not wait for this, unless it has to.
-        owe(connection, work.sync_job(repository.id))
+        queue = Queue.BACKFILL if repository.synced_at is None else Queue.UPDATES
+        owe(connection, work.sync_job(repository.id, queue))
 
 
 def _result(
@@ -66,7 +71,7 @@ def _result(
         case Verb.GIST:
             return _gist(ctx, repository, command)
         case Verb.SUBSCRIBE:
-            return _wish(ctx, repository, command, {"subscribed_in": repository.id})
+            return _subscribe(ctx, repository, command)
         case verb if verb in _WISHES:
             return _wish(ctx, repository, command, _WISHES[verb])
         case Verb.HELP:
@@ -95,7 +100,14 @@ def _profile_of_author(
     if command.author_id and not (command.author_is_bot or (author and author.is_automation)):
         return _profile_of(ctx, repository, command, command.author_id)
     if person := credited_person(ledger, command.thread):
-        return wanted.profile(repository, command.thread, person.account_id, person.slug)
+        profile = wanted.profile(repository, command.thread, person.account_id, person.slug)
+        with ctx.db.read() as connection:
+            here = outputs.find(
+                connection, Kind.PROFILE, repository_id=repository.id, thread=command.thread
+            )
+        # It may have been posted before their account was known.
+        keys = (each.key for each in here if each.slug and each.key.endswith(each.slug))
+        return replace(profile, key=next(keys, profile.key))
     return Outcome(False, replies.NOT_A_PERSON)
 
 
@@ -141,6 +153,12 @@ def _gist(ctx: Context, repository: InstalledRepository, command: Command) -> Ou
     return wanted.profile_gist(repository.installation_id, command.sender_id)
 
 
+def _subscribe(ctx: Context, repository: InstalledRepository, command: Command) -> Outcome:
+    with ctx.db.write() as connection:
+        wishes.subscribe(connection, repository.owner_id, command.sender, repository.id)
+    return Outcome(True)
+
+
 def _wish(
     ctx: Context, repository: InstalledRepository, command: Command, wish: Mapping[str, object]
 ) -> Outcome:
@@ -154,13 +172,25 @@ def _wish(
             concerned = draws.repositories_naming(connection, installation_id, sender_id) | {
                 each.id for each in repositories.worked_in(connection, installation_id, sender_id)
             }
-            owe(connection, *map(work.withdraw_job, concerned))
+            owe(connection, *map(work.withdraw_job, concerned | {repository.id}))
             here = wanted.profile(repository, command.thread, sender_id)
             outputs.touch(connection, outputs.find(connection, key=here.key), Queue.COMMANDS)
     if repository.synced_at is None:
         return Outcome(True)
+    if command.verb == Verb.HIDE and not _has_any_work(ctx, repository, sender_id):
+        return Outcome(True, replies.HIDDEN_WITHOUT_WORK)
     note = _QUALITY_NOTES.get((command.verb, ledger_of(ctx, repository).config.quality))
     return Outcome(note is None, note)
+
+
+def _has_any_work(ctx: Context, repository: InstalledRepository, account_id: int) -> bool:
+    with ctx.db.read() as connection:
+        candidates = repositories.worked_in(connection, repository.installation_id, account_id)
+    for ledger in (ledger_of(ctx, each) for each in candidates if each.synced_at is not None):
+        person = ledger.people.by_account(account_id)
+        if person and (has_work(ledger, person) or unlinked_selves(ledger, account_id)):
+            return True
+    return False
 
 
 def _is_hidden(ctx: Context, repository: InstalledRepository, account_id: int) -> bool:

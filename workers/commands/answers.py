@@ -6,10 +6,11 @@ from msgspec import Struct
 from sqlalchemy import Connection
 
 from bot.github.errors import NotFoundError, RefusedError
-from bot.store import commands, outputs
+from bot.store import commands, outputs, work
 from bot.store.commands import Command, Stage
-from bot.store.jobs import Queue
+from bot.store.jobs import Job, Queue, owe
 from bot.store.outputs import Kind, Output
+from workers.checkouts import served
 from workers.context import Context
 
 SEEN = "eyes"
@@ -22,13 +23,18 @@ class Outcome(Struct, frozen=True):
     reply: str | None = None
 
 
-def react(ctx: Context, command: Command, content: str) -> None:
-    if ctx.settings.dry_run:
-        ctx.log.info("dry run: would react", comment=command.comment_id, reaction=content)
+def react(ctx: Context, job: Job) -> None:
+    """A job of its own, so that nothing waits for GitHub to take a reaction."""
+    comment_id, content = job.key.split(":")
+    repository = served(ctx, job.repository_id)
+    if repository is None:
         return
-    repository = ctx.installation(command.installation_id).repository(command.repository_id)
+    if ctx.settings.dry_run:
+        ctx.log.info("dry run: would react", comment=comment_id, reaction=content)
+        return
+    client = ctx.installation(repository.installation_id).repository(repository.id)
     try:
-        repository.react(command.comment_id, content)
+        client.react(int(comment_id), content)
     except (NotFoundError, RefusedError) as error:
         # The comment is gone or its thread is locked. What it asked for still stands.
         ctx.log.info("could not react", cause=str(error))
@@ -38,11 +44,11 @@ def answer(
     ctx: Context, answered: Sequence[Command], outcome: Outcome, *, about: str | None = None
 ) -> None:
     for command in answered:
-        react(ctx, command, SUCCEEDED if outcome.succeeded else FAILED)
         with ctx.db.write() as connection:
             if outcome.reply:
                 reply(connection, command, outcome.reply, about=about)
             commands.record(connection, command, state=Stage.DONE)
+            owe(connection, work.reaction_job(command, SUCCEEDED if outcome.succeeded else FAILED))
 
 
 def reply(connection: Connection, command: Command, text: str, *, about: str | None = None) -> None:

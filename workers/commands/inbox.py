@@ -1,18 +1,16 @@
-"""Takes one person's commands in the order written, coalescing and limiting a flood."""
+"""Takes each command in its sender's turn, coalescing and limiting a flood."""
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
-from bot.github.errors import RateLimitedError, Refusal, RefusedError, TransientError
-from bot.store import commands
+from bot.github.errors import Refusal, RefusedError
+from bot.store import commands, work
 from bot.store.commands import Command, Stage
-from bot.store.jobs import Job
+from bot.store.jobs import Job, owe
 from bot.store.repositories import InstalledRepository
 from workers.checkouts import served
 from workers.commands import replies
 from workers.commands.actions import act
-from workers.commands.answers import SEEN, Outcome, answer, react, reply
+from workers.commands.answers import SEEN, Outcome, answer, reply
 from workers.commands.parser import Verb
 from workers.context import Context
 
@@ -31,53 +29,47 @@ _TAKING_BACK: dict[str, str] = {
 _OPPOSITE = _TAKING_BACK | {second: first for first, second in _TAKING_BACK.items()}
 
 
-def run_commands(ctx: Context, job: Job) -> None:
-    installation_id, sender_id = map(int, job.key.split(":"))
+def run_command(ctx: Context, job: Job) -> None:
+    installation_id, sender_id, *place = map(int, job.key.split(":"))
     with ctx.db.read() as connection:
         sent = commands.find(connection, installation_id=installation_id, sender_id=sender_id)
-    for index, command in enumerate(sent):
-        repository = served(ctx, command.repository_id) if command.state in _UNTAKEN else None
-        if repository is None or repository.installation_id != installation_id:
-            continue  # The installation's job calls again when it knows the repository.
-        if _is_superseded(command, sent[index + 1 :]):
-            state = Stage.COALESCED
-            _advance(ctx, command, state)
-        else:
-            state = _take(ctx, repository, command, sent)
-        sent[index] = replace(command, state=state)
+    command = next((each for each in sent if [each.comment_id, each.position] == place), None)
+    if command is None or command.state not in _UNTAKEN:
+        return
+    repository = served(ctx, command.repository_id)
+    if repository is None or repository.installation_id != installation_id:
+        return  # The installation's job calls again when it knows the repository.
+    if _is_superseded(command, sent[sent.index(command) + 1 :]):
+        with ctx.db.write() as connection:
+            commands.record(connection, command, state=Stage.COALESCED)
+    else:
+        _take(ctx, repository, command, sent)
 
 
 def _take(
     ctx: Context, repository: InstalledRepository, command: Command, sent: Sequence[Command]
-) -> Stage:
+) -> None:
     if command.state is Stage.NEW:
         limit = _limit_reached(command, sent, ctx.now())
         if limit and command.verb in _TAKING_BACK:
             act(ctx, repository, command, quietly=True)
-            return Stage.DONE
-        if limit:
-            hour_ago = ctx.now() - _HOUR
-            was_told = any(c.state is Stage.LIMITED and c.received_at > hour_ago for c in sent)
-            with ctx.db.write() as connection:
-                if not was_told:
+            return
+        with ctx.db.write() as connection:
+            if limit:
+                hour_ago = ctx.now() - _HOUR
+                if not any(c.state is Stage.LIMITED and c.received_at > hour_ago for c in sent):
                     reply(connection, command, limit)
                 commands.record(connection, command, state=Stage.LIMITED)
-            return Stage.LIMITED
-        try:
-            react(ctx, command, SEEN)
-        except (RateLimitedError, TransientError):
-            if command.verb not in _TAKING_BACK:  # Those do not wait for a reaction.
-                raise
-        _advance(ctx, command, Stage.ACKNOWLEDGED)
+                return
+            commands.record(connection, command, state=Stage.ACKNOWLEDGED)
+            owe(connection, work.reaction_job(command, SEEN))
     try:
         act(ctx, repository, command)
     except RefusedError as error:
         if error.reason is not Refusal.NOT_ACCESSIBLE:
             raise
-        # Left standing, it would block all of this person's later commands.
         ctx.log.warning("a command was refused", cause=str(error))
         answer(ctx, [command], Outcome(False, replies.REFUSED))
-    return Stage.ACKNOWLEDGED
 
 
 def _limit_reached(command: Command, sent: Sequence[Command], now: float) -> str | None:
@@ -100,8 +92,3 @@ def _is_superseded(command: Command, later: Sequence[Command]) -> bool:
         else each.state is Stage.DONE and each.verb == _OPPOSITE.get(command.verb)
         for each in later
     )
-
-
-def _advance(ctx: Context, command: Command, state: Stage) -> None:
-    with ctx.db.write() as connection:
-        commands.record(connection, command, state=state)

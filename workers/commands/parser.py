@@ -19,7 +19,12 @@ _COMMAND = re.compile(r"(?ai:/profile)(?:\s(.*))?")
 _LOGIN = re.compile(r"@([a-z0-9_-]{1,39}(?:\[bot\])?)")
 _QUOTING_TAG = re.compile(r"<(/?)(?:blockquote|code|pre)\b[^<>]*>", re.IGNORECASE)
 _NO_COMMAND = "`"
-_MARKDOWN = MarkdownIt("commonmark").disable(["emphasis", "entity", "escape", "image", "link"])
+# With link definitions on, one at the end of a quote would cut the next line out of that quote.
+_MARKDOWN = (
+    MarkdownIt("commonmark")
+    .disable("reference")
+    .disable(["emphasis", "entity", "escape", "image", "link"])
+)
 
 
 class Verb(StrEnum):

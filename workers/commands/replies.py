@@ -37,6 +37,10 @@ NOT_A_PERSON = (
     "Try `/profile me` or `/profile @login`."
 )
 YOU_ARE_HIDDEN = "You asked to be left out of profiles. `/profile show` puts you back."
+HIDDEN_WITHOUT_WORK = (
+    "Your account is hidden from now on, but Byline has tied no work to it so far. If it names "
+    "you all the same, a maintainer can list that name under `hidden` in `.github/byline.yml`."
+)
 # One text for both causes, so that it gives away nobody's wish.
 NO_PROFILE = (
     "There is no profile to show yet. One appears once a person has work on the default branch, "
@@ -61,7 +65,7 @@ GIST_NEEDS_AUTHORIZATION = (
 GIST_NEEDS_SETUP = (
     "Gists are not set up here. Whoever runs Byline can set `BYLINE_GIST_TOKEN`, or let people "
     "authorize the App by setting `BYLINE_PUBLIC_URL`, `GITHUB_CLIENT_ID` and "
-    "`GITHUB_CLIENT_SECRET`."
+    "`GITHUB_CLIENT_SECRET`, and giving it the Gists permission."
 )
 GIST_HAS_NOTHING_PUBLIC = (
     "Anyone with its link can read a gist, so it holds work in public repositories only, "

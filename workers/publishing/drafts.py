@@ -9,6 +9,7 @@ from bot.analysis.period import ALL_TIME, Period
 from bot.indexing import privacy
 from bot.indexing.credentials import public_url
 from bot.indexing.ledger import Ledger
+from bot.indexing.named import draws_of
 from bot.indexing.narrator.endpoint import Endpoint
 from bot.indexing.narrator.narrate import narrate_profile, narrate_summary
 from bot.indexing.privacy import Source
@@ -58,8 +59,9 @@ def profile_for_thread(ctx: Context, output: Output, home: InstalledRepository) 
     ledgers = [ledger, *(each for each, _ in sources if each is not ledger)]
     return Draft(
         stamped(body, ctx.now()),
-        draws=frozenset(privacy.draws_of(ledgers, profile, rated, comment=body)),
+        draws=frozenset(draws_of(ledgers, profile, body, rated)),
         measuring=_is_measuring(profile),
+        slug=None if person.account_id else person.slug,
     )
 
 
@@ -71,12 +73,12 @@ def profile_for_gist(ctx: Context, installation: Installation, account_id: int) 
     rated = privacy.quality_sources_in_gist(ctx.db, installation.owner_id, sources)
     profile = _profile(ctx, sources, rated, warnings, [])
     offer = not rated and any(ledger.config.quality == "self" for ledger, _ in sources)
-    document = profile_document(profile, offer_quality=offer)
+    document, data = profile_document(profile, offer_quality=offer), profile_json(profile)
     ledgers = [ledger for ledger, _ in sources]
     return Draft(
         title=f"The work of {profile.person.login} in {installation.owner}",
-        files={"byline.md": stamped(document, ctx.now()), "profile.json": profile_json(profile)},
-        draws=frozenset(privacy.draws_of(ledgers, profile, rated)),
+        files={"byline.md": stamped(document, ctx.now()), "profile.json": data},
+        draws=frozenset(draws_of(ledgers, profile, document + data, rated)),
         measuring=_is_measuring(profile),
     )
 
@@ -107,18 +109,19 @@ def summary_for_thread(
             ctx, "Full summary", f"{summary.repository.name}?month={summary.period.month}"
         ),
     )
-    drawn = privacy.draws_of([ledger], summary) | set(mentioned)
+    drawn = draws_of([ledger], summary, body) | set(mentioned)
     return Draft(stamped(body, ctx.now()), draws=frozenset(drawn))
 
 
 def summary_for_gist(ctx: Context, ledger: Ledger, summary: Summary) -> Draft:
+    document = summary_document(summary)
     return Draft(
         title=f"{summary.repository.name} in {month_name(summary.period.month or '')}",
         files={
-            "byline.md": stamped(summary_document(summary), ctx.now()),
+            "byline.md": stamped(document, ctx.now()),
             "summary.json": summary_json(summary),
         },
-        draws=frozenset(privacy.draws_of([ledger], summary)),
+        draws=frozenset(draws_of([ledger], summary, document)),
     )
 
 

@@ -41,7 +41,10 @@ def publish_gist(ctx: Context, publication: Publication, waiting: Sequence[Comma
                 raise
     if installation is None or is_orphan:
         with ctx.db.write() as connection:
-            outputs.remove(connection, output.key)
+            if ctx.settings.dry_run and output.state in _HELD:
+                outputs.record(connection, output.key, rehearsed=True)
+            else:
+                outputs.remove(connection, output.key)
     elif installation.suspended:
         return
     elif output.kind is Kind.MONTHLY_GIST:
@@ -108,7 +111,15 @@ def _write_profile(
     place = _place(ctx, publication)
     if place is None:
         return Outcome(False, _how_to(ctx))
-    publication.write(place, draft)
+    try:
+        publication.write(place, draft)
+    except (NotFoundError, RefusedError):
+        # Some accounts cannot have gists.
+        output = publication.output
+        if not (output.holder_id and ctx.settings.gist_token) or output.state in _HELD:
+            raise
+        publication.record(holder_id=None)
+        publication.write(_place(ctx, publication) or place, draft)
     drafts.owe_measuring(ctx, draft)
     output = publication.output
     if output.state is State.POSTED or ctx.settings.dry_run:
@@ -122,7 +133,7 @@ def _choose_holder(ctx: Context, publication: Publication, installation: Install
     with ctx.db.read() as connection:
         asked_for_one = wishes.of(connection, installation.owner_id, output.account_id or 0).gist
     holder_id = output.account_id if asked_for_one else None
-    if holder_id is None or not _client(ctx, holder_id):
+    if holder_id is None or not _client(ctx, holder_id) or _lacks_permission(ctx):
         if not ctx.settings.gist_token:
             return
         holder_id = None
@@ -130,6 +141,10 @@ def _choose_holder(ctx: Context, publication: Publication, installation: Install
         if output.state in _HELD and (place := _place(ctx, publication)):
             publication.withdraw(place)
         publication.forget(State.UNPOSTED, holder_id=holder_id)
+
+
+def _lacks_permission(ctx: Context) -> bool:
+    return ctx.github.describe().permissions.get("gists") != "write"
 
 
 def _place(ctx: Context, publication: Publication) -> Gists | None:

@@ -1,8 +1,9 @@
 """Posts a repository's monthly summaries on its standing issue, oldest first."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
-from bot.github.errors import NotFoundError, Refusal, RefusedError
+from bot.github.errors import NotFoundError, Refusal, RefusedError, TransientError
 from bot.indexing.ledger import Ledger
 from bot.profile.model import Summary
 from bot.store import outputs, wishes
@@ -71,7 +72,7 @@ def _publish(ctx: Context, publication: Publication, repository: InstalledReposi
     except RefusedError as error:
         if error.reason not in CLOSED_TO_US:
             raise
-        is_off = error.reason is Refusal.ISSUES_OFF
+        is_off = error.reason is Refusal.ISSUES_OFF and not publication.output.remote_id
         return _without_issues(ctx, publication, repository) if is_off else str(error)
     return None
 
@@ -84,30 +85,40 @@ def _post(
     draft: Draft,
 ) -> str | None:
     named = ledger.config.summary_issue
-    for number in _threads(ctx, publication, repository, named):
+    # Summaries that were turned off are posted anew where they were, or not at all.
+    are_off = ledger.config.summary is False
+    for number in _threads(ctx, publication, repository, named, may_open=not are_off):
         publication.record(thread=number)
         try:
             publication.write(thread_of(ctx, publication.output, repository), draft)
         except (NotFoundError, RefusedError) as error:
             if isinstance(error, RefusedError) and error.reason not in CLOSED_TO_US:
                 raise
-            _give_up_issue(ctx, repository, number)
+            if isinstance(error, RefusedError) or _is_gone(ctx, repository, number):
+                _give_up_issue(ctx, repository, number)
         else:
             return NAMED_ISSUE_IS_UNUSABLE.format(named) if named not in (None, number) else None
+    if are_off:
+        return None
     if not repository.has_issues:
         return _without_issues(ctx, publication, repository)
     if ctx.settings.dry_run:
         ctx.log.info("dry run: would post", output=publication.output.key, text=draft.body)
         return None
-    raise NotFoundError("The standing issue takes no comments, and nor does a new one.")
+    raise TransientError("The standing issue takes no comments, and nor does a new one.")
 
 
 def _threads(
-    ctx: Context, publication: Publication, repository: InstalledRepository, named: int | None
+    ctx: Context,
+    publication: Publication,
+    repository: InstalledRepository,
+    named: int | None,
+    *,
+    may_open: bool,
 ) -> Iterator[int]:
     """Where to try: where it may be already, the named issue, our own, and a new one of ours."""
     yield from dict.fromkeys(filter(None, (publication.output.thread, named)))
-    for _ in range(2 if repository.has_issues else 0):
+    for _ in range(2 if repository.has_issues and may_open else 0):
         if number := _standing_issue(ctx, repository):
             yield number
         else:
@@ -130,6 +141,14 @@ def _standing_issue(
             publication.settle(connection, None)
     remote_id = publication.output.remote_id
     return int(remote_id) if remote_id else None
+
+
+def _is_gone(ctx: Context, repository: InstalledRepository, number: int) -> bool:
+    try:
+        ctx.installation(repository.installation_id).repository(repository.id).issue(number)
+    except NotFoundError:
+        return True
+    return False
 
 
 def _give_up_issue(ctx: Context, repository: InstalledRepository, number: int) -> None:
@@ -159,16 +178,22 @@ def _mentioned(
     summary: Summary,
 ) -> list[Draw]:
     """Settled before the first post, since an edit that adds a mention notifies again."""
-    with ctx.db.read() as connection:
-        subscribers = wishes.subscribers(connection, repository.owner_id)
-    hidden = {person.account_id for person in ledger.people.everyone if person.is_hidden}
-    logins = {each.person.account_id: each.person.login for each in summary.contributors}
     if publication.output.state is State.UNPOSTED and publication.output.text != _NOBODY:
+        with ctx.db.read() as connection:
+            subscribers = wishes.subscribers(connection, repository.owner_id)
+        hidden = {person.account_id for person in ledger.people.everyone if person.is_hidden}
+        named = {each.person.account_id for each in summary.contributors}
         chosen = [
-            f"{account.id}:{logins.get(account.id) or account.login}"
-            for account, subscribed_in in subscribers.items()
-            if account.id in logins or (subscribed_in == repository.id and account.id not in hidden)
+            account_id
+            for account_id, subscribed_in in sorted(subscribers.items())
+            if account_id in named or (repository.id in subscribed_in and account_id not in hidden)
         ]
-        publication.record(text=" ".join(sorted(chosen)[:MAX_MENTIONS]))
+        entries = []
+        for account_id in chosen[:MAX_MENTIONS]:
+            # The login that they had may be a stranger's by now.
+            with suppress(NotFoundError):
+                account = ctx.installation(repository.installation_id).user_by_id(account_id)
+                entries.append(f"{account.id}:{account.login}")
+        publication.record(text=" ".join(entries))
     pairs = (entry.split(":") for entry in (publication.output.text or "").split())
     return [Draw(repository.id, login, int(account_id)) for account_id, login in pairs]

@@ -32,6 +32,7 @@ class Draft(Struct, frozen=True):
     open: bool | None = None  # an issue's state, where it is ours to set
     draws: frozenset[Draw] = frozenset()
     measuring: bool = False
+    slug: str | None = None  # of a profile's person, if they have no account
 
     @property
     def digest(self) -> str:

@@ -110,7 +110,13 @@ class Publication:
 
     def forget(self, state: State, **values: Any) -> None:
         """Records that GitHub holds nothing of it."""
+        output = self.output
         with self._ctx.db.write() as connection:
+            if state is State.DELETED and not output.is_asked and output.kind not in GISTS:
+                home = repositories.get(connection, output.repository_id or 0)
+                if home and not home.has_issues:
+                    # It may only be out of sight, and come back with all that it said.
+                    raise NotFoundError("It cannot be reached while issues are turned off.")
             self._record(connection, state=state, **_NOTHING_THERE, **values)
             draws.clear(connection, self.output.key)
 
@@ -196,6 +202,7 @@ class Publication:
                 url=posted.url,
                 digest=draft.digest,
                 measuring=draft.measuring,
+                slug=draft.slug or self.output.slug,
             )
         if written:
             self._ctx.log.info("published", output=self.output.key)

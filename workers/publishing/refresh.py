@@ -31,7 +31,7 @@ def refresh(
         profiles = [
             output
             for output in _profiles(ctx, connection, repository, ledger, account_ids)
-            if output.account_id or output.slug in slugs
+            if output.account_id in account_ids or output.slug in slugs
         ]
         # A later summary compares itself with the month before, and names work that landed late.
         summaries = _summaries(connection, repository, min(months)) if months else []
@@ -51,6 +51,8 @@ def refresh_all(
     withdrawn = [
         key for key in drawn if privacy.names_too_much(ledger, repository.owner_id, drawn[key])
     ]
+    if ledger.config.hidden or repository.syncing or repository.synced_at is None:
+        withdrawn += _showing_too_much(ctx, repository)
     account_ids = {person.account_id for person in ledger.people.everyone if person.account_id}
     with ctx.db.write() as connection:
         repositories.note_contributors(connection, repository.id, account_ids)
@@ -80,7 +82,20 @@ def withdraw_from_public(connection: Connection, repository: InstalledRepository
     elsewhere = [
         each for each in found if each.kind in outputs.GISTS or each.repository_id != repository.id
     ]
-    outputs.touch(connection, elsewhere)
+    outputs.touch(connection, (each for each in elsewhere if each.installation_id != outputs.LEFT))
+
+
+def _showing_too_much(ctx: Context, repository: InstalledRepository) -> list[str]:
+    """Its comments that must go for what they drew from other repositories.
+
+    Its own settings may hide people there, and after a return anything may have changed.
+    """
+    audience = privacy.Audience(repository.installation_id, repository.id)
+    with ctx.db.read() as connection:
+        found = outputs.find(connection, Kind.PROFILE, repository_id=repository.id)
+        drawn = {output.key: draws.of_output(connection, output.key) for output in found}
+    web_url = ctx.settings.github_web_url
+    return [key for key in drawn if privacy.shows_too_much(ctx.db, audience, drawn[key], web_url)]
 
 
 def _profiles(

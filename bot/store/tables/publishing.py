@@ -66,7 +66,7 @@ wishes = Table(
     Column("hidden", Boolean, nullable=False),
     Column("quality", Boolean, nullable=False),
     Column("gist", Boolean, nullable=False),
-    Column("subscribed_in", BigInteger),
+    Column("subscribed_in", Text),
 )
 
 # No foreign key: a gist has yet to be deleted when its repository or installation goes.

@@ -98,7 +98,7 @@ def upgrade() -> None:
         sa.Column("hidden", sa.Boolean(), nullable=False),
         sa.Column("quality", sa.Boolean(), nullable=False),
         sa.Column("gist", sa.Boolean(), nullable=False),
-        sa.Column("subscribed_in", sa.BigInteger(), nullable=True),
+        sa.Column("subscribed_in", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("owner_id", "account_id", name=op.f("pk_wishes")),
     )
     op.create_table(

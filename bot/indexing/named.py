@@ -1,0 +1,81 @@
+"""Whom a comment or a gist names, recorded so that it can be taken back when they hide."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.analysis.changes import Person
+from bot.indexing.ledger import Ledger
+from bot.profile.model import Profile, Summary
+from bot.store.draws import Draw
+
+_WORD = re.compile(r"[^\W_]+")
+_LINK_TARGET = re.compile(r"\]\(http[^)\s]*\)")
+_SHORTEST_BARE_NAME = 5  # a shorter one, such as "Max", is also a word
+
+
+def draws_of(
+    ledgers: Sequence[Ledger],
+    shown: Profile | Summary,
+    text: str,
+    quality: Sequence[tuple[Ledger, Person]] = (),
+) -> set[Draw]:
+    """The repositories behind the text, and everybody whom it names or whose work it shows."""
+    text = html.unescape(_LINK_TARGET.sub("]", text)).casefold()
+    words = _WORD.findall(text)
+    if isinstance(shown, Profile):
+        # A comment has room for few of the network. The others' hiding need not disturb it.
+        letters = "".join(words)
+        closest = tuple(
+            each
+            for each in shown.network.closest
+            if each.coauthored or "".join(_words(each.person.name))[:12] in letters
+        )
+        shown = replace(shown, network=replace(shown.network, closest=closest))
+    named = set(_people_in(shown))
+    found = {Draw(ledger.history_id) for ledger in ledgers}
+    for ledger in ledgers:
+        there = [find_person(ledger, person.account_id, person.slug) for person in named]
+        for person in (*there, *_named_in_titles(ledger, text, words)):
+            if person and not person.is_hidden:
+                found.add(Draw(ledger.history_id, person.slug, person.account_id, person.name))
+    return found | {
+        Draw(ledger.history_id, person.slug, person.account_id, person.name, quality=True)
+        for ledger, person in quality
+    }
+
+
+def find_person(ledger: Ledger, account_id: int | None, slug: str) -> Person | None:
+    return ledger.people.by_account(account_id) if account_id else ledger.people.by_slug(slug)
+
+
+def _named_in_titles(ledger: Ledger, text: str, words: Sequence[str]) -> Iterator[Person]:
+    """Somebody else's commit may name them."""
+    vocabulary, spaced = set(words), f" {' '.join(words)} "
+    for person in ledger.people.everyone:
+        for name in filter(None, (person.name, person.login)):
+            parts = _words(name)
+            if parts and vocabulary.issuperset(parts) and f" {' '.join(parts)} " in spaced:
+                is_distinct = len(name) >= _SHORTEST_BARE_NAME or f"@{name.casefold()}" in text
+                if is_distinct and not person.is_automation:
+                    yield person
+
+
+def _words(name: str) -> list[str]:
+    """What is left of a name however it is escaped."""
+    return _WORD.findall(name.partition("@")[0].casefold())
+
+
+def _people_in(value: object) -> Iterator[Person]:
+    """Walks the whole model, so that a field added to it cannot name someone unrecorded."""
+    if isinstance(value, Person):
+        yield value
+    elif isinstance(value, Struct):
+        for name in value.__struct_fields__:
+            yield from _people_in(getattr(value, name))
+    elif isinstance(value, tuple):
+        for member in value:
+            yield from _people_in(member)

@@ -1,0 +1,19 @@
+"""People whose commits bear an address that their GitHub account lacks."""
+
+from bot.analysis.changes import Person
+from bot.indexing.ledger import Ledger
+from bot.store import merges
+
+
+def unlinked_selves(ledger: Ledger, account_id: int) -> list[Person]:
+    """Who wrote the merged pull requests of an account that has no commits, the latest first.
+
+    That is enough to answer the account's commands by, but not to join people or repositories.
+    """
+    known = ledger.people.by_account(account_id)
+    if known and (known.is_automation or ledger.people.signatures_of(known)):
+        return []
+    with ledger.db.read() as connection:
+        numbers = merges.numbers_by(connection, ledger.history_id, account_id)
+    authors = (change.author for number in numbers for change in ledger.changes_of_pull(number))
+    return list(dict.fromkeys(p for p in authors if not (p.account_id or p.is_automation)))
