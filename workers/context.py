@@ -31,7 +31,6 @@ class Context:
         self.db = db.guarded(lease.hold)
         self.log: FilteringBoundLogger = structlog.get_logger()
         self.meter = JobMeter(self.db, lease)
-        self._lease = lease
         self._stopping = stopping
         self._turn_ends = time.monotonic() + TURN_SECONDS
 
@@ -56,11 +55,6 @@ class Context:
     def should_stop(self) -> bool:
         """Whether long work should save what it has and raise `Later(0)`."""
         return self._stopping.is_set() or time.monotonic() > self._turn_ends
-
-    def confirm_lease(self) -> None:
-        """For just before a write that the database cannot refuse, such as a gist's."""
-        with self.db.write() as connection:
-            leases.renew(connection, [self._lease.token])
 
     def mirror_path(self, repository_id: int) -> Path:
         return use_mirror(self.settings.data_dir, repository_id)

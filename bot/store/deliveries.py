@@ -1,6 +1,7 @@
 """Webhook deliveries that were accepted, so that a repeat of one causes no work."""
 
 from collections.abc import Collection
+from typing import Any
 
 from sqlalchemy import Connection, Insert, bindparam, delete, select
 from sqlalchemy.dialects import postgresql, sqlite
@@ -13,7 +14,7 @@ from bot.store.tables.jobs import deliveries, jobs
 # Enterprise Server can repeat a delivery for seven days, and github.com for three.
 KEPT_SECONDS = 8 * 86_400
 
-_SEEN = {"guid": bindparam("delivery"), "received_at": bindparam("due_at")}
+_SEEN: dict[str, Any] = {"guid": bindparam("delivery"), "received_at": bindparam("due_at")}
 _RECORD_ON_SQLITE = sqlite.insert(deliveries).values(_SEEN).on_conflict_do_nothing()
 _OWE_ON_SQLITE = sqlite.insert(jobs).on_conflict_do_nothing()
 
