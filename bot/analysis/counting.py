@@ -1,8 +1,9 @@
 """Applying a repository's rules to its commits."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from datetime import tzinfo
 from functools import lru_cache
+from itertools import groupby
 from typing import Any
 
 from bot.analysis.changes import Change, ExcludedLines, Repository
@@ -59,20 +60,20 @@ def count(
 
 
 def without_repeats(changes: Iterable[Change]) -> list[Change]:
-    """Keeps the first of each change that is present twice, as after a cherry-pick."""
+    """Keeps the first of each change that is present twice. They come in order of author time."""
     kept: list[Change] = []
-    alike: dict[tuple[str, int, str], tuple[Change, ...]] = {}
-    for change in changes:
-        key = (change.author.slug, change.commit.authored_at, change.commit.subject)
-        earlier = alike.get(key, ())
-        if not any(_line_counts(twin) == _line_counts(change) for twin in earlier):
-            alike[key] = (*earlier, change)
-            kept.append(change)
+    for _, at_once in groupby(changes, key=lambda change: change.commit.authored_at):
+        distinct = list(at_once)
+        if len(distinct) > 1:
+            firsts = {_sameness(change): change for change in reversed(distinct)}
+            distinct = [change for change in distinct if firsts[_sameness(change)] is change]
+        kept += distinct
     return kept
 
 
-def _line_counts(change: Change) -> list[tuple[str, int, int]]:
-    return [(file.path, file.added, file.deleted) for file in change.commit.files]
+def _sameness(change: Change) -> Hashable:
+    counts = tuple((file.path, file.added, file.deleted) for file in change.commit.files)
+    return change.author.slug, change.commit.subject, counts
 
 
 def _kind(commit: Commit, pull: PullRequest | None) -> Kind:

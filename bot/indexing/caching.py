@@ -1,5 +1,6 @@
 """Keeping what was dear to build, in the database, where every process finds it."""
 
+import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
@@ -26,10 +27,11 @@ def cached(
     version = f"{build_id()} {version}"
     body = recall(db, history_ids, slot, version)
     if body is not None:
-        with suppress(msgspec.DecodeError):
-            return msgspec.msgpack.decode(body, type=kind)
+        with suppress(msgspec.DecodeError, zlib.error):
+            return msgspec.msgpack.decode(zlib.decompress(body), type=kind)
     value = build()
-    remember(db, history_ids, slot, msgspec.msgpack.encode(value), version)
+    # The database copies a value several times over, and a long history's summary is large.
+    remember(db, history_ids, slot, zlib.compress(msgspec.msgpack.encode(value), 1), version)
     return value
 
 

@@ -199,7 +199,9 @@ class Ledger:
         stored.sort(key=lambda row: (row.commit.authored_at, row.landed_at, row.commit.sha))
         people, files, zone = self.people, self.files, self.config.zone
         changes = []
-        for row in stored:
+        stored.reverse()
+        while stored:
+            row = stored.pop()  # so that its memory serves the change
             (self._unread.discard if row.is_filled else self._unread.add)(row.commit.sha)
             if credited := people.credited(row.signature_id):
                 pull = _pull_of(row, known)
