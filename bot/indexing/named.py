@@ -2,12 +2,15 @@
 
 import html
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.analysis.changes import Person
+from bot.analysis.people.directory import People
 from bot.indexing.ledger import Ledger
 from bot.profile.model import Profile, Summary
 from bot.store.draws import Draw
@@ -54,14 +57,24 @@ def find_person(ledger: Ledger, account_id: int | None, slug: str) -> Person | N
 
 def _named_in_titles(ledger: Ledger, text: str, words: Sequence[str]) -> Iterator[Person]:
     """Somebody else's commit may name them."""
-    vocabulary, spaced = set(words), f" {' '.join(words)} "
-    for person in ledger.people.everyone:
+    by_first_word, spaced = _names_of(ledger.people), f" {' '.join(words)} "
+    vocabulary = set(words)
+    for word in vocabulary:
+        for parts, name, person in by_first_word.get(word, ()):
+            is_there = vocabulary.issuperset(parts) and f" {' '.join(parts)} " in spaced
+            if is_there and (len(name) >= _SHORTEST_BARE_NAME or f"@{name.casefold()}" in text):
+                yield person
+
+
+@lru_cache(maxsize=16)
+def _names_of(people: People) -> dict[str, list[tuple[list[str], str, Person]]]:
+    """Kept, so that a push does not cost more with every contributor."""
+    found = defaultdict(list)
+    for person in (each for each in people.everyone if not each.is_automation):
         for name in filter(None, (person.name, person.login)):
-            parts = _words(name)
-            if parts and vocabulary.issuperset(parts) and f" {' '.join(parts)} " in spaced:
-                is_distinct = len(name) >= _SHORTEST_BARE_NAME or f"@{name.casefold()}" in text
-                if is_distinct and not person.is_automation:
-                    yield person
+            if parts := _words(name):
+                found[parts[0]].append((parts, name, person))
+    return dict(found)
 
 
 def _words(name: str) -> list[str]:
