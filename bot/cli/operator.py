@@ -29,9 +29,7 @@ def retry(
     ids: Annotated[
         list[int] | None,
         typer.Argument(
-            metavar="[JOB]...",
-            min=1,
-            max=2**63 - 1,
+            metavar="JOB",
             help="Numbers from `byline status`. By default, all.",
         ),
     ] = None,
@@ -43,7 +41,9 @@ def retry(
     from bot.store import job_reports
 
     with server_database(load_settings()) as db:
-        retried = job_reports.retry(db, ids or None)
+        retried = job_reports.retry(
+            db, [each for each in ids if abs(each) < 2**63] if ids else None
+        )
         if ids and not retried:
             raise InputError("No failed job has such a number. `byline status` lists them.")
         print(f"{count(retried, 'job')} will run again." if retried else "No work has failed.")

@@ -16,9 +16,7 @@ Port = Annotated[
 def serve(
     repos: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="[REPO]...", help="Paths or git URLs to show, to the operator only."
-        ),
+        typer.Argument(metavar="REPO", help="Paths or git URLs to show, to the operator only."),
     ] = None,
     host: Host = "127.0.0.1",
     port: Port = None,

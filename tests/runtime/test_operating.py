@@ -60,7 +60,7 @@ def test_status_shows_syncs_the_backlog_and_failures_and_retry_runs_them(byline,
     assert "\x1b" not in shown
 
     with pytest.raises(InputError, match="No failed job has such a number"):
-        operator.retry([999])
+        operator.retry([999, 10**30])
     operator.retry([byline.parked()[0].id])
     said = capsys.readouterr()
     assert (said.out, "`byline clock`" in said.err) == ("1 job will run again.\n", True)
