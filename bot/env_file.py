@@ -7,8 +7,8 @@ from pathlib import Path
 
 from dotenv.parser import parse_stream
 
+from bot.decoding import decode_file
 from bot.errors import InputError
-from bot.user_text import decode_file
 
 # Names that any web application might use, and that therefore do not mark a file as ours.
 _COMMON = {

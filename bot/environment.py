@@ -9,8 +9,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from bot.decoding import decode_file
 from bot.errors import InputError
-from bot.user_text import decode_file
 
 
 def data_dir() -> Path:

@@ -9,9 +9,9 @@ from typing import Any, get_args
 import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
+from bot.decoding import decode_file
 from bot.errors import InputError
 from bot.repo_config import MAX_BYTES, RepoConfig
-from bot.user_text import decode_file
 
 MOST_VALUES = 10_000  # with every YAML alias written out
 DEEPEST = 16

@@ -11,7 +11,7 @@ from structlog.typing import FilteringBoundLogger
 from bot import clock
 from bot.github.app import GitHubApp
 from bot.github.installation import InstallationClient
-from bot.indexing.credentials import current_app
+from bot.service.credentials import current_app
 from bot.settings import Settings
 from bot.store import leases
 from bot.store.database import Database

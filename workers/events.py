@@ -6,8 +6,8 @@ from bot.analysis.facts import Account
 from bot.github import payloads
 from bot.github.values import Pull
 from bot.indexing.enrichment import PullRecord, record_pulls, record_reviews
-from bot.indexing.user_tokens import forget_user
-from bot.indexing.wanted_events import is_wanted
+from bot.service.user_tokens import forget_user
+from bot.service.wanted_events import is_wanted
 from bot.store import commands, outputs, repositories, wishes, work
 from bot.store.commands import Command
 from bot.store.jobs import Job, owe

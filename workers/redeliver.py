@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from bot.github.errors import NotFoundError, RefusedError, TransientError
 from bot.github.values import Delivery
-from bot.indexing.credentials import current_app
+from bot.service.credentials import current_app
 from bot.store import deliveries, timers
 from bot.store.jobs import Job, Later
 from workers.context import Context

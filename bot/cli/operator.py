@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from bot.decoding import decode_file
 from bot.errors import InputError
-from bot.user_text import decode_file
 
 if TYPE_CHECKING:
     from bot.store.database import Database
@@ -18,7 +18,7 @@ def status() -> None:
     """Show each repository's last sync and last post, the backlog, and failed work."""
     from bot.cli.backend import server_database
     from bot.cli.status_view import print_status
-    from bot.indexing.status import load_status
+    from bot.service.status import load_status
     from bot.settings import load_settings
 
     with server_database(load_settings()) as db:
@@ -67,7 +67,7 @@ def replay(
 ) -> None:
     """Handle a saved payload as if GitHub had just sent it."""
     from bot.cli.backend import server_database
-    from bot.indexing.intake import job_for
+    from bot.service.intake import job_for
     from bot.settings import load_settings
     from bot.store import deliveries
 
@@ -93,7 +93,7 @@ def replay(
 
 
 def _read_payload(file: Path) -> dict[str, Any]:
-    from bot.indexing.intake import MAX_BODY_BYTES, parse_payload
+    from bot.service.intake import MAX_BODY_BYTES, parse_payload
 
     try:
         with sys.stdin.buffer if str(file) == "-" else file.open("rb") as stream:

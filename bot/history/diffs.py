@@ -7,9 +7,9 @@ from contextlib import suppress
 from msgspec import Struct
 
 from bot.analysis.facts import FileChange
+from bot.decoding import decode_bytes
 from bot.history.git import Git, as_lines, chunks_of, split_fields
 from bot.history.process import GitError, GitTimeoutError
-from bot.user_text import decode_bytes
 
 FILES_IN_A_COMMIT = 100_000
 PATH_BYTES = 4096

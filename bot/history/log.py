@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from bot.analysis.facts import Commit, Identity
 from bot.analysis.landing import Node
 from bot.analysis.messages import split_message
+from bot.decoding import decode_bytes
 from bot.history.git import Git, as_lines, split_fields
-from bot.user_text import decode_bytes
 
 MESSAGE_BYTES = 64 * 1024
 SUBJECT_CHARACTERS = 1000

@@ -3,10 +3,10 @@
 import codecs
 from collections.abc import Callable, Iterator, Sequence
 
+from bot.decoding import decode_bytes
 from bot.history.diffs import DIFF_TREE, excuse_absent_blobs, raise_unless_absence
 from bot.history.git import Git, as_lines, split_fields
 from bot.history.process import GitError
-from bot.user_text import decode_bytes
 
 _LINE_BYTES = 1000
 

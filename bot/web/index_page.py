@@ -7,11 +7,11 @@ from msgspec import Struct
 
 from bot.analysis.period import ALL_TIME
 from bot.errors import InputError
-from bot.indexing.credentials import app_credentials
 from bot.indexing.local_clones import LocalClone
 from bot.indexing.views import load_summary
 from bot.profile.model import Contributor, Summary
 from bot.render.markdown.escape import escape
+from bot.service.credentials import app_credentials
 from bot.store import repositories
 from bot.web import reports
 from bot.web.headers import revalidated

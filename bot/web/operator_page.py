@@ -4,8 +4,8 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from bot import clock
-from bot.indexing.credentials import app_credentials
-from bot.indexing.status import load_status
+from bot.service.credentials import app_credentials
+from bot.service.status import load_status
 from bot.store import heartbeats, job_reports
 from bot.web.paging import requested_page
 from bot.web.places import installed_path

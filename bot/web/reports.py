@@ -10,11 +10,11 @@ from werkzeug.utils import secure_filename
 
 from bot.analysis.period import Period
 from bot.errors import InputError
-from bot.indexing.credentials import public_url
 from bot.indexing.local_clones import LocalClone
 from bot.indexing.narrator.endpoint import Endpoint
 from bot.profile.user_words import public
 from bot.render.pages.card import waiting_card
+from bot.service.credentials import public_url
 from bot.web.headers import CARD_POLICY, revalidated
 from bot.web.places import Place, with_query
 from bot.web.sessions import origin

@@ -11,8 +11,8 @@ from bot.errors import BylineError
 from bot.github.app import GitHubApp
 from bot.github.errors import GitHubError, NotFoundError
 from bot.github.manifest import build_manifest, convert_manifest
-from bot.indexing import credentials
-from bot.indexing.status import load_status
+from bot.service import credentials
+from bot.service.status import load_status
 from bot.store import backfills, repositories
 from bot.store.jobs import Job, owe
 from bot.web import operator_token, sessions

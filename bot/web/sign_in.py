@@ -11,8 +11,8 @@ from bot.github.errors import GitHubError, RefusedError
 from bot.github.oauth import OAuthClient
 from bot.github.payloads import PayloadError
 from bot.github.users import UserClient
-from bot.indexing.credentials import oauth_client, public_url
-from bot.indexing.user_tokens import sealed_token
+from bot.service.credentials import oauth_client, public_url
+from bot.service.user_tokens import sealed_token
 from bot.store import accounts, outputs
 from bot.web import sessions
 from bot.web.state import state

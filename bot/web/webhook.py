@@ -10,8 +10,8 @@ from sqlalchemy.exc import SQLAlchemyError
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from bot.errors import BylineError, InputError
-from bot.indexing.credentials import app_credentials
-from bot.indexing.intake import MAX_BODY_BYTES, job_for, parse_payload
+from bot.service.credentials import app_credentials
+from bot.service.intake import MAX_BODY_BYTES, job_for, parse_payload
 from bot.store import deliveries
 from bot.web.state import state
 

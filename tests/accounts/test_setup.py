@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from bot.errors import BylineError
 from bot.github.manifest import AppCredentials
-from bot.indexing import credentials
+from bot.service import credentials
 from bot.settings import Settings
 from bot.store.database import Database
 from bot.store.tables.accounts import registered_app

@@ -3,7 +3,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from bot import clock
-from bot.indexing.user_tokens import forget_user
+from bot.service.user_tokens import forget_user
 from bot.web import readers, sessions
 from bot.web.app import create_app
 from bot.web.operator_token import operator_link

@@ -5,9 +5,9 @@ import pytest
 from sqlalchemy import select, update
 
 from bot.github.errors import Refusal, RefusedError, TransientError
-from bot.indexing import user_tokens
-from bot.indexing.credentials import oauth_client
-from bot.indexing.user_tokens import forget_user, sealed_token, user_client
+from bot.service import user_tokens
+from bot.service.credentials import oauth_client
+from bot.service.user_tokens import forget_user, sealed_token, user_client
 from bot.store import accounts
 from bot.store.database import Database
 from bot.store.tables.accounts import user_tokens as table

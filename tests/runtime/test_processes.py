@@ -14,7 +14,7 @@ from sqlalchemy import func, select, update
 from benchmarks.built_history import build_history
 from bot.cli import server
 from bot.errors import BylineError, InputError
-from bot.indexing.intake import MAX_BODY_BYTES
+from bot.service.intake import MAX_BODY_BYTES
 from bot.store import heartbeats, repositories
 from bot.store.jobs import Queue
 from bot.store.tables.history import commits

@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 import pytest
 from sqlalchemy import event, select
 
-from bot.indexing.intake import MAX_BODY_BYTES, MAX_DEPTH
+from bot.service.intake import MAX_BODY_BYTES, MAX_DEPTH
 from bot.store.jobs import Queue
 from bot.store.tables.jobs import deliveries
 from bot.web.app import create_app

@@ -7,7 +7,6 @@ from msgspec import structs
 from bot.analysis.changes import Person
 from bot.analysis.period import ALL_TIME, Period
 from bot.indexing import privacy
-from bot.indexing.credentials import public_url
 from bot.indexing.ledger import Ledger
 from bot.indexing.named import draws_of
 from bot.indexing.narrator.endpoint import Endpoint
@@ -22,6 +21,7 @@ from bot.render.json_output import profile_json, summary_json
 from bot.render.markdown.profile import profile_comment, profile_document
 from bot.render.markdown.stamp import stamped
 from bot.render.markdown.summary import summary_comment, summary_document
+from bot.service.credentials import public_url
 from bot.store import work
 from bot.store.draws import Draw
 from bot.store.jobs import Later

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from bot.github.errors import NotFoundError, Refusal, RefusedError
 from bot.github.users import UserClient
-from bot.indexing.credentials import oauth_client, public_url
-from bot.indexing.user_tokens import user_client
+from bot.service.credentials import oauth_client, public_url
+from bot.service.user_tokens import user_client
 from bot.store import outputs, repositories, wishes
 from bot.store.commands import Command
 from bot.store.outputs import Kind, State

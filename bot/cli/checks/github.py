@@ -11,7 +11,7 @@ from bot.github.errors import NotFoundError, RateLimitedError, RefusedError, Tra
 from bot.github.manifest import EVENTS, missing_permissions
 from bot.github.users import UserClient
 from bot.github.values import AppInfo
-from bot.indexing import credentials
+from bot.service import credentials
 from bot.settings import Settings
 from bot.store.database import Database
 

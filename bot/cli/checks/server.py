@@ -10,9 +10,9 @@ from bot.cli.checks import github
 from bot.cli.checks.finding import Finding, Verdict
 from bot.errors import BylineError
 from bot.history.process import git_environment, run_git
-from bot.indexing.credentials import public_url
 from bot.logs import redact
 from bot.queue import check_broker
+from bot.service.credentials import public_url
 from bot.settings import Settings
 from bot.store import heartbeats
 from bot.store.database import Database

@@ -13,8 +13,8 @@ from typing import Self
 
 from bot.analysis.quality.maintainability import Volumes, volumes_of
 from bot.analysis.quality.skips import Skip
+from bot.decoding import decode_file
 from bot.errors import BylineError
-from bot.user_text import decode_file
 
 SECONDS_FOR_A_FILE = 5.0
 

@@ -1,4 +1,4 @@
-"""Text files as people really save them."""
+"""Decoding text files as people really save them."""
 
 import codecs
 

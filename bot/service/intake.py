@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from bot.errors import InputError
-from bot.indexing.wanted_events import is_wanted
+from bot.service.wanted_events import is_wanted
 from bot.store.jobs import Job, Queue
 
 EVENT = "event"

@@ -7,7 +7,7 @@ import msgspec
 from bot.github.errors import GitHubError, Refusal, RefusedError, TransientError
 from bot.github.oauth import Grant
 from bot.github.users import UserClient
-from bot.indexing.credentials import github_host, oauth_client
+from bot.service.credentials import github_host, oauth_client
 from bot.settings import Settings
 from bot.store import accounts, secrets
 from bot.store.accounts import StoredToken
