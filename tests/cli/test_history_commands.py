@@ -138,7 +138,10 @@ def test_ctrl_c_and_two_runs_at_once_leave_the_cache_sound(cli, tmp_path):
             arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
         )
 
+    # A shell's background job ignores Ctrl-C, and would pass that on to the command.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
     interrupted = start()
+    signal.signal(signal.SIGINT, inherited)
     while interrupted.poll() is None and not list(cli.data_dir.glob("cache/*.db")):
         time.sleep(0.005)
     interrupted.send_signal(signal.SIGINT)
