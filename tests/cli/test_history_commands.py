@@ -124,7 +124,7 @@ def test_a_cached_profile_loads_no_heavy_library_and_follows_new_commits(cli, te
     imported = {line.rpartition("|")[2].strip() for line in again.stderr.splitlines()}
     assert again.stdout == expected
     assert "msgspec" in imported
-    assert imported.isdisjoint({"sqlalchemy", "flask", "celery", "github", "lizard", "pydantic"})
+    assert imported.isdisjoint({"sqlalchemy", "flask", "celery", "github", "lizard", "openai"})
     team.commit("Add a part", author=JO)
     assert json.loads(cli.output(*arguments))["totals"]["commits"] == 2
 
