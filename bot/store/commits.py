@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, or_, 
 
 from bot.analysis.facts import Commit, FileChange, Identity, Kind
 from bot.store import signatures
-from bot.store.database import among, upsert
+from bot.store.database import among, insert_many, upsert
 from bot.store.tables.history import commits
 
 encode = msgspec.msgpack.Encoder().encode
@@ -42,8 +42,8 @@ class StoredCommit(Struct, gc=False):
 
 
 def add(connection: Connection, history_id: int, rows: Iterable[dict[str, Any]]) -> None:
-    if listed := [row | {"history_id": history_id} for row in rows]:
-        connection.execute(upsert(connection, commits).on_conflict_do_nothing(), listed)
+    listed = [row | {"history_id": history_id} for row in rows]
+    insert_many(connection, upsert(connection, commits).on_conflict_do_nothing().inline(), listed)
 
 
 def remove(connection: Connection, history_id: int, shas: Collection[str]) -> set[int]:

@@ -3,9 +3,10 @@
 import json
 import sqlite3
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, Self
 
 from sqlalchemy import (
@@ -13,6 +14,7 @@ from sqlalchemy import (
     ColumnElement,
     Connection,
     Engine,
+    Insert,
     Table,
     any_,
     bindparam,
@@ -37,7 +39,7 @@ class Database:
 
     @classmethod
     def open(cls, url: str, *, durable: bool = True) -> Self:
-        """`durable=False` suits a cache: a power cut may lose its latest writes."""
+        """`durable=False` suits a cache: a power cut may damage it, and it is then rebuilt."""
         if not url.startswith("sqlite"):
             options = {"connect_timeout": POSTGRES_CONNECT_SECONDS}
             engine = create_engine(
@@ -54,7 +56,7 @@ class Database:
         @event.listens_for(engine, "connect")
         def configure(connection: sqlite3.Connection, _record: object) -> None:
             connection.execute("PRAGMA journal_mode = WAL")
-            connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'OFF'}")
             connection.execute("PRAGMA foreign_keys = ON")
 
         # SQLite's own wait polls with growing sleeps; threads queue far faster on a lock.
@@ -102,3 +104,15 @@ def among(
         listed = func.json_each(json.dumps(list(values))).table_valued("value")
         return column.in_(select(listed.c.value))
     return column == any_(bindparam(None, list(values), ARRAY(column.type)))
+
+
+def insert_many(
+    connection: Connection, statement: Insert, rows: Sequence[Mapping[str, Any]]
+) -> None:
+    """For rows of plain values with the same keys, where SQLAlchemy's work on each row would
+    cost more than the database's."""
+    if not rows:
+        return
+    compiled = statement.compile(dialect=connection.dialect, column_keys=list(rows[0]))
+    values = map(itemgetter(*compiled.positiontup), rows) if compiled.positiontup else rows
+    connection.exec_driver_sql(str(compiled), list(values))
