@@ -13,7 +13,7 @@ class Repository(Struct, frozen=True, gc=False):
     url: str | None = None  # its web page, which commit and pull request links start from
 
 
-class Person(Struct, frozen=True, gc=False):
+class Person(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """One contributor of one repository. It holds no address, so any output may show it."""
 
     slug: str  # their login in lower case, else an opaque word; unique in the repository

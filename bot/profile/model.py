@@ -12,7 +12,7 @@ from bot.profile.quality import Quality
 from bot.profile.text import Prose, Ref
 
 
-class Totals(Struct, frozen=True):
+class Totals(Struct, frozen=True, array_like=True):
     commits: int = 0
     coauthored: int = 0
     features: int = 0  # work items, as are bugs
@@ -41,7 +41,7 @@ class Skill(Struct, frozen=True):
     commits: int = 0  # that show it; `evidence` holds only some of many
 
 
-class Item(Struct, frozen=True):
+class Item(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """Related commits, as one piece of work."""
 
     kind: Kind
