@@ -1,5 +1,6 @@
 """The `byline` command: its subcommands, and how failures reach the terminal."""
 
+import atexit
 import gc
 import os
 import sys
@@ -52,6 +53,7 @@ def byline(
 def main() -> None:
     # A history is many small objects without cycles, which Python would scan again and again.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # nor need it scan them on the way out
     try:
         app()
     except KeyboardInterrupt:

@@ -28,7 +28,7 @@ FILES, KIND, IMPORTS, TOUCHES = (
 # A commit this large imports or vendors code; its patch says nothing of its author's skills.
 MOST_LINES_SCANNED = 20_000
 
-_LARGEST_BATCH = 500
+_LARGEST_BATCH = 1500
 _SMALLEST_BATCH = 20
 
 
