@@ -155,7 +155,7 @@ def _page(place: Place, sources: Sequence[Source], profile: Profile) -> Response
             here = home.people.by_account(other.account_id)
         else:
             here = other if home.people.by_slug(other.slug) == other else None
-        return here and with_query(place.person_path(here), **query)
+        return with_query(place.person_path(here), **query) if here else None
 
     def month_url(month: str) -> str:
         whole, period = Period.of_month(month), profile.period

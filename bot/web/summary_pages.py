@@ -42,7 +42,7 @@ def summary_page(name: str, owner: str | None = None) -> Response:
     place = find_place(owner, name)
     period, wanted = reports.requested_period(), reports.requested_format()
     ledger = place.open_ledger()
-    summary = ledger and _summary(place, ledger, period)
+    summary = _summary(place, ledger, period) if ledger else None
     if ledger is None or summary is None:
         return reports.still_reading(place)
     if wanted is None:
@@ -55,8 +55,8 @@ def summary_page(name: str, owner: str | None = None) -> Response:
 def card(name: str, owner: str | None = None) -> Response:
     place, period = find_place(owner, name), reports.requested_period()
     ledger = place.open_ledger()
-    summary = ledger and _summary(place, ledger, period)
-    return reports.card_response(place, summary and summary_card(summary))
+    summary = _summary(place, ledger, period) if ledger else None
+    return reports.card_response(place, summary_card(summary) if summary else None)
 
 
 def recently_active(contributors: Sequence[Contributor]) -> list[Contributor]:

@@ -40,7 +40,7 @@ def _coauthored(changes: Sequence[Change], pieces: Sequence[Piece]) -> Words:
     company = [" with ", names(authors, _MOST_NAMES)] if authors else []
     if len(changes) == 1 and pieces:
         return ["co-authored ", titled(pieces[0]), company]
-    example = [", including ", titled(pieces[0])] if pieces else []
+    example: Words = [", including ", titled(pieces[0])] if pieces else []
     return [f"co-authored {count(len(changes), 'commit')}", company, example]
 
 

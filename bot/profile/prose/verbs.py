@@ -160,7 +160,7 @@ def _stem(verb: str, y: str) -> str:
 @cache
 def _forms() -> dict[str, str]:
     verbs = sorted(_IN_ANY_FORM | _WHEN_BARE | _BEFORE_AN_ARTICLE)
-    forms = {}
+    forms: dict[str, str] = {}
     for verb in verbs:
         plural = (
             _stem(verb, "i") + "es" if verb.endswith(("y", "x", "ch", "sh", "s")) else verb + "s"
