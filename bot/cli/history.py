@@ -35,7 +35,7 @@ _REPO_HELP = "A work tree, any folder in one, a bare repository or a git URL. By
 _FORMAT_HELP = "By default the one that FILE's ending names, else text."
 _DATE = "YYYY-MM-DD, YYYY-MM or YYYY"
 
-Repo = Annotated[str, typer.Argument(metavar="[REPO]", help=_REPO_HELP, show_default=False)]
+Repo = Annotated[str, typer.Argument(metavar="REPO", help=_REPO_HELP, show_default=False)]
 Since = Annotated[str | None, typer.Option(metavar="D", help=f"From the start of {_DATE}.")]
 Until = Annotated[str | None, typer.Option(metavar="D", help=f"To the end of {_DATE}.")]
 Rev = Annotated[
@@ -53,7 +53,7 @@ File = Annotated[
 
 
 def profile(
-    repos: Annotated[list[str] | None, typer.Argument(metavar="[REPO]...", help=_REPO_HELP)] = None,
+    repos: Annotated[list[str] | None, typer.Argument(metavar="REPO", help=_REPO_HELP)] = None,
     author: Annotated[
         str | None,
         typer.Option(metavar="WHO", help="A login, name or address. By default, git's user."),

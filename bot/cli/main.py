@@ -26,7 +26,8 @@ for _command in (
     *(server.serve, server.web, server.worker, server.clock, server.migrate),
     *(doctor.doctor, operator.status, operator.retry, operator.replay),
 ):
-    app.command()(_command)
+    # Typer would cut the first sentence off at the end of a line.
+    app.command(short_help=(_command.__doc__ or "").partition("\n")[0])(_command)
 
 
 def _print_version(wanted: bool) -> None:
