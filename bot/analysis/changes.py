@@ -1,11 +1,11 @@
 """Facts with the repository's rules applied: whose work it is, when, and which lines count."""
 
 from datetime import date
-from functools import lru_cache
 
 from msgspec import Struct
 
 from bot.analysis.facts import Commit, FileChange, Kind, PullRequest
+from bot.analysis.period import month_of
 
 
 class Repository(Struct, frozen=True, gc=False):
@@ -53,7 +53,7 @@ class Change(Struct, frozen=True, gc=False):
 
     @property
     def month(self) -> str:
-        return _month_of(self.day)
+        return month_of(self.day)
 
     @property
     def lines(self) -> int:
@@ -72,8 +72,3 @@ class ReviewedPull(Struct, frozen=True, gc=False):
     reviewer: Person
     author: Person | None
     day: date
-
-
-@lru_cache(maxsize=1 << 14)
-def _month_of(day: date) -> str:
-    return day.isoformat()[:7]

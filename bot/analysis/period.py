@@ -3,6 +3,7 @@
 import calendar
 import re
 from datetime import date, datetime, time, timedelta, tzinfo
+from functools import lru_cache
 from typing import Self
 
 from msgspec import Struct
@@ -41,14 +42,14 @@ class Period(Struct, frozen=True, gc=False):
         """YYYY-MM, if this is exactly one calendar month."""
         if self.since is None:
             return None
-        month = self.since.isoformat()[:7]
+        month = month_of(self.since)
         return month if self == Period.of_month(month) else None
 
     def widened(self, months: int) -> "Period":
         """Also holds the rest of its first month, and that many whole months before it."""
         if self.since is None or self.since.year < _FIRST_YEAR:
             return self
-        earlier = shift_month(self.since.isoformat()[:7], -months)
+        earlier = shift_month(month_of(self.since), -months)
         return Period(_days_of(earlier)[0], self.until)
 
     def __contains__(self, day: date) -> bool:
@@ -69,6 +70,12 @@ ALL_TIME = Period()
 
 def day_of(epoch: int, zone: tzinfo) -> date:
     return datetime.fromtimestamp(min(max(epoch, 0), _LATEST_TIME), zone).date()
+
+
+@lru_cache(maxsize=1 << 14)  # so that a long history shares one string for each day
+def month_of(day: date) -> str:
+    """YYYY-MM."""
+    return day.isoformat()[:7]
 
 
 def shift_month(month: str, by: int) -> str:

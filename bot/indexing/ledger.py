@@ -15,7 +15,7 @@ from bot.analysis.files.bulk import bulk_folders
 from bot.analysis.files.rules import FileRules
 from bot.analysis.messages import signature_of
 from bot.analysis.people.directory import People
-from bot.analysis.period import ALL_TIME, Period, day_of
+from bot.analysis.period import ALL_TIME, Period, day_of, month_of
 from bot.errors import BylineError
 from bot.indexing.roster import load_people
 from bot.indexing.tip_rules import TipRules
@@ -118,7 +118,7 @@ class Ledger:
     def months(self) -> list[str]:
         with self.db.read() as connection:
             times = commits.author_times(connection, self.history_id, _QUARTER_HOUR)
-        return sorted({day_of(time, self.config.zone).isoformat()[:7] for time in times})
+        return sorted({month_of(day_of(time, self.config.zone)) for time in times})
 
     def last_seen(self, before: int) -> dict[str, date]:
         """By slug, the day of each contributor's latest commit before that time."""
@@ -137,7 +137,7 @@ class Ledger:
         months = set()
         for commit in concerned:
             signature = signature_of(commit)
-            months.add(day_of(commit.authored_at, self.config.zone).isoformat()[:7])
+            months.add(month_of(day_of(commit.authored_at, self.config.zone)))
             if credited := self.people.credited(signatures.id_of(signature)):
                 people.update((credited[0], *credited[1]))
             else:

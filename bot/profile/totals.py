@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from bot.analysis.changes import Change, ExcludedLines, ReviewedPull
 from bot.analysis.facts import Kind
+from bot.analysis.period import month_of
 from bot.analysis.work_items import WorkItem
 from bot.profile.model import Language, Totals
 
@@ -33,7 +34,7 @@ class Tally:
         days = {change.day for change in self.authored}
         days.update(change.day for change in self.coauthored)
         days.update(review.day for review in self.reviews)
-        return sorted({day.isoformat()[:7] for day in days})
+        return sorted({month_of(day) for day in days})
 
     def by_month(self) -> dict[str, "Tally"]:
         """Newest first."""
@@ -45,7 +46,7 @@ class Tally:
         for item in self.items:
             months[item.month].items.append(item)
         for review in self.reviews:
-            months[review.day.isoformat()[:7]].reviews.append(review)
+            months[month_of(review.day)].reviews.append(review)
         return dict(sorted(months.items(), reverse=True))
 
     def totals(self) -> Totals:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from bot.analysis.period import Period
+from bot.analysis.period import Period, month_of
 
 # `calendar.month_name` follows the locale, and the sentences around these do not.
 _MONTHS = (
@@ -69,7 +69,7 @@ def period_name(period: Period) -> str:
         return f"until {day_name(until)}" if until else "all time"
     if until is None:
         return f"since {day_name(since)}"
-    first, last = since.isoformat()[:7], until.isoformat()[:7]
+    first, last = month_of(since), month_of(until)
     if since.day == 1 and until == Period.of_month(last).until:
         return month_span(first, last)
     return day_name(since) if since == until else f"{day_name(since)} – {day_name(until)}"

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 
 from msgspec import Struct
 
-from bot.analysis.period import Period
+from bot.analysis.period import Period, month_of
 from bot.profile.wording import count, day_name, month_name
 
 # A year is drawn in two halves, which sit side by side on a desk and stack on a phone.
@@ -62,7 +62,7 @@ def calendar_years(days: Iterable[date], period: Period, today: date) -> list[Ye
 
 
 def _last_day(latest: date, period: Period, today: date) -> date:
-    month_end = Period.of_month(latest.isoformat()[:7]).until or latest
+    month_end = Period.of_month(month_of(latest)).until or latest
     return max(latest, min(month_end, period.until or date.max, today))
 
 

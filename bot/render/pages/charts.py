@@ -8,7 +8,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from bot.analysis.facts import Kind
-from bot.analysis.period import shift_month
+from bot.analysis.period import month_of, shift_month
 from bot.profile.model import Language, Month, Profile
 from bot.profile.wording import count, month_name
 
@@ -74,7 +74,7 @@ def profile_chart(profile: Profile) -> MonthlyChart:
     stacks: dict[str, Counter[str]] = {}
     for line in profile.commits:
         name = "coauthored" if line.coauthored else series.get(line.ref.sha, "other")
-        stacks.setdefault(line.day.isoformat()[:7], Counter())[name] += 1
+        stacks.setdefault(month_of(line.day), Counter())[name] += 1
     return _chart(
         {
             month: {name: stack[name] for name in SERIES if stack[name]}
