@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TextIO, TypeVar
 
 from bot.errors import InputError
-from bot.profile.user_words import printable
+from bot.profile.sanitize import printable
 
 Format = TypeVar("Format", bound=StrEnum)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from bot.analysis.people.resolve import Member, Spelling
-from bot.profile.user_words import printable
+from bot.profile.sanitize import printable
 from bot.profile.wording import count
 
 _HOW_TO_CORRECT = (

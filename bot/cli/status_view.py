@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.table import Table
 
 from bot import clock
-from bot.profile.user_words import printable
+from bot.profile.sanitize import printable
 from bot.profile.wording import count
 from bot.service.status import Status
 from bot.store.heartbeats import ALIVE_SECONDS

@@ -17,9 +17,9 @@ from bot.profile.model import CommitLine, Month, Profile, RepositoryWork, Skill
 from bot.profile.network import network_of
 from bot.profile.pieces import Piece, Story, by_importance, describe, ref_of
 from bot.profile.prose import personal
+from bot.profile.sanitize import public
 from bot.profile.skills import skills_of
 from bot.profile.totals import Tally, excluded_of, languages_of
-from bot.profile.user_words import public
 
 
 def build_profile(contributions: Sequence[Contribution], period: Period) -> Profile:

@@ -9,7 +9,7 @@ from bot.analysis.changes import ExcludedLines, Person, Repository
 from bot.analysis.facts import Kind
 from bot.analysis.period import Period
 from bot.profile.quality import Quality
-from bot.profile.text import Prose, Ref
+from bot.profile.spans import Prose, Ref
 
 
 class Totals(Struct, frozen=True, array_like=True):

@@ -14,9 +14,9 @@ from bot.profile.hidden import Mask
 from bot.profile.model import Item
 from bot.profile.prose.openings import opening_of
 from bot.profile.results import result_of
-from bot.profile.text import Ref
+from bot.profile.sanitize import public
+from bot.profile.spans import Ref
 from bot.profile.titles import title_of
-from bot.profile.user_words import public
 
 DELIVERED = (Kind.FEATURE, Kind.PERFORMANCE)
 _TIER = {Kind.FEATURE: 0, Kind.PERFORMANCE: 0, Kind.FIX: 1, Kind.CHORE: 3, Kind.REVERT: 4}

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from bot.profile.text import Ref
+from bot.profile.spans import Ref
 
 
 class Evidence(Struct, frozen=True):

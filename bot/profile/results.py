@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from bot.analysis.facts import Commit
-from bot.profile.bodies import LONGEST_READ, paragraphs
+from bot.profile.commit_body import LONGEST_READ, paragraphs
 
 _NUMBER = r"~?(?:\d{1,3}(?:,\d{3})+|\d*\.\d+|\d+)"
 _UNIT = (

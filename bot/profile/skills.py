@@ -8,7 +8,7 @@ from bot.analysis.skills.evidence import evidence_in, signs_needed
 from bot.analysis.skills.vocabulary import vocabulary
 from bot.profile.model import Skill
 from bot.profile.pieces import ref_of
-from bot.profile.text import Ref
+from bot.profile.spans import Ref
 
 _EVIDENCE_KEPT = 12
 _MOST_OF_A_CATEGORY = 15

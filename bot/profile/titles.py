@@ -8,9 +8,9 @@ from bot.analysis.changes import Change
 from bot.analysis.facts import Kind
 from bot.analysis.kinds.declared import split_declaration
 from bot.analysis.work_items import WorkItem
-from bot.profile.bodies import paragraphs
+from bot.profile.commit_body import paragraphs
 from bot.profile.prose.openings import opening_of
-from bot.profile.user_words import public, shorten
+from bot.profile.sanitize import public, shorten
 from bot.profile.wording import count, series
 
 _LONGEST = 110

@@ -8,7 +8,7 @@ import msgspec
 
 from bot.analysis.assistants import disclosed
 from bot.analysis.changes import Change
-from bot.profile.user_words import printable
+from bot.profile.sanitize import printable
 
 Row = dict[str, Any]
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from bot.profile.model import Summary
-from bot.profile.text import plain
-from bot.profile.user_words import printable, public
+from bot.profile.sanitize import printable, public
+from bot.profile.spans import plain
 from bot.render.commit_rows import COLUMNS, Row
 
 _FIGURES = (

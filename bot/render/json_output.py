@@ -19,8 +19,8 @@ from bot.profile.model import (
     Totals,
 )
 from bot.profile.quality import Metric, Quality
-from bot.profile.text import Prose, Ref
-from bot.profile.user_words import public
+from bot.profile.sanitize import public
+from bot.profile.spans import Prose, Ref
 from bot.render.links import Links
 from bot.render.prose import paragraphs
 

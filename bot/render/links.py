@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from bot.analysis.changes import Repository
 from bot.profile.model import Profile, Summary
-from bot.profile.text import Ref
+from bot.profile.spans import Ref
 
 _GITHUB = "https://github.com/"
 _GITHUB_WITHOUT_BACKLINKS = "https://redirect.github.com/"

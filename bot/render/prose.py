@@ -1,7 +1,7 @@
 """Prose, made ready for any renderer."""
 
-from bot.profile.text import Prose, Span
-from bot.profile.user_words import public
+from bot.profile.sanitize import public
+from bot.profile.spans import Prose, Span
 
 
 def paragraphs(prose: Prose) -> list[list[Span]]:

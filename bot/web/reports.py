@@ -12,7 +12,7 @@ from bot.analysis.period import Period
 from bot.errors import InputError
 from bot.indexing.local_clones import LocalClone
 from bot.indexing.narrator.endpoint import Endpoint
-from bot.profile.user_words import public
+from bot.profile.sanitize import public
 from bot.render.pages.card import waiting_card
 from bot.service.credentials import public_url
 from bot.web.headers import CARD_POLICY, revalidated

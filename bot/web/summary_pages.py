@@ -15,7 +15,7 @@ from bot.indexing.local_clones import LocalClone
 from bot.indexing.narrator.narrate import narrate_summary
 from bot.indexing.views import cached_view, load_summary
 from bot.profile.model import Contributor, Summary
-from bot.profile.user_words import public
+from bot.profile.sanitize import public
 from bot.render.json_output import summary_json
 from bot.render.markdown.summary import summary_document
 from bot.render.pages.card import summary_card

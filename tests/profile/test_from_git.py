@@ -1,7 +1,7 @@
 from bot.indexing.clones import open_clone
 from bot.indexing.stages import fill
 from bot.indexing.views import load_profile
-from bot.profile.text import plain
+from bot.profile.spans import plain
 from tests.repos import Repo, lines
 
 

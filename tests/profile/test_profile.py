@@ -9,7 +9,7 @@ from bot.analysis.facts import Kind
 from bot.analysis.period import Period
 from bot.profile.build import build_profile
 from bot.profile.inputs import Contribution
-from bot.profile.text import plain
+from bot.profile.spans import plain
 from tests.profile.made_up import (
     HIDDEN,
     MIRA,

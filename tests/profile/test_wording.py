@@ -1,7 +1,7 @@
 import pytest
 
 from bot.analysis.period import Period
-from bot.profile.user_words import public, shorten
+from bot.profile.sanitize import public, shorten
 from bot.profile.wording import count, percent, period_name, series
 
 

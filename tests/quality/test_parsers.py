@@ -5,7 +5,7 @@ import psutil
 import pytest
 
 from bot.analysis.quality.maintainability import volumes_of
-from bot.analysis.quality.pieces import python_pieces
+from bot.analysis.quality.python_pieces import python_pieces
 from bot.analysis.quality.skips import Skip
 from bot.errors import BylineError
 from bot.indexing.quality.parser_process import parse

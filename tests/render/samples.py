@@ -9,7 +9,7 @@ from bot.analysis.period import Period, shift_month
 from bot.profile import model
 from bot.profile.model import Item, Month, Totals
 from bot.profile.quality import Evidence, Metric, Quality
-from bot.profile.text import Ref, Span
+from bot.profile.spans import Ref, Span
 
 ENGINE = Repository("lumen/engine", "https://github.com/lumen/engine")
 MIRA = Person("mira", "Mira Okafor", "mira", 1)

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.profile.text import Span
-from bot.profile.user_words import public
+from bot.profile.sanitize import public
+from bot.profile.spans import Span
 from bot.render.links import Links
 from bot.render.markdown import blocks
 from bot.render.markdown.escape import code_block, escape

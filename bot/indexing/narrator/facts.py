@@ -7,8 +7,8 @@ import msgspec
 from msgspec import Struct
 
 from bot.profile.model import Item, Month, Profile, Summary, Totals
-from bot.profile.text import Prose, Ref
-from bot.profile.user_words import public, shorten
+from bot.profile.sanitize import public, shorten
+from bot.profile.spans import Prose, Ref
 from bot.profile.wording import month_name
 from bot.render import phrases
 

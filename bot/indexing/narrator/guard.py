@@ -18,8 +18,8 @@ from bot.indexing.narrator.vocabulary import (
     stem,
     stems,
 )
-from bot.profile.text import Prose, Span
-from bot.profile.user_words import printable
+from bot.profile.sanitize import printable
+from bot.profile.spans import Prose, Span
 
 _LONGEST = 3000  # characters
 _CITATION = re.compile(r" ?\[([0-9]{1,3})\]")

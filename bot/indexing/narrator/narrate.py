@@ -16,7 +16,7 @@ from bot.indexing.narrator.endpoint import Endpoint, NoAnswerError
 from bot.indexing.narrator.facts import Facts
 from bot.indexing.narrator.guard import UnfaithfulError, checked
 from bot.profile.model import Profile, Summary
-from bot.profile.text import Prose
+from bot.profile.spans import Prose
 
 if TYPE_CHECKING:
     from bot.indexing.ledger import Ledger

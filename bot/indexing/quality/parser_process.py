@@ -13,7 +13,7 @@ from io import StringIO
 
 import lizard
 
-from bot.analysis.quality.pieces import python_pieces
+from bot.analysis.quality.python_pieces import python_pieces
 
 Functions = list[tuple[int, int, int]]
 

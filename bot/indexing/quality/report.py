@@ -14,9 +14,9 @@ from bot.indexing.quality.commits import Measures, measures_of
 from bot.indexing.quality.findings import find
 from bot.indexing.quality.survey import Survey
 from bot.indexing.views import cached_view
+from bot.profile.build_quality import describe_quality
 from bot.profile.hidden import Mask
 from bot.profile.quality import Quality
-from bot.profile.quality_words import describe_quality
 from bot.store.quality import read_stamp
 
 # For each metric in turn, the points and the size of a repository's sample; None while owed.

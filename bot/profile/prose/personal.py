@@ -21,9 +21,9 @@ from bot.profile.prose.sentences import (
     titled,
     work_done,
 )
-from bot.profile.text import Prose, Span
+from bot.profile.sanitize import public
+from bot.profile.spans import Prose, Span
 from bot.profile.totals import Tally
-from bot.profile.user_words import public
 from bot.profile.wording import count, month_name
 
 _ROOM = 6

@@ -9,8 +9,8 @@ from bot.analysis.subjects import word_set
 from bot.profile import areas
 from bot.profile.pieces import Piece
 from bot.profile.prose.clauses import Clause, clause
-from bot.profile.text import Prose, Ref, Span
-from bot.profile.user_words import public
+from bot.profile.sanitize import public
+from bot.profile.spans import Prose, Ref, Span
 from bot.profile.wording import count
 
 Words = str | Span | Sequence["Words"]

@@ -10,7 +10,7 @@ from bot.profile.pieces import DELIVERED, Piece
 from bot.profile.prose.clauses import clause
 from bot.profile.prose.sentences import ALSO, Words, did, listed, place
 from bot.profile.prose.themes import theme
-from bot.profile.text import Span
+from bot.profile.spans import Span
 from bot.profile.wording import count
 
 _MENDS = re.compile(r"fix|contributed|correct|prevent|avoid|handle|resolve|guard|repair|stopped")

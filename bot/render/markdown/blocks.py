@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from bot.profile.model import Item, Month, Profile, Summary
-from bot.profile.text import Prose, Ref
-from bot.profile.user_words import public, shorten
+from bot.profile.sanitize import public, shorten
+from bot.profile.spans import Prose, Ref
 from bot.profile.wording import count
 from bot.render import activity, phrases
 from bot.render.links import Links, label, web_url

@@ -6,7 +6,7 @@ skips only code. So just the words that it would act on become code, and the res
 
 import re
 
-from bot.profile.user_words import public
+from bot.profile.sanitize import public
 
 # Code holds none of <>[]|\ so that no marker, cell or link label can start or end inside it.
 _TOKEN = re.compile(

@@ -3,7 +3,7 @@
 from unicodedata import east_asian_width
 
 from bot.profile.model import Profile, Summary
-from bot.profile.user_words import public
+from bot.profile.sanitize import public
 from bot.profile.wording import count, month_span, plural
 from bot.render.pages import charts
 from bot.render.pages.environment import render

@@ -7,7 +7,7 @@ from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
 from bot.profile import wording
-from bot.profile.user_words import public, shorten
+from bot.profile.sanitize import public, shorten
 from bot.render import phrases
 from bot.render.links import label
 from bot.render.pages import filters

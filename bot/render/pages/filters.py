@@ -5,8 +5,8 @@ from html import escape
 
 from markupsafe import Markup
 
-from bot.profile.text import Prose, Span
-from bot.profile.user_words import public
+from bot.profile.sanitize import public
+from bot.profile.spans import Prose, Span
 from bot.profile.wording import count
 from bot.render.links import Links, label
 from bot.render.prose import paragraphs

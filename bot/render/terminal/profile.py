@@ -7,7 +7,7 @@ from rich.text import Text
 from bot.analysis.facts import Kind
 from bot.profile.model import Month, Profile
 from bot.profile.quality import Quality
-from bot.profile.user_words import public
+from bot.profile.sanitize import public
 from bot.profile.wording import count, month_name
 from bot.render import phrases
 from bot.render.terminal.sheet import Sheet

@@ -10,8 +10,8 @@ from rich.style import Style
 from rich.text import Text
 
 from bot.profile.model import Item, Month, Profile, Summary
-from bot.profile.text import Prose, Ref
-from bot.profile.user_words import public, shorten
+from bot.profile.sanitize import public, shorten
+from bot.profile.spans import Prose, Ref
 from bot.render import activity, phrases
 from bot.render.links import Links, label
 from bot.render.prose import paragraphs

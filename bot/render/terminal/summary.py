@@ -6,7 +6,7 @@ from typing import TextIO
 from rich.text import Text
 
 from bot.profile.model import Item, Summary
-from bot.profile.user_words import public
+from bot.profile.sanitize import public
 from bot.profile.wording import count
 from bot.render import phrases
 from bot.render.terminal.sheet import Sheet

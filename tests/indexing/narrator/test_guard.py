@@ -7,7 +7,7 @@ from bot.analysis.facts import Kind
 from bot.indexing.narrator import facts
 from bot.indexing.narrator.guard import UnfaithfulError, checked
 from bot.profile.model import Month, Totals
-from bot.profile.text import Span, plain
+from bot.profile.spans import Span, plain
 from tests.render import samples
 from tests.render.samples import item, ref
 

@@ -11,7 +11,7 @@ from bot.indexing.narrator.endpoint import Endpoint
 from bot.indexing.narrator.narrate import narrate_profile, narrate_summary
 from bot.indexing.stages import fill
 from bot.indexing.views import forget_history, load_profile, load_summary
-from bot.profile.text import plain
+from bot.profile.spans import plain
 from bot.store.tables.history import caches
 from tests.repos import Repo
 

@@ -15,7 +15,7 @@ from bot.profile.hidden import Mask
 from bot.profile.pieces import ref_of
 from bot.profile.quality import Evidence, Metric, Quality
 from bot.profile.results import result_of
-from bot.profile.user_words import public, shorten
+from bot.profile.sanitize import public, shorten
 from bot.profile.wording import count, percent, series
 
 _EXAMPLES = 5
