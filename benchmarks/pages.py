@@ -73,7 +73,7 @@ def store(db: Database, settings: Settings, clone: str) -> Person:
     own = (change.commit for change in ledger.changes(person) if not change.landed_by)
     record_accounts(db, REPOSITORY.id, {commit.author.email.lower(): account for commit in own})
     with db.write() as connection:
-        wishes.record(connection, REPOSITORY.owner_id, account, quality=True)
+        wishes.record(connection, REPOSITORY.owner_id, account.id, quality=True)
     ledger = open_ledger(db, REPOSITORY, settings.github_web_url)
     person = ledger.people.by_account(account.id) or person
     measure(ledger, checkout.git, person)

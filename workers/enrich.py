@@ -18,10 +18,10 @@ from bot.github.errors import GitHubError, GraphQLUnavailableError, NotFoundErro
 from bot.github.repository import RepositoryClient
 from bot.github.values import Pull, PullPage
 from bot.indexing import enrichment
-from bot.indexing.enrichment import PullRecord
-from bot.store import backfills, histories, logins
-from bot.store.backfills import Position
+from bot.store import enrichment_positions, histories, logins
 from bot.store.database import Database
+from bot.store.enrichment_positions import Position
+from bot.store.pulls import PullRecord
 
 PULLS_PER_PAGE = 50
 # GraphQL gives up after ten seconds, which a page of long reviews can take.
@@ -87,7 +87,7 @@ def _read_addresses(
     db: Database, repository: RepositoryClient, full_name: str
 ) -> Iterator[Enriched]:
     unknown: dict[str, list[str]] = defaultdict(list)
-    for email, sha in enrichment.unknown_addresses(db, repository.id, clock.now()).items():
+    for email, sha in enrichment.unknown_addresses(db, repository.id).items():
         unknown[sha].append(email)
     for authors, is_final in _commit_authors(repository, full_name, list(unknown)):
         # A commit that GitHub lacks proves nothing about its addresses, so they stay unknown.
@@ -97,7 +97,7 @@ def _read_addresses(
             for email in unknown[sha]
             if is_final or email in authors[sha]
         }
-        yield Enriched(enrichment.record_accounts(db, repository.id, found, clock.now()))
+        yield Enriched(enrichment.record_accounts(db, repository.id, found))
 
 
 def _commit_authors(
@@ -127,18 +127,19 @@ def _rest_authors(repository: RepositoryClient, shas: list[str]) -> Iterator[Aut
 
 def _read_pulls(db: Database, repository: RepositoryClient, full_name: str) -> Iterator[Enriched]:
     """Newest first. One that is updated meanwhile jumps ahead, to be read by the next pass."""
-    watermark = enrichment.pulls_watermark(db, repository.id) or 0
     position = _position(db, repository)
+    watermark = position.watermark
     while True:
         page = _page(repository, full_name, position.cursor, watermark)
         fresh = tuple(pull for pull in page.pulls if pull.updated_at >= watermark)
         changed = _record(db, repository, fresh)
-        newest = position.newest or max((pull.updated_at for pull in fresh), default=watermark)
+        newest = position.next_watermark or max(
+            (pull.updated_at for pull in fresh), default=watermark
+        )
         if page.cursor is None or len(fresh) < len(page.pulls):
-            enrichment.set_pulls_watermark(db, repository.id, newest)
-            position = replace(position, cursor=None, newest=None)
+            position = replace(position, watermark=newest, cursor=None, next_watermark=None)
         else:
-            position = replace(position, cursor=page.cursor, newest=newest)
+            position = replace(position, cursor=page.cursor, next_watermark=newest)
         _save_position(db, repository, position)
         yield Enriched(changed, pulls=fresh)
         if position.cursor is None:
@@ -217,10 +218,10 @@ def _renamed(repository: RepositoryClient, accounts: Sequence[Account]) -> Itera
 
 def _position(db: Database, repository: RepositoryClient) -> Position:
     with db.read() as connection:
-        return backfills.position(connection, repository.id)
+        return enrichment_positions.get(connection, repository.id)
 
 
 def _save_position(db: Database, repository: RepositoryClient, position: Position) -> None:
     with db.write() as connection:
         histories.ensure(connection, repository.id)
-        backfills.save_position(connection, repository.id, position)
+        enrichment_positions.save(connection, repository.id, position)

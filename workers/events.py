@@ -5,12 +5,13 @@ from msgspec import Struct
 from bot.analysis.facts import Account
 from bot.github import payloads
 from bot.github.values import Pull
-from bot.indexing.enrichment import PullRecord, record_pulls, record_reviews
+from bot.indexing.enrichment import record_pulls, record_reviews
 from bot.service.user_tokens import forget_user
 from bot.service.wanted_events import is_wanted
 from bot.store import commands, outputs, repositories, wishes, work
 from bot.store.commands import Command
 from bot.store.jobs import Job, owe
+from bot.store.pulls import PullRecord
 from bot.store.repositories import InstalledRepository
 from workers.checkouts import ledger_of
 from workers.commands.parser import parse

@@ -99,7 +99,7 @@ def _resolve_addresses(ctx: Context, repository: InstalledRepository) -> tuple[b
     except GitHubError as error:
         ctx.log.warning("accounts will be looked up later", cause=str(error))
         return False, False
-    return changed, not (changed and unknown_addresses(ctx.db, repository.id, ctx.now()))
+    return changed, not (changed and unknown_addresses(ctx.db, repository.id))
 
 
 def _lost_commits(ledger: Ledger, synced: Synced) -> bool:

@@ -1,10 +1,10 @@
 """Storing what only GitHub knows. Each `record_` function says whether anything was new."""
 
-import time
 from collections.abc import Iterable, Mapping, Sequence
 
 from sqlalchemy import Connection
 
+from bot import clock
 from bot.analysis.facts import Account, Review
 from bot.analysis.people.addresses import is_weak_address
 from bot.indexing.caching import recall, remember
@@ -12,26 +12,15 @@ from bot.store import histories, logins, pulls, signatures
 from bot.store.database import Database
 from bot.store.pulls import PullRecord
 
-__all__ = [
-    "PullRecord",
-    "pulls_watermark",
-    "record_accounts",
-    "record_logins",
-    "record_pulls",
-    "record_reviews",
-    "set_pulls_watermark",
-    "unknown_addresses",
-]
-
 # People add addresses to their accounts and change their logins, and no event says so.
 ANSWER_LASTS_SECONDS = 30 * 86_400
 
 _ALL_KNOWN = "every address known since"
 
 
-def unknown_addresses(db: Database, history_id: int, now: float | None = None) -> dict[str, str]:
+def unknown_addresses(db: Database, history_id: int) -> dict[str, str]:
     """The addresses to ask GitHub about, in lower case, each with a commit that bears it."""
-    oldest = (time.time() if now is None else now) - ANSWER_LASTS_SECONDS
+    oldest = clock.now() - ANSWER_LASTS_SECONDS
     with db.read() as connection:
         history = histories.get(connection, history_id)
     if history is None:
@@ -59,14 +48,11 @@ def unknown_addresses(db: Database, history_id: int, now: float | None = None) -
     return unknown
 
 
-def record_accounts(
-    db: Database, history_id: int, found: Mapping[str, Account | None], now: float | None = None
-) -> bool:
+def record_accounts(db: Database, history_id: int, found: Mapping[str, Account | None]) -> bool:
     ids = {email.lower(): account.id if account else None for email, account in found.items()}
-    checked_at = int(time.time() if now is None else now)
     with db.write() as connection:
         histories.ensure(connection, history_id)
-        changed = logins.save_answers(connection, history_id, ids, checked_at)
+        changed = logins.save_answers(connection, history_id, ids, int(clock.now()))
         return _note(connection, history_id, found.values(), people_changed=changed)
 
 
@@ -91,19 +77,6 @@ def record_reviews(db: Database, history_id: int, reviews: Sequence[Review]) -> 
         histories.ensure(connection, history_id)
         changed = pulls.save_reviews(connection, history_id, reviews)
         return _note(connection, history_id, (each.reviewer for each in reviews), changed=changed)
-
-
-def pulls_watermark(db: Database, history_id: int) -> int | None:
-    """Every pull request last updated before this time is stored."""
-    with db.read() as connection:
-        history = histories.get(connection, history_id)
-    return history.pulls_watermark if history else None
-
-
-def set_pulls_watermark(db: Database, history_id: int, updated_at: int) -> None:
-    with db.write() as connection:
-        histories.ensure(connection, history_id)
-        histories.change(connection, history_id, pulls_watermark=updated_at)
 
 
 def _note(

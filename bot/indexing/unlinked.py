@@ -2,7 +2,9 @@
 
 from bot.analysis.changes import Person
 from bot.indexing.ledger import Ledger
-from bot.store import merges
+from bot.store import pulls
+
+_PULLS_LOOKED_AT = 10
 
 
 def unlinked_selves(ledger: Ledger, account_id: int) -> list[Person]:
@@ -14,6 +16,6 @@ def unlinked_selves(ledger: Ledger, account_id: int) -> list[Person]:
     if known and (known.is_automation or ledger.people.signatures_of(known)):
         return []
     with ledger.db.read() as connection:
-        numbers = merges.numbers_by(connection, ledger.history_id, account_id)
+        numbers = pulls.latest_merged(connection, ledger.history_id, account_id, _PULLS_LOOKED_AT)
     authors = (change.author for number in numbers for change in ledger.changes_of_pull(number))
     return list(dict.fromkeys(p for p in authors if not (p.account_id or p.is_automation)))

@@ -19,7 +19,6 @@ class History(Struct, frozen=True):
     rules: bytes | None
     revision: str
     people_revision: str
-    pulls_watermark: int | None
 
 
 def get(connection: Connection, history_id: int) -> History | None:

@@ -4,10 +4,7 @@ from msgspec import Struct, structs
 from sqlalchemy import Connection, delete, select, update
 
 from bot.store.database import upsert
-from bot.store.tables.history import pulls
 from bot.store.tables.publishing import merges
-
-_LATEST = 10
 
 
 class Merge(Struct, frozen=True):
@@ -33,13 +30,6 @@ def undecided(connection: Connection, repository_id: int) -> list[Merge]:
         .order_by(merges.c.merged_at, merges.c.number)
     )
     return [Merge(*row) for row in connection.execute(query)]
-
-
-def numbers_by(connection: Connection, repository_id: int, author_id: int) -> list[int]:
-    """An account's latest merged pull requests, however old."""
-    query = select(pulls.c.number).filter_by(history_id=repository_id, author_id=author_id)
-    merged = query.where(pulls.c.merged_at.is_not(None)).order_by(pulls.c.merged_at.desc())
-    return list(connection.scalars(merged.limit(_LATEST)))
 
 
 def mark_decided(connection: Connection, merge: Merge) -> None:

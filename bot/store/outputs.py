@@ -62,6 +62,7 @@ class Output(Struct, frozen=True):
     state: State = State.UNPOSTED
     remote_id: str | None = None
     holder_id: int | None = None  # the account that holds a gist; None for the operator's
+    moving: bool = False  # the operator's account may still hold the gist that this replaces
     url: str | None = None
     digest: str | None = None  # of what GitHub is known to hold
     intent_at: int | None = None  # when the first POST was about to go out

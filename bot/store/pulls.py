@@ -42,9 +42,9 @@ def save(
         row = {
             "history_id": history_id,
             "number": number,
-            "title": _storable(pull.title),
+            "title": pull.title,
             "author_id": pull.author.id if pull.author else None,
-            "labels": msgspec.msgpack.encode(sorted(map(_storable, pull.labels))),
+            "labels": msgspec.msgpack.encode(sorted(pull.labels)),
             # Nothing is ever unmerged, whatever order events arrive in.
             "merged_at": pull.merged_at or before.get("merged_at"),
             "updated_at": record.updated_at,
@@ -130,13 +130,19 @@ def load(
     return found
 
 
+def latest_merged(connection: Connection, history_id: int, author_id: int, most: int) -> list[int]:
+    """The numbers of an account's merged pull requests, the latest first."""
+    query = select(pulls.c.number).filter_by(history_id=history_id, author_id=author_id)
+    merged = query.where(pulls.c.merged_at.is_not(None)).order_by(pulls.c.merged_at.desc())
+    return list(connection.scalars(merged.limit(most)))
+
+
 def save_reviews(connection: Connection, history_id: int, new: Iterable[Review]) -> bool:
-    """True if one was new. A dismissed review was still work, so no later state replaces it."""
+    """True if one was new. A review is work whatever its verdict, and even once dismissed."""
     rows = [
-        {"history_id": history_id, "id": review.id, "pull": review.pull, "state": review.state}
+        {"history_id": history_id, "id": review.id, "pull": review.pull}
         | {"reviewer_id": review.reviewer.id, "submitted_at": review.submitted_at}
         for review in new
-        if review.state != "pending"
     ]
     statement = upsert(connection, reviews).on_conflict_do_nothing().returning(reviews.c.id)
     return bool(rows and connection.execute(statement, rows).all())
@@ -177,7 +183,3 @@ def _reviews(
     for submitted_at, pull, reviewer_id in sorted(map(tuple, rows)):
         first.setdefault((pull, reviewer_id), submitted_at)
     return [ReviewRecord(pull, reviewer_id, at) for (pull, reviewer_id), at in first.items()]
-
-
-def _storable(text: str) -> str:
-    return text.replace("\0", " ").encode(errors="replace").decode()

@@ -3,7 +3,6 @@
 from msgspec import Struct, structs
 from sqlalchemy import Connection, select
 
-from bot.analysis.facts import Account
 from bot.store.database import upsert
 from bot.store.tables.publishing import wishes
 
@@ -12,9 +11,7 @@ class Wishes(Struct, frozen=True):
     hidden: bool = False
     quality: bool = False
     gist: bool = False
-    subscribed_in: str | None = (
-        None  # the ids of the repositories where they said `/profile subscribe`
-    )
+    subscribed_in: str | None = None  # the ids of the repositories where they subscribed
 
 
 def of(connection: Connection, owner_id: int, account_id: int) -> Wishes:
@@ -25,9 +22,8 @@ def of(connection: Connection, owner_id: int, account_id: int) -> Wishes:
     return Wishes(*row) if row else Wishes()
 
 
-def record(connection: Connection, owner_id: int, account: Account, **changes: object) -> None:
-    changes["login"] = account.login
-    first = structs.asdict(Wishes()) | changes | {"owner_id": owner_id, "account_id": account.id}
+def record(connection: Connection, owner_id: int, account_id: int, **changes: object) -> None:
+    first = structs.asdict(Wishes()) | changes | {"owner_id": owner_id, "account_id": account_id}
     statement = upsert(connection, wishes).values(first)
     connection.execute(
         statement.on_conflict_do_update(index_elements=["owner_id", "account_id"], set_=changes)
@@ -39,10 +35,10 @@ def hidden_accounts(connection: Connection, owner_id: int) -> frozenset[int]:
     return frozenset(connection.scalars(query))
 
 
-def subscribe(connection: Connection, owner_id: int, account: Account, repository_id: int) -> None:
-    earlier = (of(connection, owner_id, account.id).subscribed_in or "").split()
+def subscribe(connection: Connection, owner_id: int, account_id: int, repository_id: int) -> None:
+    earlier = (of(connection, owner_id, account_id).subscribed_in or "").split()
     every = " ".join(dict.fromkeys([*earlier, str(repository_id)]))
-    record(connection, owner_id, account, subscribed_in=every)
+    record(connection, owner_id, account_id, subscribed_in=every)
 
 
 def subscribers(connection: Connection, owner_id: int) -> dict[int, set[int]]:

@@ -7,7 +7,6 @@ from bot.analysis.changes import Repository
 from bot.github import graphql
 from bot.github.errors import RateLimitedError, TransientError
 from bot.history.checkout import LocalRepository
-from bot.indexing import enrichment
 from bot.indexing.ledger import Ledger
 from bot.indexing.stages import fill
 from bot.indexing.sync import sync_history
@@ -172,7 +171,6 @@ def test_a_backfill_resumes_and_misses_nothing_that_moves_meanwhile(github, proj
     opened = project.open_pulls(6)
     first = project.enrich(should_stop=lambda: True)
     assert (first.finished, sorted(project.titles())) == (False, [5, 6])
-    assert enrichment.pulls_watermark(project.db, project.hub.id) is None
 
     opened[0].label("bug")
     rest = project.enrich()

@@ -6,11 +6,11 @@ from bot.analysis.changes import Repository
 from bot.analysis.facts import Account, Kind, PullRequest, Review
 from bot.history.checkout import LocalRepository
 from bot.indexing import enrichment
-from bot.indexing.enrichment import PullRecord
 from bot.indexing.ledger import Ledger
 from bot.indexing.stages import fill
 from bot.indexing.sync import sync_history
 from bot.indexing.views import forget_history, load_profile
+from bot.store.pulls import PullRecord
 from bot.store.tables.history import caches
 from tests.repos import JO, MIRA, lines
 
@@ -44,16 +44,18 @@ def test_two_accounts_part_a_name_and_one_account_joins_two(any_db, repo):
     assert counts == {"mira": 1, "okafor": 1, "Jo-Renamed": 2}
 
 
-def test_answers_and_misses_are_kept_for_a_month(any_db, repo):
+def test_answers_and_misses_are_kept_for_a_month(any_db, repo, moved_clock):
     sha = repo.commit(f"Add a part\n\nCo-authored-by: {JO}\nCo-authored-by: X Y <you@example.com>")
     indexed(any_db, repo)
     unknown = {"mira@lumen.example": sha, "jo@lumen.example": sha}
-    assert enrichment.unknown_addresses(any_db, 1, now=0) == unknown
+    assert enrichment.unknown_addresses(any_db, 1) == unknown
     answers = {"mira@lumen.example": MIRAS, "jo@lumen.example": None}
-    assert enrichment.record_accounts(any_db, 1, answers, now=0)
-    assert not enrichment.record_accounts(any_db, 1, answers, now=0)
-    assert enrichment.unknown_addresses(any_db, 1, now=29 * 86_400) == {}
-    assert enrichment.unknown_addresses(any_db, 1, now=31 * 86_400) == unknown
+    assert enrichment.record_accounts(any_db, 1, answers)
+    assert not enrichment.record_accounts(any_db, 1, answers)
+    moved_clock.now += 29 * 86_400
+    assert enrichment.unknown_addresses(any_db, 1) == {}
+    moved_clock.now += 2 * 86_400
+    assert enrichment.unknown_addresses(any_db, 1) == unknown
 
 
 @pytest.mark.parametrize("pulls_first", [True, False])
@@ -113,7 +115,7 @@ def test_labels_declare_the_kind_unless_the_commit_did_or_they_are_another_pulls
 
 def test_an_older_event_undoes_nothing(any_db, repo):
     sha = repo.commit("Add a part")
-    enrichment.record_pulls(any_db, 1, [merged(1, sha, title="Add\0a part")])
+    enrichment.record_pulls(any_db, 1, [merged(1, sha, title="Add a part")])
     assert not enrichment.record_pulls(any_db, 1, [PullRecord(PullRequest(1, "Draft"), MARCH - 1)])
     assert indexed(any_db, repo).changes()[0].pull.title == "Add a part"
 

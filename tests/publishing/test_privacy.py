@@ -1,4 +1,3 @@
-from bot.analysis.facts import Account
 from bot.store import repositories, wishes
 from tests.publishing.scenes import commits_in, ever_held, ever_said, only
 from tests.repos import JO, lines
@@ -154,10 +153,9 @@ def test_hiding_while_a_comment_is_being_written_keeps_it_from_being_posted(scen
         if request.method == "GET" and request.path.endswith(f"/{hers.number}/comments"):
             scene.github.before_request.clear()
             with scene.byline.db.write() as connection:
-                wishes.record(connection, hers.repository.owner.id, jo, hidden=True)
+                wishes.record(connection, hers.repository.owner.id, scene.jo.id, hidden=True)
                 repositories.narrow_privacy(connection, engine.hub.installation.id)
 
-    jo = Account(scene.jo.id, "jo")
     scene.github.before_request.append(hide_meanwhile)
     scene.say(hers, scene.mira, "/profile")
     assert scene.github.before_request == []

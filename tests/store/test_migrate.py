@@ -3,9 +3,8 @@ import pkgutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 from sqlalchemy import MetaData, insert, inspect, select, text
+from sqlalchemy.schema import CreateIndex, CreateTable
 
 import bot.store.tables
 from bot.errors import BylineError
@@ -31,14 +30,29 @@ def tables_of(connection):
     return [table for table in found.sorted_tables if table.name != "alembic_version"]
 
 
-def test_the_migrations_give_exactly_the_models(any_db):
+def described(db):
+    """All that the database says of its tables. Alembic's comparison leaves out keys, defaults
+    and the conditions of partial indexes."""
+    with db.read() as connection:
+        return {
+            table.name: {
+                line.strip(", \t")
+                for statement in (CreateTable(table), *map(CreateIndex, table.indexes))
+                for line in str(statement.compile(connection)).splitlines()
+            }
+            for table in tables_of(connection)
+        }
+
+
+def test_the_migrations_give_exactly_the_models(empty_db):
     for module in pkgutil.iter_modules(bot.store.tables.__path__):
         importlib.import_module(f"bot.store.tables.{module.name}")
-    with any_db.read() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
-        stored = inspect(connection).get_multi_pk_constraint()
-    for table in metadata.tables.values():  # Alembic does not compare primary keys.
-        assert stored[None, table.name]["constrained_columns"] == table.primary_key.columns.keys()
+    metadata.create_all(empty_db.engine)
+    modelled = described(empty_db)
+    metadata.drop_all(empty_db.engine)
+    migrate(empty_db)
+    assert described(empty_db) == modelled
+    assert modelled.keys() == metadata.tables.keys()
 
 
 def test_every_migration_keeps_the_data_that_was_there(empty_db):

@@ -149,13 +149,13 @@ def _gist(ctx: Context, repository: InstalledRepository, command: Command) -> Ou
     if _is_hidden(ctx, repository, command.sender_id):
         return Outcome(False, replies.YOU_ARE_HIDDEN)
     with ctx.db.write() as connection:
-        wishes.record(connection, repository.owner_id, command.sender, gist=True)
+        wishes.record(connection, repository.owner_id, command.sender_id, gist=True)
     return wanted.profile_gist(repository.installation_id, command.sender_id)
 
 
 def _subscribe(ctx: Context, repository: InstalledRepository, command: Command) -> Outcome:
     with ctx.db.write() as connection:
-        wishes.subscribe(connection, repository.owner_id, command.sender, repository.id)
+        wishes.subscribe(connection, repository.owner_id, command.sender_id, repository.id)
     return Outcome(True)
 
 
@@ -165,7 +165,7 @@ def _wish(
     installation_id, sender_id = repository.installation_id, command.sender_id
     with ctx.db.write() as connection:
         before = wishes.of(connection, repository.owner_id, sender_id)
-        wishes.record(connection, repository.owner_id, command.sender, **wish)
+        wishes.record(connection, repository.owner_id, sender_id, **wish)
         after = wishes.of(connection, repository.owner_id, sender_id)
         if (before.hidden, before.quality) != (after.hidden, after.quality):
             repositories.narrow_privacy(connection, installation_id)

@@ -1,9 +1,8 @@
-"""The App's credentials, people's sign-ins, and how far GitHub's records have been read."""
+"""The App's credentials, and people's sign-ins."""
 
-from sqlalchemy import BigInteger, Column, ForeignKey, Integer, Table, Text
+from sqlalchemy import BigInteger, Column, Double, ForeignKey, Integer, Table, Text
 
 from bot.store.tables.base import metadata
-from bot.store.tables.history import history_column
 
 # One row at most: its fixed key lets only the first registration in.
 registered_app = Table(
@@ -19,7 +18,7 @@ user_tokens = Table(
     Column("account_id", BigInteger, primary_key=True, autoincrement=False),
     Column("sealed", Text, nullable=False),
     Column("expires_at", BigInteger),
-    Column("refreshing_until", BigInteger, nullable=False),
+    Column("refreshing_until", Double, nullable=False),
 )
 
 sign_ins = Table(
@@ -48,13 +47,4 @@ readable_repositories = Table(
     Column("asked_about", Text, primary_key=True),  # a repository's id, or "all"
     Column("repository_ids", Text, nullable=False),
     Column("checked_at", BigInteger, nullable=False),
-)
-
-backfills = Table(
-    "backfills",
-    metadata,
-    history_column(primary_key=True),
-    Column("cursor", Text),
-    Column("newest", BigInteger),
-    Column("logins_checked_at", BigInteger),
 )

@@ -39,7 +39,6 @@ histories = Table(
     # Random tokens that caches are keyed by: one for any change, one for who is who.
     Column("revision", Text, nullable=False),
     Column("people_revision", Text, nullable=False),
-    Column("pulls_watermark", BigInteger),
 )
 
 # Each distinct combination of an author and the people that a message names. Credit is worked
@@ -156,7 +155,6 @@ reviews = Table(
     Column("id", BigInteger, primary_key=True, autoincrement=False),
     Column("pull", Integer, nullable=False),
     Column("reviewer_id", BigInteger, nullable=False),
-    Column("state", Text, nullable=False),
     Column("submitted_at", BigInteger, nullable=False),
     Index(None, "history_id", "pull"),
     Index(None, "history_id", "reviewer_id"),

@@ -1,6 +1,6 @@
 """Where the App is installed, what people asked of it, and what it has posted."""
 
-from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Integer, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Integer, Table, Text
 
 from bot.store.tables.base import metadata
 
@@ -62,7 +62,6 @@ wishes = Table(
     metadata,
     Column("owner_id", BigInteger, primary_key=True),
     Column("account_id", BigInteger, primary_key=True),
-    Column("login", Text, nullable=False),
     Column("hidden", Boolean, nullable=False),
     Column("quality", Boolean, nullable=False),
     Column("gist", Boolean, nullable=False),
@@ -75,8 +74,8 @@ outputs = Table(
     metadata,
     Column("key", Text, primary_key=True),
     Column("kind", Text, nullable=False),
-    Column("installation_id", BigInteger, nullable=False, index=True),
-    Column("repository_id", BigInteger, index=True),
+    Column("installation_id", BigInteger, nullable=False),
+    Column("repository_id", BigInteger),
     Column("thread", BigInteger),
     Column("month", Text),
     Column("account_id", BigInteger, index=True),
@@ -94,6 +93,7 @@ outputs = Table(
     Column("state", Text, nullable=False),
     Column("remote_id", Text),
     Column("holder_id", BigInteger),
+    Column("moving", Boolean, nullable=False),
     Column("url", Text),
     Column("digest", Text),
     Column("intent_at", BigInteger),
@@ -101,6 +101,9 @@ outputs = Table(
     Column("measuring", Boolean, nullable=False),
     Column("rehearsed", Boolean, nullable=False),
     Column("problem", Text),
+    # A push looks for this month's profiles and for summaries, among all that was ever posted.
+    Index(None, "installation_id", "kind", "asked_at"),
+    Index(None, "repository_id", "kind"),
 )
 
 draws = Table(

@@ -1,18 +1,17 @@
 """What the dear quality work found. All of it can be measured again from git."""
 
-from sqlalchemy import BigInteger, Column, ForeignKey, LargeBinary, String, Table
+from sqlalchemy import Column, LargeBinary, Table, Text
 
 from bot.store.tables.base import metadata
+from bot.store.tables.history import history_column
 
 quality_measures = Table(
     "quality_measures",
     metadata,
-    Column(
-        "history_id", BigInteger, ForeignKey("histories.id", ondelete="CASCADE"), primary_key=True
-    ),
-    Column("measure", String(16), primary_key=True),
-    Column("subject", String(128), primary_key=True),  # the id of a commit or of a blob
-    Column("version", String(64), nullable=False),
+    history_column(primary_key=True),
+    Column("measure", Text, primary_key=True),
+    Column("subject", Text, primary_key=True),  # the id of a commit or of a blob
+    Column("version", Text, nullable=False),
     Column("result", LargeBinary, nullable=False),
 )
 
@@ -20,12 +19,6 @@ quality_measures = Table(
 quality_stamps = Table(
     "quality_stamps",
     metadata,
-    Column(
-        "history_id",
-        BigInteger,
-        ForeignKey("histories.id", ondelete="CASCADE"),
-        primary_key=True,
-        autoincrement=False,
-    ),
-    Column("stamp", String(32), nullable=False),
+    history_column(primary_key=True),
+    Column("stamp", Text, nullable=False),
 )

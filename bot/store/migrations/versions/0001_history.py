@@ -32,7 +32,6 @@ def upgrade() -> None:
         sa.Column("rules", sa.LargeBinary),
         sa.Column("revision", sa.Text, nullable=False),
         sa.Column("people_revision", sa.Text, nullable=False),
-        sa.Column("pulls_watermark", sa.BigInteger),
     )
     _create_commits()
     _create_github_facts()
@@ -143,8 +142,16 @@ def _create_github_facts() -> None:
         sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
         sa.Column("pull", sa.Integer, nullable=False),
         sa.Column("reviewer_id", sa.BigInteger, nullable=False),
-        sa.Column("state", sa.Text, nullable=False),
         sa.Column("submitted_at", sa.BigInteger, nullable=False),
     )
     for column in ("pull", "reviewer_id", "submitted_at"):
         _index("reviews", column)
+    op.create_table(
+        "enrichment_positions",
+        _history_id(),
+        sa.Column("watermark", sa.BigInteger, nullable=False),
+        sa.Column("cursor", sa.Text),
+        sa.Column("next_watermark", sa.BigInteger),
+        sa.Column("graphql_failing_since", sa.BigInteger),
+        sa.Column("logins_checked_at", sa.BigInteger),
+    )

@@ -1,4 +1,4 @@
-"""The App's credentials, sign-ins and backfill positions."""
+"""The App's credentials, and people's sign-ins."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -18,7 +18,7 @@ def upgrade() -> None:
         sa.Column("account_id", sa.BigInteger, primary_key=True, autoincrement=False),
         sa.Column("sealed", sa.Text, nullable=False),
         sa.Column("expires_at", sa.BigInteger),
-        sa.Column("refreshing_until", sa.BigInteger, nullable=False),
+        sa.Column("refreshing_until", sa.Double, nullable=False),
     )
     op.create_table(
         "sign_ins",
@@ -33,19 +33,6 @@ def upgrade() -> None:
         sa.Column("asked_about", sa.Text, primary_key=True),
         sa.Column("repository_ids", sa.Text, nullable=False),
         sa.Column("checked_at", sa.BigInteger, nullable=False),
-    )
-    op.create_table(
-        "backfills",
-        sa.Column(
-            "history_id",
-            sa.BigInteger,
-            sa.ForeignKey("histories.id", ondelete="CASCADE"),
-            primary_key=True,
-            autoincrement=False,
-        ),
-        sa.Column("cursor", sa.Text),
-        sa.Column("newest", sa.BigInteger),
-        sa.Column("logins_checked_at", sa.BigInteger),
     )
 
 

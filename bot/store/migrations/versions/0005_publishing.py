@@ -75,6 +75,7 @@ def upgrade() -> None:
         sa.Column("state", sa.Text(), nullable=False),
         sa.Column("remote_id", sa.Text(), nullable=True),
         sa.Column("holder_id", sa.BigInteger(), nullable=True),
+        sa.Column("moving", sa.Boolean(), nullable=False),
         sa.Column("url", sa.Text(), nullable=True),
         sa.Column("digest", sa.Text(), nullable=True),
         sa.Column("intent_at", sa.BigInteger(), nullable=True),
@@ -87,14 +88,15 @@ def upgrade() -> None:
     op.create_index(op.f("ix_outputs_about"), "outputs", ["about"], unique=False)
     op.create_index(op.f("ix_outputs_account_id"), "outputs", ["account_id"], unique=False)
     op.create_index(
-        op.f("ix_outputs_installation_id"), "outputs", ["installation_id"], unique=False
+        "ix_outputs_installation_id_kind_asked_at",
+        "outputs",
+        ["installation_id", "kind", "asked_at"],
     )
-    op.create_index(op.f("ix_outputs_repository_id"), "outputs", ["repository_id"], unique=False)
+    op.create_index("ix_outputs_repository_id_kind", "outputs", ["repository_id", "kind"])
     op.create_table(
         "wishes",
         sa.Column("owner_id", sa.BigInteger(), nullable=False),
         sa.Column("account_id", sa.BigInteger(), nullable=False),
-        sa.Column("login", sa.Text(), nullable=False),
         sa.Column("hidden", sa.Boolean(), nullable=False),
         sa.Column("quality", sa.Boolean(), nullable=False),
         sa.Column("gist", sa.Boolean(), nullable=False),
