@@ -3,8 +3,8 @@
     python -m benchmarks.pages CLONE [--requests N] [--data-dir FOLDER]
 
 The clone is stored as a public, installed repository on SQLite, with that person's quality metrics
-measured and shown. The first view of each page follows a change to the history,
-so it builds what later views read from the cache. FOLDER keeps the database.
+measured and shown. The first view of each page follows a change to the history. What a worker
+builds is built once beforehand, and timed apart. FOLDER keeps the database.
 """
 
 import argparse
@@ -29,11 +29,14 @@ from bot.indexing.stages import fill
 from bot.indexing.sync import sync_history
 from bot.indexing.views import load_summary
 from bot.settings import Settings
-from bot.store import histories, repositories, wishes
+from bot.store import caches, histories, repositories, wishes
 from bot.store.database import Database
+from bot.store.jobs import Queue, cancel
 from bot.store.migrate import migrate
 from bot.store.repositories import Installation, InstalledRepository
 from bot.web.app import create_app
+from workers.pages import build_page
+from workers.run import Runner
 
 REPOSITORY = InstalledRepository(1, 1, 1, "bench/clone", private=False, synced_at=1, complete=True)
 TARGET_MS = 100
@@ -83,6 +86,9 @@ def store(db: Database, settings: Settings, clone: str) -> Person:
 
 
 def time_pages(db: Database, settings: Settings, person: Person, count: int) -> None:
+    with db.write() as connection:
+        caches.drop_drawing_on(connection, REPOSITORY.id)
+        cancel(connection, repository_id=REPOSITORY.id)
     server = create_server(create_app(settings, db), host="127.0.0.1", port=0)
     threading.Thread(target=server.run, daemon=True).start()
     base = f"http://127.0.0.1:{server.effective_port}"
@@ -102,15 +108,28 @@ def time_pages(db: Database, settings: Settings, person: Person, count: int) -> 
             raise SystemExit(f"{url} answered {response.status_code}.")
         return elapsed, response.text
 
+    month = open_ledger(db, REPOSITORY, settings.github_web_url).months()[-2:][0]
+    runner = Runner(settings, db, {"page": build_page})
+    for url in (repository, f"{repository}?format=json"):
+        with db.write() as connection:
+            histories.revise(connection, REPOSITORY.id)
+        if visitor.get(url, timeout=600).status_code == 202:
+            started = time.perf_counter()
+            runner.run_next(Queue.BACKFILL)
+            print(
+                f"A worker built {url.removeprefix(base)} in {time.perf_counter() - started:.1f} s."
+            )
     print(f"Quality metrics are {'shown' if 'Correctness' in view(profile)[1] else 'not shown'}.")
     print(f"Milliseconds over {count} requests. Profile and card aim at a p95 of {TARGET_MS}.")
     header = ("first", "median", "p95", "CPU", "queries", "KiB")
     print(f"{'':12}", *(f"{title:>8}" for title in header))
     for name, url in {
+        "repository": repository,
+        "its JSON": f"{repository}?format=json",
+        "a month": f"{repository}?month={month}",
         "profile": profile,
         "card": f"{profile}/card.svg",
         "commits": f"{profile}/commits",
-        "repository": repository,
         "health check": f"{base}/healthz",
     }.items():
         with db.write() as connection:

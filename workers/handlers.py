@@ -1,6 +1,6 @@
 """Which function does each kind of job, and which jobs the clock owes."""
 
-from workers import backfill, events, lifecycle, sync
+from workers import backfill, events, lifecycle, pages, sync
 from workers.commands import answers, inbox
 from workers.context import Handler
 from workers.publishing import calendar, monthly, publish, refresh
@@ -14,6 +14,7 @@ HANDLERS: dict[str, Handler] = {
     "backfill": lifecycle.while_installed(backfill.read_diffs),
     "enrich": lifecycle.while_installed(backfill.read_pulls),
     "quality": lifecycle.while_installed(backfill.measure_quality),
+    "page": pages.build_page,
     "command": lifecycle.while_installed(inbox.run_command),
     "reaction": answers.react,
     "publish": lifecycle.while_installed(publish.publish),

@@ -1,11 +1,13 @@
 """The jobs that keep repositories and their outputs current. `workers.handlers` runs them."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from msgspec import to_builtins
-from sqlalchemy import Connection
 
 from bot.analysis.period import ALL_TIME, Period
 from bot.store.commands import Command
-from bot.store.jobs import Job, Queue, is_owed, owe
+from bot.store.jobs import Job, Queue
 
 
 def installation_job(installation_id: int, queue: Queue = Queue.EVENTS) -> Job:
@@ -69,13 +71,16 @@ def quality_job(repository_id: int, slug: str, period: Period = ALL_TIME) -> Job
     )
 
 
-def ask_for_quality(
-    connection: Connection, repository_id: int, slug: str, period: Period = ALL_TIME
-) -> None:
-    """For a page, which asks on every view: a job that is running need not run once more."""
-    job = quality_job(repository_id, slug, period)
-    if not is_owed(connection, job.kind, job.key):
-        owe(connection, job)
+def page_job(repository_id: int, slot: str, view: Mapping[str, Any]) -> Job:
+    """The lock keeps one repository's visitors from taking every thread of the queue."""
+    return Job(
+        "page",
+        f"{repository_id}:{slot}",
+        view,
+        queue=Queue.BACKFILL,
+        lock=f"page:{repository_id}",
+        repository_id=repository_id,
+    )
 
 
 def _of_repository(kind: str, repository_id: int, queue: Queue, lock: str | None = None) -> Job:

@@ -12,6 +12,7 @@ from bot.indexing.views import load_summary
 from bot.profile.model import Contributor, Summary
 from bot.render.markdown.escape import escape
 from bot.service.credentials import app_credentials
+from bot.service.summary_views import Format
 from bot.store import repositories
 from bot.web import reports
 from bot.web.headers import revalidated
@@ -75,7 +76,7 @@ def _view(clone: LocalClone) -> CloneView:
     return CloneView(Place(clone), summary, people)
 
 
-def _listing(places: Sequence[Place], wanted: reports.Format) -> Response:
+def _listing(places: Sequence[Place], wanted: Format) -> Response:
     if wanted == "html":
         raise InputError("The index has no file to download. Choose md or json.")
     if wanted == "md":

@@ -24,7 +24,7 @@ from bot.render.pages.card import profile_card
 from bot.render.pages.context import profile_context
 from bot.render.pages.files import profile_file
 from bot.render.pages.selections import Selection, selections
-from bot.store.work import ask_for_quality
+from bot.store.work import quality_job
 from bot.web import reports
 from bot.web.paging import requested_page
 from bot.web.places import Place, find_place, installed_path, with_query
@@ -137,10 +137,8 @@ def _have_measured(place: Place, sources: Sequence[Source], period: Period) -> N
     if isinstance(place.origin, LocalClone):
         place.origin.ask_for_quality(sources[0][1].slug, period)
         return
-    with state().db.write() as connection:
-        for ledger, person in sources:
-            ask_for_quality(connection, ledger.history_id, person.slug, period)
-    state().wake()
+    for ledger, person in sources:
+        state().owe_once(quality_job(ledger.history_id, person.slug, period))
 
 
 def _page(place: Place, sources: Sequence[Source], profile: Profile) -> Response:

@@ -2,7 +2,7 @@
 
 import re
 from datetime import date
-from typing import Literal, get_args
+from typing import get_args
 
 from flask import Response, make_response, render_template, request
 from msgspec import Struct
@@ -15,12 +15,12 @@ from bot.indexing.narrator.endpoint import Endpoint
 from bot.profile.sanitize import public
 from bot.render.pages.card import waiting_card
 from bot.service.credentials import public_url
+from bot.service.summary_views import Format
 from bot.web.headers import CARD_POLICY, revalidated
 from bot.web.places import Place, with_query
 from bot.web.sessions import origin
 from bot.web.state import state
 
-Format = Literal["html", "md", "json"]
 REFRESH_SECONDS = "3"
 _MEDIA_TYPES = {"html": "text/html", "md": "text/markdown", "json": "application/json"}
 

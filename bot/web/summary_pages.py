@@ -1,26 +1,22 @@
 """A repository's page, over all time or over one month, and its card."""
 
-import threading
 import unicodedata
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
 from flask import Blueprint, Response, request
 
-from bot import clock
 from bot.analysis.changes import Person
-from bot.analysis.period import ALL_TIME, Period
+from bot.analysis.period import day_of, month_of
 from bot.indexing.ledger import Ledger
 from bot.indexing.local_clones import LocalClone
-from bot.indexing.narrator.narrate import narrate_summary
-from bot.indexing.views import cached_view, load_summary
 from bot.profile.model import Contributor, Summary
 from bot.profile.sanitize import public
-from bot.render.json_output import summary_json
-from bot.render.markdown.summary import summary_document
 from bot.render.pages.card import summary_card
 from bot.render.pages.context import summary_context
-from bot.render.pages.files import summary_file
+from bot.render.pages.summary_page import SummaryPage
+from bot.service import summary_copies
+from bot.service.summary_views import Content, View, build_view
+from bot.store import timeline
 from bot.store.outputs import posted_summaries
 from bot.web import reports
 from bot.web.paging import requested_page
@@ -28,35 +24,30 @@ from bot.web.places import Place, find_place, with_query
 from bot.web.state import state
 
 CONTRIBUTORS_A_PAGE = 25
-PATIENCE_SECONDS = 2
-_DOCUMENTS = {"html": summary_file, "md": summary_document, "json": summary_json}
 
 blueprint = Blueprint("summary", __name__)
-# Years of a large repository take seconds to sum up. One at a time leaves threads for webhooks,
-# and lets a second visitor find in the cache what the first had built.
-_long_summaries = threading.Lock()
 
 
 @blueprint.get("/", strict_slashes=False)
 def summary_page(name: str, owner: str | None = None) -> Response:
     place = find_place(owner, name)
-    period, wanted = reports.requested_period(), reports.requested_format()
+    view = View(reports.requested_period(), reports.requested_format())
     ledger = place.open_ledger()
-    summary = _summary(place, ledger, period) if ledger else None
-    if ledger is None or summary is None:
-        return reports.still_reading(place)
-    if wanted is None:
-        return _page(place, ledger, summary)
-    text = _DOCUMENTS[wanted](summary)
-    return reports.document_response(place, text, wanted, f"{place.name} {period.month or ''}")
+    content, is_behind = _content(place, ledger, view)
+    if ledger and isinstance(content, SummaryPage):
+        return _page(place, ledger, content, is_behind)
+    if view.format and isinstance(content, str):
+        filename = f"{place.name} {view.period.month or ''}"
+        return reports.document_response(place, content, view.format, filename)
+    return reports.still_reading(place)
 
 
 @blueprint.get("/card.svg")
 def card(name: str, owner: str | None = None) -> Response:
-    place, period = find_place(owner, name), reports.requested_period()
-    ledger = place.open_ledger()
-    summary = _summary(place, ledger, period) if ledger else None
-    return reports.card_response(place, summary_card(summary) if summary else None)
+    place = find_place(owner, name)
+    content, _ = _content(place, place.open_ledger(), View(reports.requested_period()))
+    svg = summary_card(content.summary) if isinstance(content, SummaryPage) else None
+    return reports.card_response(place, svg)
 
 
 def recently_active(contributors: Sequence[Contributor]) -> list[Contributor]:
@@ -64,24 +55,32 @@ def recently_active(contributors: Sequence[Contributor]) -> list[Contributor]:
     return sorted(contributors, key=lambda entry: entry.last_month or "", reverse=True)
 
 
-def _summary(place: Place, ledger: Ledger, period: Period) -> Summary | None:
-    """None if the visitor has to wait for it."""
-    if not place.has_figures(ledger, None, period):
-        return None
-    if period.month:
-        summary = load_summary(ledger, period)
-    elif _long_summaries.acquire(timeout=PATIENCE_SECONDS):
-        try:
-            summary = load_summary(ledger, period)
-        finally:
-            _long_summaries.release()
-    else:
-        return None
-    narrator = reports.narrator()
-    return narrate_summary(summary, ledger, narrator, private=not place.is_public, ask=False)
+def _content(place: Place, ledger: Ledger | None, view: View) -> tuple[Content | None, bool]:
+    """None if the visitor has to wait for it, and whether it lacks the latest work."""
+    if ledger is None:
+        return None, False
+    # No worker can read a local clone's cache.
+    if not isinstance(place.origin, LocalClone) and summary_copies.is_long(ledger, view.period):
+        return _from_a_worker(ledger, view)
+    if not place.has_figures(ledger, None, view.period):
+        return None, False
+    return build_view(ledger, view, reports.narrator(), private=not place.is_public), False
 
 
-def _page(place: Place, ledger: Ledger, summary: Summary) -> Response:
+def _from_a_worker(ledger: Ledger, view: View) -> tuple[Content | None, bool]:
+    copy, job = summary_copies.find(ledger, view), summary_copies.job_for(ledger, view)
+    if copy and copy.is_current(ledger):
+        return copy.content, False
+    # A document cannot say that it is behind, so it may be so only briefly.
+    if copy is None or (view.format and not copy.seconds_to_rebuild):
+        state().owe(job)
+        return None, False
+    state().owe_once(job, delay=copy.seconds_to_rebuild)
+    return copy.content, True
+
+
+def _page(place: Place, ledger: Ledger, shown: SummaryPage, is_behind: bool) -> Response:
+    summary = shown.summary
     query = reports.period_query(summary.period)
     words, order = request.args.get("q", "").strip(), request.args.get("order")
     found = [entry for entry in summary.contributors if not words or _matches(entry.person, words)]
@@ -99,10 +98,11 @@ def _page(place: Place, ledger: Ledger, summary: Summary) -> Response:
     return reports.page_response(
         place,
         "summary.html",
-        **summary_context(summary),
+        **summary_context(shown),
         **_months_around(place, ledger, summary),
         tools=reports.tools(place, place.path, summary.period, place.name),
         is_private=not place.is_public,
+        is_behind=is_behind,
         problem=None if isinstance(place.origin, LocalClone) else place.origin.problem,
         contributors=page.entries,
         page=page,
@@ -118,23 +118,17 @@ def _page(place: Place, ledger: Ledger, summary: Summary) -> Response:
 
 
 def _months_around(place: Place, ledger: Ledger, summary: Summary) -> dict[str, object]:
-    """For a month, its neighbours and its post. For all time, the latest finished month."""
-    if month := summary.period.month:
-        months = cached_view([ledger], "months", ALL_TIME, list[str], ledger.months)
-        posted: dict[str, str] = {}
-        if not isinstance(place.origin, LocalClone):
-            with state().db.read() as connection:
-                posted = posted_summaries(connection, place.origin.id)
-        return {
-            "month_before": max((each for each in months if each < month), default=None),
-            "month_after": min((each for each in months if each > month), default=None),
-            "posted": posted.get(month),
-        }
-    now = datetime.fromtimestamp(clock.now(), UTC).astimezone(ledger.config.zone)
-    finished = [each.month for each in summary.months if each.month < f"{now:%Y-%m}"]
-    if summary.period != ALL_TIME or not finished or len(summary.months) == 1:
+    """For a month, its neighbours that have work, and its post."""
+    month, zone = summary.period.month, ledger.config.zone
+    if month is None:
         return {}
-    return {"latest": _summary(place, ledger, Period.of_month(finished[0]))}
+    span = summary.period.epoch_range(zone)
+    with ledger.db.read() as connection:
+        around = timeline.times_around(connection, ledger.history_id, span)
+        is_local = isinstance(place.origin, LocalClone)
+        posted = None if is_local else posted_summaries(connection, ledger.history_id).get(month)
+    before, after = (None if time is None else month_of(day_of(time, zone)) for time in around)
+    return {"month_before": before, "month_after": after, "posted": posted}
 
 
 def _matches(person: Person, words: str) -> bool:

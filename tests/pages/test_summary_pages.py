@@ -1,5 +1,4 @@
 import re
-from concurrent.futures import ThreadPoolExecutor
 
 from bot.web import summary_pages
 from tests.repos import Repo
@@ -54,22 +53,3 @@ def test_an_empty_repository_says_so(byline, github, visitor, tmp_path):
     byline.drain()
     assert "No commits or reviews yet" in visitor().page("/r/lumen/new.json").text
     visitor().get("/r/lumen/new.json/card.svg")
-
-
-def test_visitors_do_not_pile_up_behind_a_long_summary(install, visitor, monkeypatch):
-    install()
-    first, second = visitor(), visitor()
-    load = summary_pages.load_summary
-    monkeypatch.setattr(summary_pages, "PATIENCE_SECONDS", 0.01)
-    answers = []
-
-    def load_while_another_visits(ledger, period):
-        monkeypatch.setattr(summary_pages, "load_summary", load)
-        with ThreadPoolExecutor(1) as pool:
-            answers.extend(pool.map(second.client.get, [ENGINE, f"{ENGINE}?month=2025-01"]))
-        return load(ledger, period)
-
-    monkeypatch.setattr(summary_pages, "load_summary", load_while_another_visits)
-    first.get(ENGINE)
-    assert [answer.status_code for answer in answers] == [202, 200]
-    second.get(ENGINE)

@@ -8,6 +8,7 @@ from bot.profile.model import Month, Profile, Summary, Totals
 from bot.render.links import Links
 from bot.render.pages import charts
 from bot.render.pages.calendar_chart import calendar_years
+from bot.render.pages.summary_page import SummaryPage
 
 
 def profile_context(profile: Profile, today: date) -> dict[str, object]:
@@ -21,10 +22,12 @@ def profile_context(profile: Profile, today: date) -> dict[str, object]:
     }
 
 
-def summary_context(summary: Summary) -> dict[str, object]:
+def summary_context(shown: SummaryPage) -> dict[str, object]:
+    summary = shown.summary
     return {
         **_shared(summary),
         "summary": summary,
+        "shown": shown,
         "chart": charts.repository_chart(summary.months),
         "zones": [summary.timezone],
     }

@@ -7,6 +7,7 @@ from bot.profile.model import Profile, Summary
 from bot.render.pages.context import profile_context, summary_context
 from bot.render.pages.environment import render
 from bot.render.pages.selections import selections
+from bot.render.pages.summary_page import summary_page
 
 
 def profile_file(profile: Profile, today: date | None = None) -> str:
@@ -30,7 +31,7 @@ def profile_file(profile: Profile, today: date | None = None) -> str:
 def summary_file(summary: Summary) -> str:
     return render(
         "summary.html",
-        **summary_context(summary),
+        **summary_context(summary_page(summary, areas=30, items=40)),
         contributors=summary.contributors,
         person_url=lambda person, show=None: None,
         month_url=lambda month: None,

@@ -1,0 +1,46 @@
+"""A repository's summary as a visitor asks for it: as a page, or as a document."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from bot import clock
+from bot.analysis.period import ALL_TIME, Period, day_of, month_of
+from bot.indexing.ledger import Ledger
+from bot.indexing.narrator.endpoint import Endpoint
+from bot.indexing.narrator.narrate import narrate_summary
+from bot.indexing.views import load_summary
+from bot.profile.model import Summary
+from bot.render.json_output import summary_json
+from bot.render.markdown.summary import summary_document
+from bot.render.pages.files import summary_file
+from bot.render.pages.summary_page import SummaryPage, summary_page
+
+Format = Literal["html", "md", "json"]
+Content = SummaryPage | str
+
+_DOCUMENTS = {"html": summary_file, "md": summary_document, "json": summary_json}
+
+
+class View(Struct, frozen=True):
+    period: Period
+    format: Format | None = None  # None for the page, which the card is drawn from too
+
+
+def build_view(ledger: Ledger, view: View, narrator: Endpoint | None, *, private: bool) -> Content:
+    def load(period: Period) -> Summary:
+        summary = load_summary(ledger, period)
+        return narrate_summary(summary, ledger, narrator, private=private, ask=False)
+
+    summary = load(view.period)
+    if view.format:
+        return _DOCUMENTS[view.format](summary)
+    now = current_month(ledger)
+    finished = [each.month for each in summary.months if each.month < now]
+    if view.period == ALL_TIME and finished and len(summary.months) > 1:
+        return summary_page(summary, load(Period.of_month(finished[0])))
+    return summary_page(summary)
+
+
+def current_month(ledger: Ledger) -> str:
+    return month_of(day_of(int(clock.now()), ledger.config.zone))

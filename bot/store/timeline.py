@@ -1,0 +1,39 @@
+"""Questions about a history's extent, each answered from an index however long the history is."""
+
+from sqlalchemy import Connection, exists, func, select
+
+from bot.store.tables.history import commits
+
+Span = tuple[int | None, int | None]  # of author times; it holds its start but not its end
+
+
+def has_more_than(connection: Connection, history_id: int, span: Span, most: int) -> bool:
+    start, end = span
+    query = select(commits.c.authored_at).filter_by(history_id=history_id)
+    if start is not None:
+        query = query.where(commits.c.authored_at >= start)
+    if end is not None:
+        query = query.where(commits.c.authored_at < end)
+    return connection.scalar(query.offset(most).limit(1)) is not None
+
+
+def times_around(connection: Connection, history_id: int, span: Span) -> Span:
+    """The last author time before the span, and the first after it."""
+    (start, end), time, ours = span, commits.c.authored_at, commits.c.history_id == history_id
+    before = after = None
+    if start is not None:
+        before = connection.scalar(select(func.max(time)).where(ours, time < start))
+    if end is not None:
+        after = connection.scalar(select(func.min(time)).where(ours, time >= end))
+    return before, after
+
+
+def still_reaches(connection: Connection, history_id: int, tip: str) -> bool:
+    """True only if this earlier tip, and so all before it, is still in the history.
+
+    A merge is known by the commits that it landed, so one that landed none reads as gone.
+    """
+    ours = commits.c.history_id == history_id
+    found = exists().where(ours, commits.c.sha == tip)
+    landed = exists().where(ours, commits.c.merged_by == tip)
+    return bool(connection.scalar(select(found | landed)))
