@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql, sqlite
 
 SQLITE_BUSY_SECONDS = 60
-POSTGRES_CONNECT_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -41,11 +40,9 @@ class Database:
     def open(cls, url: str, *, durable: bool = True) -> Self:
         """`durable=False` suits a cache: a power cut may damage it, and it is then rebuilt."""
         if not url.startswith("sqlite"):
-            options = {"connect_timeout": POSTGRES_CONNECT_SECONDS}
-            engine = create_engine(
-                url, connect_args=options, pool_pre_ping=True, hide_parameters=True
-            )
-            return cls(engine, nullcontext())
+            from bot.store.postgresql import open_engine
+
+            return cls(open_engine(url), nullcontext())
         engine = create_engine(
             url,
             connect_args={"timeout": SQLITE_BUSY_SECONDS, "isolation_level": None},

@@ -13,6 +13,8 @@ from bot.store.tables.jobs import deliveries, jobs
 
 # Enterprise Server can repeat a delivery for seven days, and github.com for three.
 KEPT_SECONDS = 8 * 86_400
+# What is left of GitHub's ten seconds after a slow start of the connection.
+STORE_SECONDS = 3
 
 _SEEN: dict[str, Any] = {"guid": bindparam("delivery"), "received_at": bindparam("due_at")}
 _RECORD_ON_SQLITE = sqlite.insert(deliveries).values(_SEEN).on_conflict_do_nothing()
@@ -36,7 +38,10 @@ def accept(db: Database, job: Job) -> bool:
     """Commits a delivery and its job, whose key is the GUID. False if the delivery came before."""
     row = row_from_job(job) | {"delivery": job.key, "due_at": clock.now()}
     if db.engine.name == "postgresql":
-        with db.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+        with (
+            db.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection,
+            connection.connection.answering_within(STORE_SECONDS),
+        ):
             return connection.execute(_BOTH_ON_POSTGRESQL, row).first() is not None
     with db.write() as connection:
         seen = {"delivery": job.key, "due_at": row["due_at"]}

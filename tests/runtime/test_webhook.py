@@ -1,5 +1,6 @@
 import hmac
 import json
+from contextlib import ExitStack
 from urllib.parse import urlencode
 
 import pytest
@@ -7,7 +8,7 @@ from sqlalchemy import event, select
 
 from bot.service.intake import MAX_BODY_BYTES, MAX_DEPTH
 from bot.store.jobs import Queue
-from bot.store.tables.jobs import deliveries
+from bot.store.tables.jobs import deliveries, jobs
 from bot.web.app import create_app
 
 PUSH = {
@@ -133,6 +134,27 @@ def test_a_full_disk_is_a_503_and_the_delivery_is_taken_when_repeated(byline, po
     event.remove(byline.db.engine, "checkout", fill_disk)
     byline.db.close()
     assert post(large).status_code == 202
+
+
+@pytest.mark.parametrize("midway", [False, True])
+def test_a_frozen_database_is_a_503_and_the_delivery_is_taken_once(
+    byline, post, postgres_server, postgres_db, midway
+):
+    client = create_app(byline.settings, postgres_db).test_client()
+    assert post(guid="opens-a-connection", client=client).status_code == 202
+    with ExitStack() as outage:
+
+        def freeze(*_):
+            outage.enter_context(postgres_server.frozen())
+
+        if midway:
+            event.listen(postgres_db.engine, "before_cursor_execute", freeze, once=True)
+        else:
+            freeze()
+        assert post(client=client).status_code == 503
+    assert post(client=client).status_code in (200, 202)  # The first may have gone through late.
+    with postgres_db.read() as connection:
+        assert sorted(connection.scalars(select(jobs.c.key))) == ["d-1", "opens-a-connection"]
 
 
 def test_without_an_app_nothing_is_acknowledged(settings, db, post):
