@@ -28,6 +28,8 @@ PULLS_PER_PAGE = 50
 PULLS_PER_SMALL_PAGE = 10
 # Through REST each pull request costs up to two calls more, so pages are saved sooner.
 PULLS_PER_REST_PAGE = 20
+# A first pass through REST can take hours of the rate limit, so a short outage is waited out.
+GRAPHQL_PATIENCE_SECONDS = 300
 LOGINS_LAST_SECONDS = 86_400
 
 _GRAPHQL, _REST = "graphql:", "rest:"
@@ -130,7 +132,8 @@ def _read_pulls(db: Database, repository: RepositoryClient, full_name: str) -> I
     position = _position(db, repository)
     watermark = position.watermark
     while True:
-        page = _page(repository, full_name, position.cursor, watermark)
+        page = _page(db, repository, full_name, position)
+        position = replace(position, graphql_failing_since=None)
         fresh = tuple(pull for pull in page.pulls if pull.updated_at >= watermark)
         changed = _record(db, repository, fresh)
         newest = position.next_watermark or max(
@@ -147,23 +150,30 @@ def _read_pulls(db: Database, repository: RepositoryClient, full_name: str) -> I
 
 
 def _page(
-    repository: RepositoryClient, full_name: str, cursor: str | None, watermark: int
+    db: Database, repository: RepositoryClient, full_name: str, position: Position
 ) -> PullPage:
     """A cursor starts with the name of the API that it belongs to."""
+    cursor, watermark = position.cursor, position.watermark
     if cursor and cursor.startswith(_REST):
         return _rest_page(repository, int(cursor.removeprefix(_REST)), watermark)
-    after = cursor.removeprefix(_GRAPHQL) if cursor else None
+    try:
+        return _graphql_page(repository, full_name, cursor and cursor.removeprefix(_GRAPHQL))
+    except GraphQLUnavailableError:
+        pass
+    except TransientError:
+        now = int(clock.now())
+        since = position.graphql_failing_since or now
+        if not watermark and now - since < GRAPHQL_PATIENCE_SECONDS:
+            _save_position(db, repository, replace(position, graphql_failing_since=since))
+            raise
+    return _rest_page(repository, 1, watermark)
+
+
+def _graphql_page(repository: RepositoryClient, full_name: str, after: str | None) -> PullPage:
     try:
         page = graphql.pulls(repository, full_name, after, PULLS_PER_PAGE)
-    except GraphQLUnavailableError:
-        return _rest_page(repository, 1, watermark)
     except TransientError:
-        try:
-            page = graphql.pulls(repository, full_name, after, PULLS_PER_SMALL_PAGE)
-        except TransientError:
-            if not watermark:
-                raise  # Reading them all through REST could take hours of the rate limit.
-            return _rest_page(repository, 1, watermark)
+        page = graphql.pulls(repository, full_name, after, PULLS_PER_SMALL_PAGE)
     return replace(page, cursor=page.cursor and _GRAPHQL + page.cursor)
 
 
@@ -199,7 +209,7 @@ def _follow_renames(db: Database, repository: RepositoryClient) -> Iterator[Enri
         with db.read() as connection:
             known = logins.accounts(connection, repository.id).values()
         # Without GraphQL it would be a call each; logins then follow as addresses are asked again.
-        with suppress(GraphQLUnavailableError):
+        with suppress(GraphQLUnavailableError, TransientError):
             renamed = list(_renamed(repository, [each for each in known if not each.is_bot]))
     changed = enrichment.record_logins(db, repository.id, renamed)
     _save_position(db, repository, replace(position, logins_checked_at=now))

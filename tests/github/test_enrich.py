@@ -12,7 +12,7 @@ from bot.indexing.stages import fill
 from bot.indexing.sync import sync_history
 from bot.store import logins, pulls
 from tests.repos import ANN, JO, MIRA, Repo
-from workers.enrich import enrich, resolve_addresses
+from workers.enrich import GRAPHQL_PATIENCE_SECONDS, enrich, resolve_addresses
 
 DAY = 86_400
 either_api = pytest.mark.parametrize("has_graphql", [True, False], ids=["graphql", "rest"])
@@ -194,6 +194,36 @@ def test_a_page_that_times_out_is_asked_for_again_smaller(github, project):
     github.faults.next("502")
     assert project.enrich().finished
     assert [call.json["variables"]["size"] for call in github.api_calls[-2:]] == [50, 10]
+
+
+def test_a_first_backfill_waits_for_graphql_only_so_long(github, project):
+    project.open_pulls(3)
+    github.faults.next("502", path="/graphql$", times=1000)
+    for _ in range(2):
+        with pytest.raises(TransientError):
+            project.enrich()
+        github.advance(GRAPHQL_PATIENCE_SECONDS / 2 + 1)
+    assert project.enrich().finished
+    assert len(project.titles()) == 3
+
+
+def test_each_outage_of_graphql_is_waited_for_afresh(github, project):
+    github.largest_page = 1
+    project.open_pulls(3)
+    for _ in range(2):
+        github.faults.next("502", path="/graphql$", times=2)
+        with pytest.raises(TransientError):
+            project.enrich()
+        project.enrich(should_stop=lambda: True)
+        github.advance(GRAPHQL_PATIENCE_SECONDS + 1)
+
+
+def test_the_daily_look_at_logins_does_without_graphql(github, project):
+    project.open_pulls(1)
+    project.enrich()
+    github.advance(DAY + 1)
+    github.faults.next("502", path="/graphql$", times=1000)
+    assert project.enrich().finished
 
 
 @pytest.mark.parametrize(
