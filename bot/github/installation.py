@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from bot.analysis.facts import Account
 from bot.github import payloads, transport
-from bot.github.errors import RateLimitedError, RefusedError, TransientError
+from bot.github.errors import RateLimitedError, Refusal, RefusedError, TransientError
 from bot.github.replies import Reply
 from bot.github.repository import RepositoryClient
 from bot.github.values import Quota, RepositoryInfo
@@ -85,13 +85,15 @@ class InstallationClient:
 
     def _send_with_token(self, request: Callable[..., Reply]) -> Reply:
         rejected = None
-        # A 401 means that nothing was done, so even a write may go again with a new token.
+        # A refusal means that nothing was done, so even a write may go again with a new token.
         for _ in range(2):
             token = self.app.token(self.id, unlike=rejected)
             try:
                 return request(authorization=f"Bearer {token}", on_reply=self._note_quota)
             except RefusedError as error:
-                if error.status != 401:
+                # A token keeps the permissions that it was made with, whatever is granted since.
+                may_be_outdated = error.reason is Refusal.NOT_ACCESSIBLE and not rejected
+                if not (error.status == 401 or may_be_outdated):
                     raise
                 rejected = token
         raise TransientError("GitHub turned down a token that it had just made.", status=401)

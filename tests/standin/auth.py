@@ -21,6 +21,7 @@ class Token:
     installation: object = None
     user: object = None
     refreshes: "Token | None" = None
+    permissions: dict | None = None  # an installation's, as they were when this was made
 
 
 def issue(github, kind, **holder):
@@ -121,7 +122,8 @@ def require_write(request, repository, permission):
         raise ApiError(401, "Requires authentication")
     installation = request.token.installation
     installed = installation and repository in installation.repositories
-    if not installed or installation.permissions.get(permission) != "write":
+    granted = (installation.permissions, request.token.permissions) if installed else ({},)
+    if any(each.get(permission) != "write" for each in granted):
         raise not_accessible(f"{permission}=write")
     if repository.archived:
         raise ApiError(403, "Repository was archived so is read-only.")

@@ -43,9 +43,11 @@ def mint_token(github, request, id):
     installation = _installation(github, request, id)
     if installation.suspended_at:
         raise ApiError(403, "This installation has been suspended")
-    token = auth.issue(github, "ghs", installation=installation)
+    token = auth.issue(
+        github, "ghs", installation=installation, permissions=dict(installation.permissions)
+    )
     data = {"token": token.value, "expires_at": iso(token.expires_at)}
-    return Response(201, {**data, "permissions": installation.permissions})
+    return Response(201, {**data, "permissions": token.permissions})
 
 
 def list_repositories(github, request):
