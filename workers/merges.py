@@ -14,7 +14,7 @@ from bot.store.outputs import Kind, Output, State
 from bot.store.repositories import InstalledRepository
 from workers.context import Context
 from workers.publishing import wanted
-from workers.publishing.calendar import month_of
+from workers.publishing.calendar import month_at
 
 # As long as GitHub can deliver an event again. Later than this, a comment would only puzzle.
 RECENT_SECONDS = 3 * 86_400
@@ -57,11 +57,14 @@ def ask_for_profiles(
             merges.mark_decided(connection, merge)
             if not person or person.is_hidden:
                 continue
+            comment = None
             if ledger.config.publish != "gist":
-                _ask_for_comment(connection, repository, ledger, merge, person)
+                comment = _ask_for_comment(connection, repository, ledger, merge, person)
             if ledger.config.publish != "comment" and person.account_id and not repository.private:
+                if ledger.config.publish == "gist":
+                    comment = _ask_for_link(connection, repository, merge, person.account_id)
                 gist = wanted.profile_gist(repository.installation_id, person.account_id)
-                _ask_unless_deleted(connection, gist)
+                _ask_for_gist(connection, gist, linked_from=comment)
 
 
 def _whose(ledger: Ledger, merge: Merge) -> Person | None:
@@ -81,8 +84,8 @@ def _ask_for_comment(
     ledger: Ledger,
     merge: Merge,
     person: Person,
-) -> None:
-    month = month_of(merge.merged_at, ledger)
+) -> Output | None:
+    month = month_at(merge.merged_at, ledger)
     # Keyed as `/profile` would key it, also where the author's address is not linked yet.
     author = ledger.people.by_account(merge.author_id or 0)
     account_id = person.account_id or (
@@ -97,9 +100,30 @@ def _ask_for_comment(
         merge_month=month,
         **whose,
     ):
-        return
+        return None
     _ask_unless_deleted(connection, structs.replace(comment, compact=True))
     outputs.record(connection, comment.key, merge_month=month)
+    return comment
+
+
+def _ask_for_link(
+    connection: Connection, repository: InstalledRepository, merge: Merge, account_id: int
+) -> Output:
+    """A secret gist is listed nowhere, so one comment has to lead to it."""
+    link = wanted.gist_link(repository, merge.number, account_id)
+    known = outputs.get(connection, link.key)
+    if known is None or (known.state is State.UNPOSTED and not known.is_asked):
+        outputs.ask(connection, link, "thread")
+    else:
+        outputs.touch(connection, [known])
+    return link
+
+
+def _ask_for_gist(connection: Connection, gist: Output, linked_from: Output | None) -> None:
+    _ask_unless_deleted(connection, gist)
+    if linked_from:
+        url = (outputs.get(connection, gist.key) or gist).url
+        outputs.record(connection, linked_from.key, about=gist.key, text=url)
 
 
 def _ask_unless_deleted(connection: Connection, output: Output) -> None:

@@ -20,6 +20,7 @@ from bot.store.tables.publishing import outputs
 class Kind(StrEnum):
     PROFILE = "profile"
     PROFILE_GIST = "profile-gist"
+    GIST_LINK = "gist-link"  # in place of a profile comment, once for each repository and person
     SUMMARY = "summary"  # in the thread where someone asked for it
     MONTHLY = "monthly"  # on the standing issue
     MONTHLY_GIST = "monthly-gist"
@@ -51,8 +52,8 @@ class Output(Struct, frozen=True):
     slug: str | None = None  # of a person with no known account
     compact: bool = False
     merge_month: str | None = None  # the month of the merge that it was posted for
-    text: str | None = None  # a reply's words, a settings error, or the logins mentioned
-    about: str | None = None  # the gist that a reply reports on
+    text: str | None = None  # a reply, a settings error, the logins mentioned, or a gist's address
+    about: str | None = None  # the gist that it reports on or links to
     asked_at: int = 0
     asked_order: int = 0  # among one account's outputs
     asks: int = 1
@@ -152,9 +153,9 @@ def leave(connection: Connection, repository_id: int) -> None:
     """
     there = (outputs.c.repository_id == repository_id) & outputs.c.kind.not_in(GISTS)
     is_posted = outputs.c.state.not_in((State.UNPOSTED, State.DELETED))
-    names_people = outputs.c.kind.in_((Kind.PROFILE, Kind.SUMMARY, Kind.MONTHLY))
+    names_people = outputs.c.kind.in_((Kind.PROFILE, Kind.GIST_LINK, Kind.SUMMARY, Kind.MONTHLY))
     connection.execute(delete(outputs).where(there, ~(is_posted & names_people)))
-    words = dict.fromkeys(("text", "url", "digest", "problem"))
+    words = dict.fromkeys(("text", "about", "url", "digest", "problem"))
     connection.execute(update(outputs).where(there).values(installation_id=LEFT, **words))
     for key in connection.scalars(select(outputs.c.key).where(there)).all():
         unnamed = {

@@ -65,9 +65,112 @@ def test_a_gist_moves_to_its_person_only_when_they_ask(scene, engine):
     scene.sign_in(scene.mira)
     engine.configure("publish: gist\n")
     merged = engine.merge(scene.mira, "Add themes")
-    assert (only(scene.gists).owner, merged.bot_comments) == (operator, [])
+    assert only(scene.gists).owner is operator
     scene.say(merged, scene.mira, "/profile gist")
     assert only(scene.gists).owner is scene.mira
+    assert all(only(scene.gists).id in comment.body for comment in merged.bot_comments)
+
+
+@pytest.fixture
+def moving(scene, engine):
+    """The thread in which Mira got a gist of the operator's. She has signed in since."""
+    scene.give_gist_token()
+    pull = engine.ask(scene.mira, "/profile gist")
+    scene.sign_in(scene.mira)
+    return pull
+
+
+def test_a_gist_that_moves_is_deleted_only_once_the_new_one_exists(scene, moving):
+    old = only(scene.gists)
+    scene.github.faults.next("502", method="POST", path="/gists$", times=1000)
+    moving.comment(scene.mira, "/profile gist")
+    scene.run(allow_failures=True)
+    assert only(scene.gists) is old
+
+    scene.github.faults.clear()
+    scene.github.faults.next("lost_reply", method="POST", path="/gists$")
+    scene.github.faults.next("502", method="DELETE")
+    for _ in range(3):
+        scene.wait(1000, allow_failures=True)
+    assert only(scene.gists).owner is scene.mira
+    assert only(scene.gists).id in only(moving.bot_comments).body
+
+
+def test_a_gist_that_cannot_move_keeps_its_link_and_can_still_be_taken_back(scene, moving):
+    old = only(scene.gists)
+    scene.github.faults.next("403", method="POST", path="/gists$")
+    scene.say(moving, scene.mira, "/profile gist")
+    assert (only(scene.gists), old.id in only(moving.bot_comments).body) == (old, True)
+    scene.say(moving, scene.jo, "/profile hide")
+    assert "Jo Doe" not in ever_held(only(scene.gists))
+
+
+@pytest.mark.parametrize("stuck_on", ["POST", "DELETE"])
+@pytest.mark.parametrize("ending", ["hide", "uninstall"])
+def test_a_gist_is_taken_back_halfway_through_its_move(scene, engine, moving, stuck_on, ending):
+    scene.github.faults.next("502", method=stuck_on, path="/gists", times=1000)
+    moving.comment(scene.mira, "/profile gist")
+    scene.run(allow_failures=True)
+    scene.github.faults.clear()
+    if ending == "hide":
+        moving.comment(scene.mira, "/profile hide")
+    else:
+        engine.hub.installation.delete()
+    scene.run(within=60)
+    assert scene.gists == []
+
+
+def test_a_gist_in_place_of_a_comment_is_linked_once_and_the_link_stays_true(scene, engine):
+    scene.give_gist_token()
+    engine.configure("publish: gist\nprofile_on_merge: always\n")
+    first, second = (engine.merge(scene.mira, f"Add theme {name}") for name in ("one", "two"))
+    link = only(first.bot_comments)
+    assert (only(scene.gists).id in link.body, "###" in link.body) == (True, False)
+    assert second.bot_comments == []
+
+    engine.ask(scene.jo, "/profile hide")
+    assert only(scene.gists).id in only(first.bot_comments).body
+    engine.ask(scene.mira, "/profile hide")
+    assert scene.gists == first.bot_comments == []
+
+
+def test_a_link_that_was_deleted_stays_away_and_one_that_could_not_be_posted_moves_on(
+    scene, engine
+):
+    scene.give_gist_token()
+    engine.configure("publish: gist\n")
+    locked = engine.hub.open_pull(scene.mira, "Add themes")
+    locked.lock()
+    engine.merge(scene.mira, "Add themes", pull=locked)
+    only(engine.merge(scene.mira, "Add more themes").bot_comments).delete()
+    engine.ask(scene.jo, "/profile hide")
+    assert engine.merge(scene.mira, "Add even more themes").bot_comments == []
+    assert not any(only(scene.gists).id in comment.body for comment in engine.hub.bot_comments)
+
+
+def test_the_link_goes_when_the_settings_hide_someone_whose_gist_lives_on(scene):
+    scene.give_gist_token()
+    engine = scene.engine()
+    scene.install(engine, scene.side_project("lumen/site"))
+    engine.configure("publish: gist\n")
+    merged = engine.merge(scene.mira, "Add themes")
+    assert len(merged.bot_comments) == 1
+    engine.configure("publish: gist\nhidden: [mira]\n")
+    assert (len(scene.gists), merged.bot_comments) == (1, [])
+
+
+def test_a_comment_links_to_the_gist_beside_it(scene, engine):
+    scene.give_gist_token()
+    engine.configure("publish: both\n")
+    merged = engine.merge(scene.mira, "Add themes")
+    assert only(scene.gists).id in only(merged.bot_comments).body
+    engine.ask(scene.jo, "/profile hide")
+    gist = only(scene.gists)
+    assert gist.id in only(merged.bot_comments).body
+
+    scene.go_to("2025-05-10")
+    later = only(engine.merge(scene.mira, "Add more themes").bot_comments)
+    assert (gist.id in later.body, later.edits) == (True, [])
 
 
 @pytest.mark.parametrize(("setting", "comments"), [("gist", 0), ("both", 1)])
@@ -80,7 +183,7 @@ def test_settings_choose_where_automatic_outputs_go(scene, setting, comments):
     summary, profile = scene.gists
     assert json.loads(summary.files["summary.json"])["totals"]["commits"] == 2
     assert commits_of(profile) == 4
-    assert len(engine.summaries) == len(merged.bot_comments) == comments
+    assert len(engine.summaries) == ("###" in only(merged.bot_comments).body) == comments
 
     engine.push("Add a spell checker", date="2025-03-28")
     assert json.loads(summary.files["summary.json"])["totals"]["commits"] == 3
@@ -90,6 +193,7 @@ def test_gists_without_a_token_give_a_status(scene):
     engine = scene.engine()
     engine.commit("Tune the bot", {".github/byline.yml": "publish: gist"})
     scene.install(engine)
+    engine.merge(scene.mira, "Add themes")
     assert (engine.stored.problem, engine.hub.bot_comments) == (NO_TOKEN, [])
 
 

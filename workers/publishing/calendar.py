@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection
 
-from bot.analysis.period import Period, day_of, shift_month
+from bot.analysis.period import Period, day_of, month_of, shift_month
 from bot.indexing.ledger import Ledger
 from bot.store import outputs, repositories, work
 from bot.store.jobs import Job, Queue, owe
@@ -14,12 +14,12 @@ from workers.publishing import wanted
 _ASK_AGAIN_SECONDS = 3600
 
 
-def month_of(epoch: float, ledger: Ledger) -> str:
-    return day_of(int(epoch), ledger.config.zone).isoformat()[:7]
+def month_at(epoch: float, ledger: Ledger) -> str:
+    return month_of(day_of(int(epoch), ledger.config.zone))
 
 
 def this_month(ctx: Context, ledger: Ledger) -> str:
-    return month_of(ctx.now(), ledger)
+    return month_at(ctx.now(), ledger)
 
 
 def start_of(month: str, ledger: Ledger) -> int:
@@ -41,8 +41,8 @@ def turn_months(ctx: Context, _job: Job) -> None:
 def ask_for_ended_months(
     connection: Connection, repository: InstalledRepository, ledger: Ledger, synced_at: int
 ) -> None:
-    first = shift_month(month_of(repository.added_at, ledger), -1 if repository.greets else 0)
-    month, current = repository.next_month or first, month_of(synced_at, ledger)
+    first = shift_month(month_at(repository.added_at, ledger), -1 if repository.greets else 0)
+    month, current = repository.next_month or first, month_at(synced_at, ledger)
     ended = []
     while month < current:
         ended.append(month)

@@ -32,6 +32,7 @@ from workers.context import Context
 from workers.publishing.places import Draft
 
 STILL_BEING_READ = "{} is left out for now, as its history is still being read."
+IN_A_GIST = "Byline keeps this contributor's profile in [a gist]({})."
 
 
 def profile_for_thread(ctx: Context, output: Output, home: InstalledRepository) -> Draft | None:
@@ -50,11 +51,12 @@ def profile_for_thread(ctx: Context, output: Output, home: InstalledRepository) 
     rated = [] if ledger.config.quality == "off" else privacy.quality_sources(ctx.db, home, sources)
     profile = _profile(ctx, sources, rated, warnings, [home.id] if home.private else [])
     first, person = sources[0]
+    links = _page_link(ctx, "Full profile", f"{first.repository.name}/people/{person.slug}")
     body = profile_comment(
         profile,
         compact=output.compact,
         offer_quality=not rated and ledger.config.quality == "self" and bool(person.account_id),
-        links=_page_link(ctx, "Full profile", f"{first.repository.name}/people/{person.slug}"),
+        links=[*links, ("Gist", output.text)] if output.text else links,
     )
     ledgers = [ledger, *(each for each, _ in sources if each is not ledger)]
     return Draft(
@@ -63,6 +65,15 @@ def profile_for_thread(ctx: Context, output: Output, home: InstalledRepository) 
         measuring=_is_measuring(profile),
         slug=None if person.account_id else person.slug,
     )
+
+
+def link_to_gist(ctx: Context, output: Output, home: InstalledRepository) -> Draft | None:
+    """None where there is no gist, or this repository may not show its person."""
+    person = ledger_of(ctx, home).people.by_account(output.account_id or 0)
+    if not output.text or person is None or person.is_hidden:
+        return None
+    drawn = {Draw(home.id), Draw(home.id, person.slug, person.account_id, person.name)}
+    return Draft(IN_A_GIST.format(output.text), draws=frozenset(drawn))
 
 
 def profile_for_gist(ctx: Context, installation: Installation, account_id: int) -> Draft | None:

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
+from sqlalchemy import Connection
+
 from bot.github.errors import NotFoundError, Refusal, RefusedError
 from bot.github.users import UserClient
 from bot.service.credentials import oauth_client, public_url
 from bot.service.user_tokens import user_client
 from bot.store import outputs, repositories, wishes
 from bot.store.commands import Command
-from bot.store.outputs import Kind, State
+from bot.store.outputs import Kind, Output, State
 from bot.store.repositories import Installation
 from workers.checkouts import ledger_of, served
 from workers.commands import replies
@@ -33,15 +35,11 @@ def publish_gist(ctx: Context, publication: Publication, waiting: Sequence[Comma
         output.kind is Kind.MONTHLY_GIST
         and (repository is None or repository.installation_id != installation.id)
     )
-    if (is_orphan or publication.must_withdraw()) and (place := _place(ctx, publication)):
-        try:
-            publication.withdraw(place)
-        except RefusedError:
-            if _place(ctx, publication):  # Otherwise its holder has revoked the App.
-                raise
+    if is_orphan or publication.must_withdraw():
+        _withdraw(ctx, publication)
     if installation is None or is_orphan:
         with ctx.db.write() as connection:
-            if ctx.settings.dry_run and output.state in _HELD:
+            if ctx.settings.dry_run and (output.state in _HELD or output.moving):
                 outputs.record(connection, output.key, rehearsed=True)
             else:
                 outputs.remove(connection, output.key)
@@ -88,23 +86,31 @@ def _publish_profile(
         outcome = Outcome(False, _how_to(ctx) if is_revoked else replies.GIST_WAS_REFUSED)
     answer(ctx, waiting, outcome, about=key)
     with ctx.db.write() as connection:
-        outdated = [r for r in outputs.find(connection, about=key) if r.text != outcome.reply]
-        for reply in outdated:
-            outputs.record(connection, reply.key, text=outcome.reply)
-        outputs.touch(connection, outdated)
+        _tell_comments(connection, publication.output, outcome)
         problem = None if outcome.succeeded else outcome.reply
         # It stays asked for, so that authorizing the App is all that is left to do.
         publication.settle(connection, problem, waits=bool(draft) and not outcome.succeeded)
     if refusal and publication.output.holder_id is None:
         raise refusal  # The operator's token is the operator's to mend.
+    if publication.output.state in (State.POSTED, State.DELETED):
+        _end_move(ctx, publication)
+
+
+def _tell_comments(connection: Connection, gist: Output, outcome: Outcome) -> None:
+    """Replies say how it went, and other comments link to it."""
+    for output in outputs.find(connection, about=gist.key):
+        text = outcome.reply if output.kind is Kind.REPLY else gist.url
+        if output.text != text or (output.kind is Kind.GIST_LINK and output.is_stale):
+            outputs.record(connection, output.key, text=text)
+            outputs.touch(connection, [output])
 
 
 def _write_profile(
     ctx: Context, publication: Publication, installation: Installation, draft: Draft | None
 ) -> Outcome:
     if draft is None:
-        if publication.output.state in _HELD and (place := _place(ctx, publication)):
-            publication.withdraw(place)
+        if publication.output.state in _HELD or publication.output.moving:
+            _withdraw(ctx, publication)
         return Outcome(False, replies.GIST_HAS_NOTHING_PUBLIC)
     if publication.output.is_asked:
         _choose_holder(ctx, publication, installation)
@@ -116,9 +122,9 @@ def _write_profile(
     except (NotFoundError, RefusedError):
         # Some accounts cannot have gists.
         output = publication.output
-        if not (output.holder_id and ctx.settings.gist_token) or output.state in _HELD:
+        if not (output.holder_id and ctx.settings.gist_token) or output.remote_id:
             raise
-        publication.record(holder_id=None)
+        _hand_to_operator(publication)
         publication.write(_place(ctx, publication) or place, draft)
     drafts.owe_measuring(ctx, draft)
     output = publication.output
@@ -137,10 +143,47 @@ def _choose_holder(ctx: Context, publication: Publication, installation: Install
         if not ctx.settings.gist_token:
             return
         holder_id = None
-    if holder_id != output.holder_id and not ctx.settings.dry_run:
-        if output.state in _HELD and (place := _place(ctx, publication)):
+    if holder_id == output.holder_id or ctx.settings.dry_run:
+        return
+    if holder_id is not None:
+        # The operator's gist stays until theirs exists, as GitHub may yet refuse them one.
+        publication.forget(State.UNPOSTED, holder_id=holder_id, moving=output.state in _HELD)
+        return
+    if output.state in _HELD and (place := _place(ctx, publication)):
+        publication.withdraw(place)
+    _hand_to_operator(publication)
+
+
+def _hand_to_operator(publication: Publication) -> None:
+    if publication.output.moving:
+        # The one that it was to replace is found again as one of a lost POST is.
+        unknown = dict.fromkeys(("holder_id", "remote_id", "url", "digest"))
+        publication.record(state=State.POSTING, moving=False, **unknown)
+    else:
+        publication.forget(State.UNPOSTED, holder_id=None)
+
+
+def _withdraw(ctx: Context, publication: Publication) -> None:
+    if place := _place(ctx, publication):
+        try:
             publication.withdraw(place)
-        publication.forget(State.UNPOSTED, holder_id=holder_id)
+        except RefusedError:
+            if _place(ctx, publication):  # Otherwise its holder has revoked the App.
+                raise
+    _end_move(ctx, publication)
+
+
+def _end_move(ctx: Context, publication: Publication) -> None:
+    """Deletes the operator's gist that this one replaces."""
+    if not publication.output.moving or ctx.settings.dry_run:
+        return
+    if place := _place_with(ctx, publication, holder_id=None):
+        for replaced in place.find():
+            place.delete(replaced.id)
+    if publication.output.state in _HELD:
+        publication.record(moving=False)
+    else:
+        publication.forget(publication.output.state, moving=False)
 
 
 def _lacks_permission(ctx: Context) -> bool:
@@ -148,9 +191,13 @@ def _lacks_permission(ctx: Context) -> bool:
 
 
 def _place(ctx: Context, publication: Publication) -> Gists | None:
-    output = publication.output
-    if client := _client(ctx, output.holder_id):
-        return Gists(output.key, client, ctx.github.host, lambda: publication.output.intent_at)
+    return _place_with(ctx, publication, publication.output.holder_id)
+
+
+def _place_with(ctx: Context, publication: Publication, holder_id: int | None) -> Gists | None:
+    key = publication.output.key
+    if client := _client(ctx, holder_id):
+        return Gists(key, client, ctx.github.host, lambda: publication.output.intent_at)
     return None
 
 

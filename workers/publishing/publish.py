@@ -15,7 +15,7 @@ from workers.commands.answers import Outcome, answer
 from workers.context import Context
 from workers.publishing import drafts, notices
 from workers.publishing.gists import publish_gist
-from workers.publishing.places import Draft, issues_of, thread_of
+from workers.publishing.places import Draft, Thread, issues_of, thread_of
 from workers.publishing.reconcile import Publication
 
 CLOSED_TO_US = (Refusal.LOCKED, Refusal.THREAD_FULL, Refusal.ARCHIVED, Refusal.ISSUES_OFF)
@@ -64,7 +64,7 @@ def _publish(
     repository: InstalledRepository,
     waiting: Sequence[Command],
 ) -> Outcome | None:
-    """None if the answer has to wait for a sync."""
+    """None if it has to wait for a sync, or for its gist."""
     output = publication.output
     if output.kind is Kind.SETTINGS_ISSUE:
         if output.text or output.state is not State.UNPOSTED:
@@ -78,6 +78,8 @@ def _publish(
     output = publication.output
     if not (output.is_asked or output.state is State.POSTED):
         return Outcome(False)
+    if output.kind is Kind.GIST_LINK:
+        return _publish_link(ctx, publication, repository, thread)
 
     draft = _draft(ctx, output, repository)
     if isinstance(draft, Draft):
@@ -89,6 +91,21 @@ def _publish(
     if output.state is State.POSTED and output.account_id:
         publication.write(thread, Draft(replies.WORK_IS_GONE))
     return Outcome(False, draft)
+
+
+def _publish_link(
+    ctx: Context, publication: Publication, repository: InstalledRepository, thread: Thread
+) -> Outcome | None:
+    output = publication.output
+    if draft := drafts.link_to_gist(ctx, output, repository):
+        publication.write(thread, draft)
+        return Outcome(True)
+    with ctx.db.read() as connection:
+        gist = outputs.get(connection, output.about or "")
+    if not output.text and gist and gist.is_stale:
+        return None
+    publication.withdraw(thread)
+    return Outcome(False)
 
 
 def _draft(ctx: Context, output: Output, repository: InstalledRepository) -> Draft | str:

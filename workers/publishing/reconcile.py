@@ -118,7 +118,8 @@ class Publication:
                     # It may only be out of sight, and come back with all that it said.
                     raise NotFoundError("It cannot be reached while issues are turned off.")
             self._record(connection, state=state, **_NOTHING_THERE, **values)
-            draws.clear(connection, self.output.key)
+            if not self.output.moving:  # Else the gist that it replaces still holds them.
+                draws.clear(connection, self.output.key)
 
     def _look(self, place: Place) -> Posted | None:
         output = self.output

@@ -24,6 +24,17 @@ def profile_gist(installation_id: int, account_id: int) -> Output:
     return Output(key, Kind.PROFILE_GIST, installation_id, account_id=account_id)
 
 
+def gist_link(repository: InstalledRepository, thread: int, account_id: int) -> Output:
+    return Output(
+        key_of(Kind.GIST_LINK, repository.id, account_id),
+        Kind.GIST_LINK,
+        repository.installation_id,
+        repository.id,
+        thread,
+        account_id=account_id,
+    )
+
+
 def summary(repository: InstalledRepository, thread: int, month: str) -> Output:
     key = key_of(Kind.SUMMARY, repository.id, thread, month)
     return Output(key, Kind.SUMMARY, repository.installation_id, repository.id, thread, month)
