@@ -153,6 +153,40 @@ def test_nobody_is_their_own_coauthor(cli, repo, name):
 
 
 @pytest.mark.parametrize(
+    ("author", "reason"),
+    [
+        (f"Mira <7+quillon{NOREPLY}", "same name on one commit"),
+        ("mk <mira@box7.lumen.example>", "same mailbox on one commit"),
+    ],
+)
+def test_a_short_name_joins_its_likeness_on_the_same_commit(cli, repo, author, reason):
+    repo.commit(f"Add a parser\n\nCo-authored-by: {MIRA}", author=author)
+    assert cli.credits(repo) == [("Mira Okafor", 1, 0)]
+    assert f"({reason})" in cli.output("people", repo)
+
+
+def test_a_short_name_joins_under_any_spelling_that_either_has_used(cli, repo):
+    commit_as(repo, f"Mira <7+quillon{NOREPLY}")
+    repo.commit(f"Add a parser\n\nCo-authored-by: quillon <7+quillon{NOREPLY}", author=MIRA)
+    assert cli.credits(repo) == [("Mira Okafor", 2, 0)]
+
+
+@pytest.mark.parametrize(
+    ("author", "coauthors"),
+    [
+        ("Mira Lind <mira@b.example>", [MIRA]),
+        ("Mira <m@b.example>", [MIRA, "Mira Lind <lind@c.example>"]),
+        ("mk <hello@b.example>", ["Mira Okafor <hello@c.example>"]),
+        (f"Mira <7+quillon{NOREPLY}", [f"Mira Okafor <8+okafor{NOREPLY}"]),
+    ],
+)
+def test_colleagues_who_only_look_alike_stay_apart(cli, repo, author, coauthors):
+    for coauthor in coauthors:
+        repo.commit(f"Add a parser\n\nCo-authored-by: {coauthor}", author=author)
+    assert len(cli.credits(repo)) == 1 + len(coauthors)
+
+
+@pytest.mark.parametrize(
     "body",
     [
         f"Co-authored-by: {JO}\nCo-authored-by: Jo Doe <jo@home.example>",

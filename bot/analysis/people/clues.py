@@ -2,12 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 from bot.analysis.facts import Identity
-from bot.analysis.people.addresses import organisation_of
+from bot.analysis.people.addresses import is_role_address, is_weak_address, organisation_of
 from bot.analysis.people.aliases import Alias, Evidence
 from bot.analysis.people.groups import Groups
 from bot.analysis.people.names import full_name_key, is_weak_name, squeezed, words_of
+
+_MOST_SIGNERS = 10  # in a larger crowd, two may well share a first name
 
 
 def join_namesakes_on_a_commit(
@@ -23,6 +26,48 @@ def join_namesakes_on_a_commit(
             if not (alias.automation or is_weak_name(alias.name)):
                 namesake = first_named.setdefault(alias.name.casefold(), identity)
                 groups.join(position[namesake], position[identity], "same name on one commit")
+
+
+def join_short_names_on_a_commit(
+    groups: Groups, found: Mapping[Identity | str | int, Alias], evidence: Evidence
+) -> None:
+    """Someone who never gives a full name, with the one fellow signer who looks like them."""
+    position = {key: index for index, key in enumerate(found)}
+    spellings: dict[int, list[Alias]] = defaultdict(list)
+    for at, alias in enumerate(groups.aliases):
+        spellings[groups.root(at)].append(alias)
+
+    @cache
+    def is_short(root: int) -> bool:
+        return not any(full_name_key(alias.name) for alias in spellings[root])
+
+    @cache
+    def marks(root: int) -> set[tuple[str, str]]:
+        return {mark for alias in spellings[root] for mark in _marks(alias)}
+
+    claims: dict[int, dict[int, str]] = defaultdict(dict)
+    for signature in (seen.signature for seen in evidence.sightings if seen.signature.coauthors):
+        identities = (signature.author, *signature.coauthors)
+        signers = {groups.root(position[who]) for who in identities if not found[who].automation}
+        for short in filter(is_short, signers) if len(signers) <= _MOST_SIGNERS else ():
+            for other in signers - {short}:
+                if shared := marks(short) & marks(other):
+                    claims[short][other] = max(shared)[0]
+    for short, candidates in sorted(claims.items()):
+        if len(candidates) == 1:
+            [(other, reason)] = candidates.items()
+            groups.join(other, short, reason)
+
+
+def _marks(alias: Alias) -> list[tuple[str, str]]:
+    """Its first name and its mailbox, each after the reason that it would give."""
+    marks = []
+    if not is_weak_name(alias.name):
+        first_name = (full_name_key(alias.name) or squeezed(alias.name)).partition(" ")[0]
+        marks.append(("same name on one commit", first_name))
+    if not (alias.login or is_weak_address(alias.email) or is_role_address(alias.email)):
+        marks.append(("same mailbox on one commit", alias.email.partition("@")[0]))
+    return marks
 
 
 def join_work_logins(groups: Groups, people: Sequence[int]) -> None:

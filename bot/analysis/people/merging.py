@@ -10,6 +10,7 @@ from bot.analysis.people.aliases import Alias, Evidence, matches
 from bot.analysis.people.clues import (
     join_landed_logins,
     join_namesakes_on_a_commit,
+    join_short_names_on_a_commit,
     join_work_logins,
 )
 from bot.analysis.people.groups import Groups
@@ -64,6 +65,7 @@ def merge(found: Mapping[Identity | str | int, Alias], evidence: Evidence) -> Gr
         for members in alike(key):
             groups.join_all(members, reason)
     join_work_logins(groups, people)
+    join_short_names_on_a_commit(groups, found, evidence)
     return groups
 
 
