@@ -55,7 +55,7 @@ _KIND_TAGS = word_set(
     maint refactor refactoring perf performance style test tests testing unittest ut doc docs
     documentation build deps dev revert reland wip draft rfc nfc ez easy minor nit misc trivial
     cleanup be breaking skip no cherry pick backport improvement update release hackathon sprint
-    sample typo lint patch pr task"""
+    sample typo lint patch pr task summary"""
 )
 # Words that say nothing about which piece of work this is.
 _FILLER = word_set(

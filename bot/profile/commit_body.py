@@ -5,6 +5,7 @@ import re
 LONGEST_READ = 4000
 _HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|```.*?(?:```|\Z)|<details>.*?(?:</details>|\Z)", re.S)
 _HEADING = re.compile(r"#{1,6} ?(.*)|\*\*([^*]{1,60})\*\*:?$|([A-Z][A-Za-z ]{2,24}):(?: |$)")
+_LABEL_BEFORE_A_LABEL = re.compile(r"^Summary: +(?=Pull Request|Differential|Test Plan)")
 _UNRELATED = re.compile(
     r"check ?list|test plan|testing|how (?:has|to)|reviewe|issue link|type of|pr (?:category|type)"
     r"|differential|pull request|release note|stack from|original|signed|before submitting",
@@ -20,7 +21,7 @@ def paragraphs(body: str) -> list[str]:
     found: list[list[str]] = [[]]
     related = True
     for raw in _HIDDEN.sub("", body[:LONGEST_READ]).splitlines():
-        line = raw.strip()
+        line = _LABEL_BEFORE_A_LABEL.sub("", raw.strip())
         if heading := _HEADING.match(line):
             name = heading[heading.lastindex or 0]
             unrelated = bool(_UNRELATED.search(name))

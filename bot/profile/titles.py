@@ -9,7 +9,7 @@ from bot.analysis.facts import Kind
 from bot.analysis.kinds.declared import split_declaration
 from bot.analysis.work_items import WorkItem
 from bot.profile.commit_body import paragraphs
-from bot.profile.prose.openings import opening_of
+from bot.profile.prose.openings import in_the_imperative, opening_of
 from bot.profile.sanitize import public, shorten
 from bot.profile.wording import count, series
 
@@ -123,8 +123,7 @@ def _last_part(path: re.Match[str]) -> str:
 
 def _scoped(text: str, scope: str, area: str | None) -> str:
     """The prefix stays, at the end, where neither the title nor the area says as much."""
-    action = opening_of(text)
-    title = _capitalised(action.text if action else text)
+    title = _capitalised(in_the_imperative(text))
     if not scope or not _adds_to(scope, area) or subjects.topic(scope) & subjects.topic(text):
         return title
     return f"{title} ({public(scope)})"

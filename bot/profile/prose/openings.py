@@ -1,11 +1,14 @@
 """Whether a title opens with a verb, which "Export of models" and "Cache fixes" do not."""
 
+import re
+
 from msgspec import Struct
 
 from bot.analysis.facts import Kind
 from bot.analysis.subjects import word_set
 from bot.profile.prose import verbs
 
+JOINT = re.compile(r",? (?:and|&|\+|then|but) |[,;] ")
 # Words that have a capital only because the title does.
 ORDINARY = word_set(
     """a an the some all new more missing unused up out support for to in on and of with from
@@ -23,6 +26,8 @@ _CHANGE_NOUNS = word_set(
 )
 _FAULT_NOUNS = word_set("regression bug bugs issue issues crash working broken")
 _TAKE_FOR = word_set("account check look prepare support wait optimize")
+# Before "to" and a verb, these are the thing that was added: "Hook to run the linter".
+_TOOLS = word_set("check filter guard hook pass patch transform")
 
 
 class Opening(Struct, frozen=True, gc=False):
@@ -62,6 +67,19 @@ def opening_of(text: str, kind: Kind | None = None) -> Opening | None:
     return Opening(adverb, verb, rest)
 
 
+def in_the_imperative(text: str) -> str:
+    """Unless a second verb would then disagree, as in "Added A and removed B"."""
+    action = opening_of(text)
+    if action is None:
+        return text
+    if not text.lower().startswith(f"{action.adverb} {action.verb} ".lstrip()):
+        for part in JOINT.split(f" {action.rest}")[1:]:
+            word = part.partition(" ")[0].lower()
+            if verbs.base_form(word) not in (None, word):
+                return text
+    return action.text
+
+
 def _is_a_noun(word: str, verb: str, rest: str, kind: Kind | None) -> bool:
     following, last = rest.partition(" ")[0], rest.rpartition(" ")[2]
     if following in _AFTER_A_NOUN:
@@ -70,6 +88,8 @@ def _is_a_noun(word: str, verb: str, rest: str, kind: Kind | None) -> bool:
         # "Fixes for the docs", "Refactoring in the parser"
         inflected = word != verb and word.endswith(("s", "ing"))
         return inflected and following in ("to", "for", "in", "from", "and")
+    if following == "to" and verb in _TOOLS and len(words := rest.split()) > 1:
+        return verbs.base_form(words[1], "the") == words[1]
     if following == "for":
         return verb not in _TAKE_FOR
     if verbs.is_seldom_a_noun(verb) or verb == "support":

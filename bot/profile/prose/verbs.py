@@ -32,7 +32,7 @@ _WHEN_BARE = word_set(
     interpret invalidate invert invoke isolate iterate join keep land launch leave let leverage lift
     limit link listen load locate lock look loosen lower maintain mark match maximize measure
     mention merge mimic minimize mitigate modernize modularize mount mute narrow navigate normalize
-    notify obtain offer omit open opt optimise optimize organize overhaul override overwrite pad
+    notify obtain offer omit open opt optimize organize overhaul override overwrite pad
     parallelize parameterize parametrize parse pass paste patch pause perform permit persist pick
     pin place plumb point polish polyfill populate port postpone precompute prefer prefix prepare
     prepend preserve print prioritize produce promote prompt propagate protect provide prune publish
@@ -43,13 +43,13 @@ _WHEN_BARE = word_set(
     reorder repair rephrase report require reserve reset resize respect restart restrict restructure
     restyle resume retain retire retrieve retry return reuse revamp reveal reverse revise revisit
     revoke rewire reword rework roll rotate route run sanitize save select send separate serialize
-    serve set settle share shift ship shorten show shrink silence simulate skip sort specialize
-    specify speed spell split stabilize standardize start stop store streamline strengthen strip
-    submit substitute suggest supply support suppress surface swap sync synchronize take teach tell
-    terminate throttle throw tidy tighten toggle tolerate touch track transfer transform translate
-    treat trigger trim truncate try tune turn unblock unbreak uncomment undo unify unlock unpin
-    unset unskip untangle unwrap upload utilise utilize validate vectorize vendor verify wait warn
-    widen wire work wrap write yield"""
+    serve set settle share shift ship shorten show shrink silence simulate skip solve sort
+    specialize specify speed spell split stabilize standardize start stop store streamline
+    strengthen strip submit substitute suggest supply support suppress surface swap sync synchronize
+    take teach tell terminate throttle throw tidy tighten toggle tolerate touch track transfer
+    transform translate treat trigger trim truncate try tune turn unblock unbreak uncomment undo
+    unify unlock unpin unset unskip untangle unwrap upload utilize validate vectorize vendor verify
+    wait warn widen wire work wrap write yield"""
 )
 # These are as often nouns, so they need an article or the like after them.
 _BEFORE_AN_ARTICLE = word_set(
@@ -65,6 +65,7 @@ _ALSO_NOUNS = word_set(
     pull push quantize read record redirect render report reset resize retry return route run save
     select set sort speed split start store surface sync transform trigger upload work write"""
 )
+_NEVER_NOUNS = word_set("add apply convert define expose integrate migrate move rename")
 # What a program does, more often than what is done to it.
 _BEHAVIOUR = word_set(
     """abort accept assert await call cast catch check clear close compute continue copy detect
@@ -112,6 +113,8 @@ def base_form(word: str, following: str = "") -> str | None:
     """The imperative of a title's first word, if that is a verb. Both are in lower case."""
     if word.startswith(("re-", "un-")) and (stem := base_form(word[3:], following)):
         return word[:3] + stem
+    if word.endswith("ise") and f"{word[:-3]}ize" in _forms():  # but not "elementwise"
+        return word
     base = _forms().get(word)
     if (
         base is None
@@ -133,6 +136,10 @@ def is_plainly_a_verb(word: str) -> bool:
 
 def is_seldom_a_noun(word: str) -> bool:
     return word in _WHEN_BARE and word not in _ALSO_NOUNS
+
+
+def is_no_noun(word: str) -> bool:
+    return word in _NEVER_NOUNS
 
 
 def is_behaviour(verb: str) -> bool:
