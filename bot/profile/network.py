@@ -9,6 +9,9 @@ from bot.profile.inputs import Contribution
 from bot.profile.model import Collaborator, Network, Organisation
 
 _CLOSEST = 24
+# Everybody touches a README or a manifest, so fewer files count only where the list is short.
+_FEWEST_FILES = 3
+_SHORT_LIST = 5
 
 
 def person_key(person: Person) -> int | str:
@@ -41,6 +44,8 @@ def network_of(contributions: Sequence[Contribution]) -> Network:
         (Collaborator(people[key], **ties[key]) for key in ties if key not in hidden),
         key=lambda one: (-_closeness(one), one.person.name.casefold(), one.person.slug),
     )
+    if len(closest) > _SHORT_LIST:
+        closest = [one for one in closest if _is_close(one)]
     organisations = [Organisation(name, len(keys)) for name, keys in colleagues.items() if keys]
     return Network(
         closest=tuple(closest[:_CLOSEST]),
@@ -56,6 +61,11 @@ def _ties(work: Contribution) -> list[tuple[Person, str, int]]:
     ties += [(review.author, "reviewed", 1) for review in work.reviews_given if review.author]
     ties += [(review.reviewer, "reviewed_by", 1) for review in work.reviews_received]
     return ties + [(person, "shared_files", files) for person, files in work.shared_files if files]
+
+
+def _is_close(one: Collaborator) -> bool:
+    worked_together = one.coauthored or one.reviewed or one.reviewed_by
+    return bool(worked_together) or one.shared_files >= _FEWEST_FILES
 
 
 def _closeness(one: Collaborator) -> float:

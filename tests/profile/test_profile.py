@@ -65,6 +65,24 @@ def test_a_thousand_commits_take_a_paragraph():
     assert max(len(overview), *(len(plain(m.summary)) for m in profile.months)) < 600
 
 
+def test_a_recurring_phrase_is_whole():
+    titles = [f"Add m{n} Model Graph Sample for v{n}" for n in range(12)]
+    profile = profile_of(*(change(t, files=[f"+zoo/m{n}.py"]) for n, t in enumerate(titles)))
+    assert "changes concern “Model Graph Sample”." in plain(profile.overview)
+
+
+def test_the_opening_counts_other_work_and_only_the_months_of_their_commits():
+    profile = profile_of(
+        change("Add undo"),
+        change("Update the guide", Kind.DOCS, ["docs/guide.md"]),
+        change("Pin the compiler", Kind.BUILD, ["Makefile"]),
+        coauthored=(change("Add redo", by=TOMAS, coauthors=[MIRA], on="2025-08-01"),),
+    )
+    assert plain(profile.overview).startswith(
+        "Mira Okafor contributed 1 feature and 2 other changes to acme/orchard in March 2025."
+    )
+
+
 def test_a_month_gives_its_figures_where_it_cannot_name_everything():
     parts = ["lexer", "printer", "loader", "linker", "optimizer"]
     changes = [change(f"Fix the {part}", FIX, [f"engine/{part}.py"]) for part in parts]
@@ -139,6 +157,14 @@ def test_the_network_is_closest_first_and_names_nobody_hidden():
     ).network
     assert [one.person for one in network.closest] == [YUKI, TOMAS, noor]
     assert (network.organisations[0].people, network.shared_repositories) == (2, 4)
+
+
+def test_a_file_that_everybody_touches_makes_no_network():
+    crowd = tuple((Person(f"p{n}", f"Person {n}"), 1 + n % 2) for n in range(20))
+    network = profile_of(
+        change("Add undo", coauthors=[YUKI]), shared_files=(*crowd, (TOMAS, 3))
+    ).network
+    assert [one.person for one in network.closest] == [YUKI, TOMAS]
 
 
 def test_nothing_names_a_hidden_person_their_work_or_an_address():

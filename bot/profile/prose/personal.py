@@ -43,11 +43,13 @@ def overview(
     if not active:
         return prose([[name(person), " has no work on record in this period"]])
     where = _repositories(active)
-    when = _when(tally.months())
+    # The opening counts their own commits, so a month of only helping is not among its months.
+    when = _when(sorted({change.month for change in tally.authored}) or tally.months())
     focus, only_place = _focus(pieces) if len(active) == 1 else ([], None)
     room = _ROOM + 2 if len(pieces) > _VERY_MANY else _ROOM
     if totals.commits:
-        opening: Words = [name(person), " contributed ", _size(totals), " to ", where, when, focus]
+        size = _size(totals, len(tally.items))
+        opening: Words = [name(person), " contributed ", size, " to ", where, when, focus]
     else:
         opening = [name(person), " took part in ", where, when]
     return prose(
@@ -63,7 +65,7 @@ def month_summary(tally: Tally, story: Story) -> Prose:
     if {p.ref for p in pieces if p.item.kind in (Kind.FEATURE, Kind.FIX)} - cited_in(sentences):
         focus, only_place = _focus(pieces)
         sentences = work.tell(pieces, "", room=_ROOM, known_place=only_place)
-        sentences.insert(0, ["contributed ", _size(totals), focus])
+        sentences.insert(0, ["contributed ", _size(totals, len(tally.items)), focus])
     if pieces:
         continued = [piece for piece in continued if piece.item.kind in DELIVERED]
     if continued:
@@ -73,12 +75,15 @@ def month_summary(tally: Tally, story: Story) -> Prose:
     return prose([*sentences, *with_whom(tally, story.assisted, "")])
 
 
-def _size(totals: Totals) -> Words:
-    done = work_done(totals.features, totals.bugs)
+def _size(totals: Totals, items: int) -> Words:
     commits = count(totals.commits, "commit")
-    if not done:
+    named = totals.features + totals.bugs
+    if not named:
         return commits
-    return done if totals.commits == totals.features + totals.bugs else [done, f" in {commits}"]
+    # "1 feature in 9 commits" would be unfair to someone who mostly did other work.
+    others = items - named if items >= 2 * named else 0
+    done = work_done(totals.features, totals.bugs, others)
+    return done if totals.commits == named + others else [done, f" in {commits}"]
 
 
 def _repositories(active: Sequence[str]) -> Words:

@@ -114,9 +114,9 @@ def titled(piece: Piece) -> Span:
     return Span(f"“{piece.item.title}”", piece.ref, quoted=True)
 
 
-def work_done(features: int, fixes: int) -> Words:
-    """Such as "3 features and 1 fix"; nothing if there is neither."""
-    counts = ((features, "feature"), (fixes, "fix"))
+def work_done(features: int, fixes: int, others: int = 0) -> Words:
+    """Such as "3 features and 1 fix"; nothing if there is none."""
+    counts = ((features, "feature"), (fixes, "fix"), (others, "other change"))
     return listed([count(number, noun) for number, noun in counts if number])
 
 

@@ -12,7 +12,7 @@ _WORD = re.compile(r"[^\W\d_][\w+-]+|\S")
 
 
 def theme(titles: Sequence[str]) -> tuple[str, list[int]] | None:
-    """Two words that a fifth of the titles share, as most spell them, and those titles."""
+    """The words that a fifth of the titles share, as most spell them, and those titles."""
     if len(titles) < _FEWEST:
         return None
     holders: defaultdict[str, dict[int, str]] = defaultdict(dict)
@@ -25,4 +25,18 @@ def theme(titles: Sequence[str]) -> tuple[str, list[int]] | None:
     best = max(holders.values(), key=len, default={})
     if len(best) < max(_FEWEST, len(titles) / 5):
         return None
-    return Counter(best.values()).most_common(1)[0][0], list(best)
+    pair = Counter(best.values()).most_common(1)[0][0]
+    return _completed(pair, [titles[index] for index in best]), list(best)
+
+
+def _completed(pair: str, titles: Sequence[str]) -> str:
+    """With the words that follow it in every title, so that "dark mode" keeps its "toggle"."""
+    tails = [re.split(re.escape(pair), title, maxsplit=1, flags=re.I)[1:] for title in titles]
+    if not all(tail and tail[0].startswith(" ") for tail in tails):
+        return pair
+    words = [pair]
+    for column in zip(*(tail[0].split() for tail in tails), strict=False):
+        if len(set(map(str.lower, column))) > 1 or not has_topic(column[0]):
+            break
+        words.append(column[0])
+    return " ".join(words)
