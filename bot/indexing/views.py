@@ -42,9 +42,9 @@ def cached_view(
     build: Callable[[], Value],
     also_keyed_by: str = "",
 ) -> Value:
-    """Anyone may ask for any range, so all but whole months share one slot for each name."""
+    """Anyone may ask for any period, so ranges share one slot for each name, and months twelve."""
     db = ledgers[0].db
-    slot = f"{name} {period.month or ('all' if period == ALL_TIME else 'range')}"
+    slot = f"{name} {'all' if period == ALL_TIME else (period.month or '')[5:] or 'range'}"
     version = " ".join((*(ledger.version for ledger in ledgers), repr(period), also_keyed_by))
     ids = [ledger.history_id for ledger in ledgers if ledger.db.engine is db.engine]
     return cached(db, ids, slot, version, kind, build)

@@ -3,9 +3,11 @@
 import re
 
 import pytest
+from sqlalchemy import func, select
 
 from bot.indexing import views
 from bot.service import summary_copies, summary_views
+from bot.store.tables.history import caches
 from bot.web import summary_pages
 from tests.repos import ANN
 
@@ -208,3 +210,15 @@ def test_visitors_cannot_fill_the_queue_with_ranges(byline, install, anyone):
     byline.drain()
     assert anyone.page(f"{ENGINE}?since=2019").text.count("2019") > 0
     anyone.get(f"{ENGINE}?since=1979", 202)
+
+
+def test_visitors_cannot_fill_the_database_with_months(byline, install, anyone):
+    def rows_after(years):
+        for year in years:
+            anyone.get(f"{ENGINE}?month={year}-05")
+            anyone.get(f"{ENGINE}/people/mira?month={year}-05")
+        with byline.db.read() as connection:
+            return connection.scalar(select(func.count()).select_from(caches))
+
+    install()
+    assert rows_after([2030]) == rows_after(range(2031, 2040))
