@@ -1,6 +1,6 @@
 """What a browser or a cache may do with a response."""
 
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 from flask import Flask, Response, request
 
@@ -9,6 +9,7 @@ from bot.web.sessions import is_operator, viewer
 
 # An SVG opened by itself is a document, and the card carries its own styles.
 CARD_POLICY = "default-src 'none'; style-src 'unsafe-inline'; sandbox"
+REFRESH_SECONDS = 3
 
 
 def install(app: Flask, settings: Settings) -> None:
@@ -29,6 +30,17 @@ def install(app: Flask, settings: Settings) -> None:
         for name, value in defaults.items():
             response.headers.setdefault(name, value)
         return response
+
+
+def this_address() -> str:
+    query = urlencode(request.args)
+    return quote(request.script_root + request.path) + (query and f"?{query}")
+
+
+def reloading(response: Response) -> Response:
+    """It names the address, since a browser that is at a #fragment would only scroll to it."""
+    response.headers["Refresh"] = f"{REFRESH_SECONDS}; url={this_address()}"
+    return response
 
 
 def revalidated(response: Response, *, is_public: bool) -> Response:

@@ -15,7 +15,7 @@ from bot.service.credentials import app_credentials
 from bot.service.summary_views import Format
 from bot.store import repositories
 from bot.web import reports
-from bot.web.headers import revalidated
+from bot.web.headers import reloading, revalidated
 from bot.web.paging import requested_page
 from bot.web.places import Place, visible_clones
 from bot.web.readers import readable_ids
@@ -56,8 +56,7 @@ def index() -> Response:
     response = make_response(page)
     # Judged by what was drawn, since a clone may have become ready meanwhile.
     if any(view.is_being_read for view in views):
-        response.headers["Refresh"] = reports.REFRESH_SECONDS
-        return response
+        return reloading(response)
     return revalidated(response, is_public=True)
 
 

@@ -22,12 +22,8 @@ def operator_link(settings: Settings, base_url: str) -> str:
 
 @blueprint.get("/operator/enter")
 def enter() -> Response:
-    return admit(sessions.local_path(request.args.get("next")))
-
-
-def admit(destination: str) -> Response:
     """Trades the token in the address for a cookie, and takes it out of the address bar."""
     if not sessions.matches(request.args.get("token"), operator_token(state().settings)):
         abort(403, "That is not the operator's token. Use the whole link that Byline printed.")
     sessions.become_operator()
-    return redirect(destination, 303)
+    return redirect(sessions.local_path(request.args.get("next")), 303)

@@ -16,12 +16,11 @@ from bot.profile.sanitize import public
 from bot.render.pages.card import waiting_card
 from bot.service.credentials import public_url
 from bot.service.summary_views import Format
-from bot.web.headers import CARD_POLICY, revalidated
+from bot.web.headers import CARD_POLICY, REFRESH_SECONDS, reloading, revalidated
 from bot.web.places import Place, with_query
 from bot.web.sessions import origin
 from bot.web.state import state
 
-REFRESH_SECONDS = "3"
 _MEDIA_TYPES = {"html": "text/html", "md": "text/markdown", "json": "application/json"}
 
 
@@ -111,6 +110,7 @@ def still_reading(place: Place) -> Response:
     else:
         response = make_response(render_template("reading.html", place=place, clone=clone))
     response.status_code = 500 if error else 202
-    if not error:
-        response.headers["Refresh"] = response.headers["Retry-After"] = REFRESH_SECONDS
-    return response
+    if error:
+        return response
+    response.headers["Retry-After"] = str(REFRESH_SECONDS)
+    return reloading(response)

@@ -14,13 +14,13 @@ from bot.github.manifest import build_manifest, convert_manifest
 from bot.service import credentials
 from bot.service.status import load_status
 from bot.store import backfills, repositories
-from bot.store.jobs import Job, owe
-from bot.web import operator_token, sessions
+from bot.store.jobs import Job
+from bot.web import sessions
+from bot.web.headers import reloading
 from bot.web.setup_form import SetupForm, address_problem, problems, read_form
 from bot.web.sign_in import can_sign_in
 from bot.web.state import state
 
-REFRESH_SECONDS = 3
 MOST_ROWS = 100
 
 blueprint = Blueprint("setup", __name__, url_prefix="/setup")
@@ -28,8 +28,6 @@ blueprint = Blueprint("setup", __name__, url_prefix="/setup")
 
 @blueprint.get("")
 def show() -> Response:
-    if "token" in request.args:
-        return operator_token.admit(request.path)
     sessions.require_operator()
     if app := _app():
         return _progress(app)
@@ -90,9 +88,7 @@ def installed() -> Response:
     if not sessions.is_operator():
         return redirect("/", 303)
     # Finds the installation even if the tunnel is not up yet and its event was lost.
-    with state().db.write() as connection:
-        owe(connection, Job("reconcile", ""))
-    state().wake()
+    state().owe(Job("reconcile", ""))
     return redirect("/setup?installed=1", 303)
 
 
@@ -156,7 +152,7 @@ def _progress(app: GitHubApp) -> Response:
         awaited=awaited,
         updating=updating,
     )
-    return make_response(page, {"Refresh": str(REFRESH_SECONDS)} if updating else {})
+    return reloading(make_response(page)) if updating else make_response(page)
 
 
 def _is_read(repository: repositories.InstalledRepository) -> bool:

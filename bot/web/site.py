@@ -2,7 +2,7 @@
 
 import hashlib
 from functools import cache
-from urllib.parse import quote, urlencode
+from urllib.parse import urlencode
 
 from flask import Flask, Response, request, url_for
 from jinja2 import FileSystemLoader
@@ -63,10 +63,7 @@ def _site() -> Site:
 
 def _way_back() -> str | None:
     """Only a repository's pages, since other addresses may hold a token or a code."""
-    if not request.path.startswith("/r/"):
-        return None
-    query = urlencode(request.args)
-    return quote(request.script_root + request.path) + (query and f"?{query}")
+    return headers.this_address() if request.path.startswith("/r/") else None
 
 
 def _stylesheet() -> Response:

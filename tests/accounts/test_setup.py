@@ -13,7 +13,7 @@ from bot.settings import Settings
 from bot.store.database import Database
 from bot.store.tables.accounts import registered_app
 from bot.web.app import create_app
-from bot.web.operator_token import operator_link, operator_token
+from bot.web.operator_token import operator_link
 from bot.web.setup_form import address_problem, read_form
 from tests.accounts.visits import field, sign_in
 from tests.harness import InProcess
@@ -43,7 +43,7 @@ def test_from_first_run_to_a_read_repository_without_a_restart(github, unconnect
     operator, repo = byline.client, Repo(tmp_path / "engine")
     repo.commit("Start the engine")
     github.repository("lumen/engine", repo)
-    assert operator.get(f"/setup?token={operator_token(unconnected)}").location == "/setup"
+    assert operator.get(operator_link(unconnected, "")).location == "/"
 
     assert register(operator, organization="lumen").location == "/setup"
     install = unescape(
@@ -51,7 +51,7 @@ def test_from_first_run_to_a_read_repository_without_a_restart(github, unconnect
     )
     back = requests.post(install, allow_redirects=False).headers["Location"]
     waiting = operator.get(back, follow_redirects=True)
-    assert (github.deliveries[-1].status, waiting.headers["Refresh"]) == (202, "3")
+    assert github.deliveries[-1].status == 202 and waiting.headers["Refresh"]
 
     stages = []
     while byline.step() or byline.drain():
@@ -112,9 +112,7 @@ def test_the_first_stored_app_stays_and_the_environment_beats_it(any_db, unconne
 def test_setup_takes_the_operators_token(github, operator):
     back = confirm_on_github(submit(operator))
     stranger = operator.application.test_client()
-    assert [stranger.get(path).status_code for path in ("/setup", "/setup?token=x", back)] == [
-        403
-    ] * 3
+    assert [stranger.get(path).status_code for path in ("/setup", back)] == [403, 403]
     assert stranger.post("/setup", data={"public_url": PUBLIC}).status_code == 403
     assert stranger.get("/setup/installed?installation_id=1").location == "/"
     assert operator.post("/setup", data={"public_url": PUBLIC}).status_code == 403

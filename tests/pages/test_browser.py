@@ -1,9 +1,11 @@
 """The pages as people meet them, in headless Chromium."""
 
 import re
+import threading
 
 import pytest
 from msgspec.structs import replace
+from werkzeug.serving import make_server
 
 from bot.analysis.period import ALL_TIME
 from bot.indexing.clones import open_clone
@@ -101,6 +103,22 @@ def sign_in_to_the_vault(tab, server):
     tab.click("Sign out", "button")
     tab.page.goto(private)
     assert is_refused()
+
+
+def test_a_visitor_who_waits_gets_the_page(browser, byline, github, engine):
+    github.install(github.repository("lumen/engine", engine.path))
+    while byline.client.get("/r/lumen/engine").status_code == 404:
+        assert byline.step()
+    server = make_server("127.0.0.1", 0, byline.app, threaded=True)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    try:
+        with opened(browser) as tab:
+            tab.page.goto(f"http://127.0.0.1:{server.port}/r/lumen/engine?q=jo#contributors")
+            tab.expect("Reading the history")
+            byline.drain()
+            tab.expect("1 person matches")
+    finally:
+        server.shutdown()
 
 
 def test_a_file_opens_its_numbers_by_keyboard_and_without_scripts(browser, engine, tmp_path):
