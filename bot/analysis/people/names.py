@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _PLACEHOLDERS = """
     root, admin, administrator, user, username, ubuntu, unknown, none, nobody, anonymous, guest,
@@ -61,6 +62,7 @@ def is_weak_name(name: str) -> bool:
     return not words or words in _WEAK_NAMES
 
 
+@lru_cache(maxsize=1 << 14)  # most rules ask it of every name
 def full_name_key(name: str) -> str | None:
     """The same for each spelling of a full name. None for a first name, initials or a handle."""
     if is_weak_name(name):
