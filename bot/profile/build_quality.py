@@ -154,7 +154,9 @@ def _faults(found: Marks, traced: str, mask: Mask) -> list[Evidence]:
 
 
 def _weakest(found: Marks, measure: str, mask: Mask) -> list[Evidence]:
-    """The changes where most lines went the wrong way."""
+    """The changes where most lines went the wrong way. Without a score they explain nothing."""
+    if len(found.marks) < FEWEST_CHANGES:
+        return []
     weak = [mark for mark in found.newest_first() if mark.score <= _WORTH_A_LOOK]
     weak.sort(key=lambda mark: (mark.score - 1) * mark.change.lines)
     return [

@@ -83,6 +83,14 @@ def test_the_opening_counts_other_work_and_only_the_months_of_their_commits():
     )
 
 
+def test_the_opening_names_only_the_repositories_of_their_commits():
+    other = Repository("acme/harbor")
+    helped = change("Add redo", by=TOMAS, coauthors=[MIRA], repository=other)
+    own = Contribution(ORCHARD, MIRA, authored=(change("Add undo"),))
+    profile = build_profile([own, Contribution(other, MIRA, coauthored=(helped,))], Period())
+    assert "contributed 1 feature to acme/orchard in March" in plain(profile.overview)
+
+
 def test_a_month_gives_its_figures_where_it_cannot_name_everything():
     parts = ["lexer", "printer", "loader", "linker", "optimizer"]
     changes = [change(f"Fix the {part}", FIX, [f"engine/{part}.py"]) for part in parts]

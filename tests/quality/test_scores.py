@@ -15,6 +15,14 @@ def test_one_small_commit_earns_no_score(shop):
     assert (ai_usage.value, ai_usage.sample) == (0, 1)
 
 
+def test_without_a_score_no_change_is_held_up_as_weak(shop):
+    files = {"src/routes/a.py": TANGLE, "src/tolls/a.py": TANGLE}
+    shop.commit("feat: route", files, author=JO, date="2025-02-01")
+    quality = shop.quality("Jo Doe")
+    for metric in (quality.maintainability, quality.architecture):
+        assert (metric.sample, metric.evidence) == (1, ())
+
+
 def test_a_tangled_function_lowers_maintainability_and_removing_it_helps(shop):
     assert shop.quality().maintainability.value == 100
     tangled = shop.commit("feat: route", {"src/routes/a.py": TANGLE}, date="2025-02-01")

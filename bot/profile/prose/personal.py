@@ -39,11 +39,12 @@ def overview(
     skills: Sequence[Skill],
 ) -> Prose:
     totals, pieces = tally.totals(), story.begun
-    active = [one.repository.name for one in repositories if one.first_month]
+    # The opening counts their own commits, so it leaves out where and when they only helped.
+    active = [one.repository.name for one in repositories if one.totals.commits]
+    active = active or [one.repository.name for one in repositories if one.first_month]
     if not active:
         return prose([[name(person), " has no work on record in this period"]])
     where = _repositories(active)
-    # The opening counts their own commits, so a month of only helping is not among its months.
     when = _when(sorted({change.month for change in tally.authored}) or tally.months())
     focus, only_place = _focus(pieces) if len(active) == 1 else ([], None)
     room = _ROOM + 2 if len(pieces) > _VERY_MANY else _ROOM
