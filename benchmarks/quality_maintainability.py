@@ -7,16 +7,19 @@ Both start cold, on the latest commits whose files are all present.
 """
 
 import argparse
+import os
 import subprocess
 import tempfile
+import time
 from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 import pydriller
 from lizard_languages import get_reader_for
 
-from benchmarks.quality_timing import timed
 from bot.analysis.changes import Change
 from bot.analysis.quality.maintainability import PROPERTIES, source_files
 from bot.indexing.clones import open_clone
@@ -72,6 +75,15 @@ def main() -> None:
             f"{clock}: Byline {ours:.1f} s, PyDriller {their_time[clock]:.1f} s, "
             f"ratio {ours / their_time[clock]:.2f}"
         )
+
+
+@contextmanager
+def timed() -> Iterator[dict[str, float]]:
+    """Wall time, and the processor time of this process and its children."""
+    spent: dict[str, float] = {}
+    wall, cpu = time.perf_counter(), sum(os.times()[:4])
+    yield spent
+    spent.update(wall=time.perf_counter() - wall, cpu=sum(os.times()[:4]) - cpu)
 
 
 def explain(change: Change, skipped: int) -> str:
