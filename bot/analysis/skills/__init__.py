@@ -1,0 +1,1 @@
+"""Which libraries and fields someone's commits show."""

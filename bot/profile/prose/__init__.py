@@ -1,0 +1,1 @@
+"""The sentences of a profile and of a summary."""
