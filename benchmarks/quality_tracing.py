@@ -41,7 +41,7 @@ def main() -> None:
         if not git.sizes([fix]):
             outcomes["left out: the clone lacks the fix"] += 1
             continue
-        files = traced_files(read_diffs(git, [fix])[0].files)
+        files = traced_files(read_diffs(git, [fix])[fix].files)
         parent = git.run("rev-parse", f"{fix}^").decode().strip()
         origin = latest(trace_file(git, fix, parent, file) for file in files)
         truth[case["id"]] = set(case["bug_commit_hash"])

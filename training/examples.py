@@ -112,8 +112,8 @@ def _sample_declared(git: Git, source: Source) -> list[Commit]:
 
 
 def _with_files(git: Git, commits: list[Commit]) -> list[Commit]:
-    files = {diff.sha: diff.files for diff in read_diffs(git, [each.sha for each in commits])}
-    return [msgspec.structs.replace(commit, files=files[commit.sha]) for commit in commits]
+    diffs = read_diffs(git, [each.sha for each in commits])
+    return [msgspec.structs.replace(commit, files=diffs[commit.sha].files) for commit in commits]
 
 
 def _unmarked(body: str) -> str:

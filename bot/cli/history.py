@@ -105,7 +105,7 @@ def summary(
         period = Period.of_month(month)
     output = Output(file)
 
-    from bot.cli.reports import find_summary
+    from bot.cli.summaries import find_summary
 
     found = find_summary(repo, period, rev)
     chosen = format or output.format_among(SummaryFormat)

@@ -35,9 +35,13 @@ def find_profile(
             with suppress(OSError, msgspec.DecodeError):
                 return msgspec.msgpack.decode(answer.read_bytes(), type=Profile)
 
-        from bot.cli.reports import build_profile
+        from bot.history.diffs import read_paths
+        from bot.indexing.head_start import head_start
 
-        profile = build_profile(sources, names, period, with_quality, narrator, progress)
+        with head_start(read_paths, sources[0], data_dir()) as paths:
+            from bot.cli.reports import build_profile
+
+            profile = build_profile(sources, names, period, with_quality, narrator, progress, paths)
     if narrator is None:
         with suppress(OSError):
             _keep(answer, msgspec.msgpack.encode(profile))

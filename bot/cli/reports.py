@@ -13,8 +13,10 @@ from bot.cli.people import Entry
 from bot.cli.progress import shown_progress
 from bot.environment import data_dir
 from bot.errors import InputError
+from bot.history.diffs import Diff
 from bot.history.sources import Source
 from bot.indexing.clones import with_ledgers
+from bot.indexing.head_start import Reader
 from bot.indexing.ledger import Ledger
 from bot.indexing.narrator.endpoint import Endpoint
 from bot.indexing.narrator.narrate import narrate_profile, narrate_summary
@@ -33,6 +35,7 @@ def build_profile(
     with_quality: bool,
     narrator: Endpoint | None,
     progress: Progress,
+    paths: Reader[list[str]],
 ) -> Profile:
     def build(ledgers: Sequence[Ledger]) -> Profile:
         persons = find_across([ledger.people for ledger in ledgers], names)
@@ -50,7 +53,7 @@ def build_profile(
             if person.is_hidden:
                 raise InputError(f"{names[0]} is hidden by {ledger.repository.name}'s settings.")
             git = source.checkout.git
-            fill_network(ledger, git, progress)
+            fill_network(ledger, git, progress, paths)
             fill(ledger, git, person=person, period=period, imports=True, progress=progress)
             theirs.append((ledger, person))
             if with_quality and ledger.config.quality != "off":
@@ -69,19 +72,22 @@ def build_profile(
     return with_ledgers(sources, data_dir(), progress, build)
 
 
-def find_summary(repo: str, period: Period | None, rev: str | None) -> Summary:
-    narrator = Endpoint.from_environment()
-    with shown_progress() as progress:
-        [source] = open_sources([repo], rev)
+def build_summary(
+    source: Source,
+    period: Period | None,
+    narrator: Endpoint | None,
+    progress: Progress,
+    diffs: Reader[Diff],
+) -> Summary:
+    def build(ledgers: Sequence[Ledger]) -> Summary:
+        [ledger] = ledgers
+        chosen = period or _last_full_month(ledger)
+        ledger.people  # noqa: B018 - resolved now, while git keeps the other cores busy
+        fill(ledger, source.checkout.git, period=chosen, progress=progress, diffs=diffs)
+        progress("Writing the summary", 0, 0)
+        return narrate_summary(load_summary(ledger, chosen), ledger, narrator)
 
-        def build(ledgers: Sequence[Ledger]) -> Summary:
-            [ledger] = ledgers
-            chosen = period or _last_full_month(ledger)
-            fill(ledger, source.checkout.git, period=chosen, progress=progress)
-            progress("Writing the summary", 0, 0)
-            return narrate_summary(load_summary(ledger, chosen), ledger, narrator)
-
-        return with_ledgers([source], data_dir(), progress, build)
+    return with_ledgers([source], data_dir(), progress, build)
 
 
 def find_commits(

@@ -12,6 +12,8 @@ from bot.history.git import Git, as_lines, chunks_of, split_fields
 from bot.history.process import GitError, GitTimeoutError
 
 FILES_IN_A_COMMIT = 100_000
+# A commit across more files than this is a sweep, and says nothing about who works with whom.
+SWEEPING_FILES = 100
 PATH_BYTES = 4096
 DIFF_TREE = ("diff-tree", "--stdin", "-r", "--root", "--always")
 
@@ -27,7 +29,7 @@ class Diff(Struct, gc=False):
     absent: tuple[str, ...] | None = None  # None if the counts are whole; else what is missing
 
 
-def read_diffs(git: Git, shas: Sequence[str]) -> list[Diff]:
+def read_diffs(git: Git, shas: Sequence[str]) -> dict[str, Diff]:
     """One diff for each commit, even where the clone lacks some of what it needs."""
     # Git would credit a shallow clone's oldest commits with every line before them.
     diffs = [Diff(sha, absent=()) for sha in shas if sha in git.shallow]
@@ -45,10 +47,10 @@ def read_diffs(git: Git, shas: Sequence[str]) -> list[Diff]:
             excused.update(pending[:reach])
             excuse_absent_blobs(git, pending[:reach])
             reach *= 4
-    return diffs
+    return {diff.sha: diff for diff in diffs}
 
 
-def read_paths(git: Git, shas: Sequence[str], most: int) -> dict[str, list[str]]:
+def read_paths(git: Git, shas: Sequence[str], most: int = SWEEPING_FILES) -> dict[str, list[str]]:
     """The paths of each commit that changed at most `most`. Needs no blobs, so it is cheap."""
     paths: dict[str, list[str]] = {sha: [] for sha in shas}
     readable = [sha for sha in shas if sha not in git.shallow]

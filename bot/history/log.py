@@ -29,6 +29,10 @@ def read_graph(git: Git, tip: str, since: str | None = None) -> dict[str, Node]:
     return graph
 
 
+def newest_commits(git: Git, tip: str, most: int) -> list[str]:
+    return git.run("rev-list", "--no-merges", f"--max-count={most}", tip, "--").decode().split()
+
+
 def read_commits(git: Git, shas: Iterable[str]) -> Iterator[Commit]:
     """Their authors, times and messages, in the order asked for."""
     if not (wanted := as_lines(shas)):

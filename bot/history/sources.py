@@ -26,6 +26,10 @@ class Source:
     objects_stamp: str  # changes when a partial clone fetches more
     local: LocalRepository
 
+    def cache_files(self, data_dir: Path) -> list[Path]:
+        """Those of its database, whichever version of Byline made them."""
+        return list((data_dir / "cache").glob(f"{self.key}-*.db*"))
+
 
 def open_source(repo: str, data_dir: Path, rev: str | None = None) -> Source:
     if repo.startswith("file://"):

@@ -38,29 +38,29 @@ def with_ledgers(
     use: Callable[[Sequence[Ledger]], Result],
 ) -> Result:
     """Syncs each clone's cache for `use`. Damage may show at any read, and starts both afresh."""
-    folder = data_dir / "cache"
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
-        return use([_ledger(source, folder, progress) for source in sources])
+        return use([_ledger(source, data_dir, progress) for source in sources])
     except (DatabaseError, msgspec.DecodeError) as error:
         # Starting again would not cure a full disk or a busy database.
         if isinstance(error, OperationalError) and not _is_damage(str(error.orig)):
             raise
-    return use([_ledger(source, folder, progress, afresh=True) for source in sources])
+    return use([_ledger(source, data_dir, progress, afresh=True) for source in sources])
 
 
 def _is_damage(message: str) -> bool:
     return any(sign in message for sign in ("no such", "decode", "unsupported file", "malformed"))
 
 
-def _ledger(source: Source, folder: Path, progress: Progress, afresh: bool = False) -> Ledger:
+def _ledger(source: Source, data_dir: Path, progress: Progress, afresh: bool = False) -> Ledger:
+    folder = data_dir / "cache"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     tables = [t for area in (history, quality) for t in vars(area).values() if isinstance(t, Table)]
     # A cache is never migrated: one with other tables has another name.
     shape = repr([(table.name, table.c.keys()) for table in tables])
     path = folder / f"{source.key}-{zlib.crc32(shape.encode()):08x}.db"
     with FileLock(folder / f"{source.key}.lock"):
         is_new = afresh or not path.exists()
-        for file in folder.glob(f"{source.key}-*.db*") if is_new else ():
+        for file in source.cache_files(data_dir) if is_new else ():
             file.unlink(missing_ok=True)
         db = Database.open(
             URL.create("sqlite", database=str(path)).render_as_string(), durable=False

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from bot.analysis.changes import Change, Person, ReviewedPull
 from bot.analysis.facts import PullRequest
 from bot.analysis.period import Period, day_of
-from bot.indexing.ledger import SWEEPING_FILES, Ledger
+from bot.history.diffs import SWEEPING_FILES
+from bot.indexing.ledger import Ledger
 from bot.profile.inputs import Activity, Contribution
 from bot.store import pulls, signatures
 from bot.store.commits import Selection

@@ -25,9 +25,6 @@ from bot.store.commits import Selection, StoredCommit
 from bot.store.database import Database
 from bot.store.histories import History
 
-# A commit across more files than this is a sweep, and says nothing about who works with whom.
-SWEEPING_FILES = 100
-
 _QUARTER_HOUR = 900  # every zone's offset is a multiple of it
 
 

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from typing import TypeVar
@@ -11,11 +11,23 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _MOST_THREADS = 8
+_LARGEST_BATCH = 1500
+_SMALLEST_BATCH = 20
 
 
 def cores() -> int:
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(usable or 1, _MOST_THREADS)
+
+
+def batches_of(shas: Sequence[str]) -> Iterator[Sequence[str]]:
+    """Neighbours stay together, as they share git's delta cache. The last batches are small, so
+    that no core idles while another finishes."""
+    start = 0
+    while start < len(shas):
+        size = min(_LARGEST_BATCH, max(_SMALLEST_BATCH, (len(shas) - start) // (2 * cores())))
+        yield shas[start : start + size]
+        start += size
 
 
 def ahead(work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:

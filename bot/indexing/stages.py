@@ -1,8 +1,9 @@
 """Filling in each commit's files, kind and imports, where they are missing or outdated."""
 
 import zlib
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 from bot.analysis import imports as import_rules
@@ -14,8 +15,9 @@ from bot.analysis.period import ALL_TIME, Period
 from bot.history.diffs import Diff, read_diffs, read_paths
 from bot.history.git import Git
 from bot.history.patches import read_added_lines
-from bot.indexing.ledger import SWEEPING_FILES, Ledger
-from bot.indexing.parallel import ahead, cores
+from bot.indexing.head_start import Reader
+from bot.indexing.ledger import Ledger
+from bot.indexing.parallel import ahead, batches_of
 from bot.indexing.progress import Progress, ShouldStop, never, silent
 from bot.store import commits, histories, signatures
 from bot.store.commits import Selection
@@ -27,9 +29,6 @@ FILES, KIND, IMPORTS, TOUCHES = (
 )
 # A commit this large imports or vendors code; its patch says nothing of its author's skills.
 MOST_LINES_SCANNED = 20_000
-
-_LARGEST_BATCH = 1500
-_SMALLEST_BATCH = 20
 
 
 def _version(text: str) -> int:
@@ -54,16 +53,20 @@ def fill(
     imports: bool = False,
     progress: Progress = silent,
     should_stop: ShouldStop = never,
+    diffs: Reader[Diff] = read_diffs,
 ) -> bool:
     """Reads what a profile (with `imports`) or a summary of that scope needs. False if stopped."""
     scopes = [Selection(shas=shas)] if shas is not None else ledger.needs(person, period)
     stages = _Stages(ledger, git, _behind(ledger, scopes, _wanted(imports)), progress, should_stop)
-    return stages.files_and_kinds() and stages.imports() and stages.touches()
+    return stages.files_and_kinds(diffs) and stages.imports() and stages.touches(read_paths)
 
 
-def fill_network(ledger: Ledger, git: Git, progress: Progress = silent) -> None:
+def fill_network(
+    ledger: Ledger, git: Git, progress: Progress = silent, paths: Reader[list[str]] = read_paths
+) -> None:
     """Notes who changed which file, for everyone, without counting anyone's lines."""
-    _Stages(ledger, git, _behind(ledger, [Selection()], (TOUCHES,)), progress, never).touches()
+    behind = _behind(ledger, [Selection()], (TOUCHES,))
+    _Stages(ledger, git, behind, progress, never).touches(paths)
 
 
 def is_filled(
@@ -95,12 +98,11 @@ class _Stages:
     _progress: Progress
     _should_stop: ShouldStop
 
-    def files_and_kinds(self) -> bool:
-        def read(shas: Sequence[str]) -> list[Diff]:
-            return read_diffs(self._git, [sha for sha in shas if FILES in self._behind[sha]])
+    def files_and_kinds(self, reader: Reader[Diff]) -> bool:
+        def read(shas: Sequence[str]) -> dict[str, Diff]:
+            return reader(self._git, [sha for sha in shas if FILES in self._behind[sha]])
 
-        def save(shas: Sequence[str], diffs: list[Diff]) -> None:
-            fresh = {diff.sha: diff for diff in diffs}
+        def save(shas: Sequence[str], fresh: Mapping[str, Diff]) -> None:
             counted, reclassified = [], []
             for sha, subject, body, stored in self._messages(shas):
                 files = fresh[sha].files if sha in fresh else _decoded(stored)
@@ -133,11 +135,8 @@ class _Stages:
 
         return self._run("Reading imports", {IMPORTS}, read, save)
 
-    def touches(self) -> bool:
+    def touches(self, reader: Reader[list[str]]) -> bool:
         db, history_id = self._ledger.db, self._ledger.history_id
-
-        def read(shas: Sequence[str]) -> dict[str, list[str]]:
-            return read_paths(self._git, shas, SWEEPING_FILES)
 
         def save(shas: Sequence[str], paths: Mapping[str, list[str]]) -> None:
             with db.write() as connection:
@@ -147,7 +146,7 @@ class _Stages:
                 signatures.add_touches(connection, history_id, pairs)
                 commits.mark(connection, history_id, shas, _done(TOUCHES))
 
-        return self._run("Finding shared files", {TOUCHES}, read, save)
+        return self._run("Finding shared files", {TOUCHES}, partial(reader, self._git), save)
 
     def _run(
         self,
@@ -159,7 +158,7 @@ class _Stages:
         shas = [sha for sha, lacking in self._behind.items() if lacking & stages]
         if not shas:
             return True
-        batches = list(_batches(shas))
+        batches = list(batches_of(shas))
         done = 0
         self._progress(what, done, len(shas))
         for batch, result in zip(batches, ahead(read, batches), strict=True):
@@ -179,16 +178,6 @@ class _Stages:
             histories.revise(connection, self._ledger.history_id)
             for rows in updates:
                 commits.fill_in(connection, self._ledger.history_id, rows)
-
-
-def _batches(shas: Sequence[str]) -> Iterator[Sequence[str]]:
-    """Neighbours stay together, as they share git's delta cache. The last batches are small, so
-    that no core idles while another finishes."""
-    start = 0
-    while start < len(shas):
-        size = min(_LARGEST_BATCH, max(_SMALLEST_BATCH, (len(shas) - start) // (2 * cores())))
-        yield shas[start : start + size]
-        start += size
 
 
 def _done(stage: str) -> dict[str, int]:

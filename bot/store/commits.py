@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, or_, 
 
 from bot.analysis.facts import Commit, FileChange, Identity, Kind
 from bot.store import signatures
-from bot.store.database import among, insert_many, upsert
+from bot.store.database import among, execute_many, upsert
 from bot.store.tables.history import commits
 
 encode = msgspec.msgpack.Encoder().encode
@@ -43,7 +43,7 @@ class StoredCommit(Struct, gc=False):
 
 def add(connection: Connection, history_id: int, rows: Iterable[dict[str, Any]]) -> None:
     listed = [row | {"history_id": history_id} for row in rows]
-    insert_many(connection, upsert(connection, commits).on_conflict_do_nothing().inline(), listed)
+    execute_many(connection, upsert(connection, commits).on_conflict_do_nothing().inline(), listed)
 
 
 def remove(connection: Connection, history_id: int, shas: Collection[str]) -> set[int]:
@@ -54,9 +54,9 @@ def remove(connection: Connection, history_id: int, shas: Collection[str]) -> se
 
 def fill_in(connection: Connection, history_id: int, values: Sequence[dict[str, Any]]) -> None:
     """Each entry holds a commit's sha as `key`, and the same columns as the others."""
-    if values:
-        theirs = commits.c.history_id == history_id, commits.c.sha == bindparam("key")
-        connection.execute(update(commits).where(*theirs), values)
+    theirs = commits.c.history_id == bindparam("history"), commits.c.sha == bindparam("key")
+    rows = [row | {"history": history_id} for row in values]
+    execute_many(connection, update(commits).where(*theirs), rows)
 
 
 def mark(

@@ -16,6 +16,7 @@ from sqlalchemy import (
     Engine,
     Insert,
     Table,
+    Update,
     any_,
     bindparam,
     create_engine,
@@ -103,8 +104,8 @@ def among(
     return column == any_(bindparam(None, list(values), ARRAY(column.type)))
 
 
-def insert_many(
-    connection: Connection, statement: Insert, rows: Sequence[Mapping[str, Any]]
+def execute_many(
+    connection: Connection, statement: Insert | Update, rows: Sequence[Mapping[str, Any]]
 ) -> None:
     """For rows of plain values with the same keys, where SQLAlchemy's work on each row would
     cost more than the database's."""

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, delete, func, select, update
 
 from bot.analysis.messages import Signature
 from bot.analysis.people.aliases import Sighting
-from bot.store.database import among, insert_many, upsert
+from bot.store.database import among, execute_many, upsert
 from bot.store.tables.history import commits, signatures, touches
 
 _decode = msgspec.msgpack.Decoder(Signature).decode
@@ -84,7 +84,7 @@ def add_touches(connection: Connection, history_id: int, pairs: Iterable[tuple[s
     """Each pair is a path and the id of a signature that changed it."""
     hashed = sorted((_hash(path.encode()), key) for path, key in set(pairs))
     rows = [{"history_id": history_id, "path": path, "signature_id": key} for path, key in hashed]
-    insert_many(connection, upsert(connection, touches).on_conflict_do_nothing(), rows)
+    execute_many(connection, upsert(connection, touches).on_conflict_do_nothing(), rows)
 
 
 def forget_touches(connection: Connection, history_id: int, ids: Collection[int]) -> None:

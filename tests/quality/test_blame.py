@@ -24,7 +24,7 @@ def repo(tmp_path):
 def traces(repo, ignored=(), since=None):
     git = LocalRepository(repo.path).checkout().git
     fix, parent = repo.git("rev-parse", "HEAD", "HEAD^").split()
-    files = traced_files(read_diffs(git, [fix])[0].files)
+    files = traced_files(read_diffs(git, [fix])[fix].files)
     return [trace_file(git, fix, parent, file, frozenset(ignored), since) for file in files]
 
 
