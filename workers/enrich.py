@@ -65,9 +65,9 @@ def resolve_addresses(
     full_name: str,
     *,
     should_stop: Callable[[], bool] = lambda: False,
-) -> bool:
-    """True if someone's account changed. It makes no call where every address is known."""
-    return _take(_read_addresses(db, repository, full_name), should_stop).changed
+) -> Enriched:
+    """It makes no call where every address is known."""
+    return _take(_read_addresses(db, repository, full_name), should_stop)
 
 
 def _take(steps: Iterator[Enriched], should_stop: Callable[[], bool]) -> Enriched:

@@ -95,11 +95,12 @@ def _resolve_addresses(ctx: Context, repository: InstalledRepository) -> tuple[b
     client = ctx.installation(repository.installation_id).repository(repository.id)
     try:
         name = repository.full_name
-        changed = resolve_addresses(ctx.db, client, name, should_stop=ctx.should_stop)
+        found = resolve_addresses(ctx.db, client, name, should_stop=ctx.should_stop)
     except GitHubError as error:
         ctx.log.warning("accounts will be looked up later", cause=str(error))
         return False, False
-    return changed, not (changed and unknown_addresses(ctx.db, repository.id))
+    has_no_more_to_tell = found.finished and not found.changed
+    return found.changed, has_no_more_to_tell or not unknown_addresses(ctx.db, repository.id)
 
 
 def _lost_commits(ledger: Ledger, synced: Synced) -> bool:

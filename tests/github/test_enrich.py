@@ -72,7 +72,7 @@ def test_two_addresses_of_one_account_become_one_person(github, project, has_gra
         project.repo.commit("Work", author=author)
     project.sync()
     assert project.logins() == ["-", "-", "-"]
-    assert project.resolve()
+    assert project.resolve().changed
     assert project.logins() == ["-", "mira"]
 
 
@@ -91,7 +91,7 @@ def test_addresses_are_asked_in_bulk_and_misses_are_remembered(github, project, 
 
     github.user("ann", emails=["ann@harbor.example"])
     github.advance(31 * DAY)
-    assert project.resolve()
+    assert project.resolve().changed
     assert project.logins() == ["ann", "jo", "mira"]
 
 
@@ -101,9 +101,9 @@ def test_a_commit_that_github_lacks_is_no_miss(github, project, tmp_path, has_gr
     project.repo.commit("Work")
     project.sync()
     real, project.hub.git_dir = project.hub.git_dir, Repo(tmp_path / "lagging").path / ".git"
-    assert not project.resolve()
+    assert not project.resolve().changed
     project.hub.git_dir = real
-    assert project.resolve()
+    assert project.resolve().changed
 
 
 def test_a_new_login_is_followed_even_when_someone_takes_the_old(github, project):

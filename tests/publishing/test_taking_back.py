@@ -1,6 +1,9 @@
 """Hiding where the person, or the comment, is hard to find."""
 
+from bot.indexing.privacy import open_ledger
 from tests.publishing.scenes import commits_in, ever_said, only
+from tests.repos import JO
+from workers import context
 from workers.commands import replies
 
 UNLINKED = "Sam Reyes <sam@laptop.example>"
@@ -100,6 +103,23 @@ def test_a_new_repository_shows_nothing_until_the_hidden_are_known(scene):
     scene.github.faults.clear()
     scene.wait(60)
     assert "Jo Doe" not in ever_said(only(engine.summaries))
+
+
+def test_nor_when_a_slow_first_fetch_has_used_up_the_turn(scene, monkeypatch):
+    site, engine = scene.side_project("lumen/site"), scene.project("lumen/engine")
+    unlinked = [f"Guest {name} <{name}@fern.example>" for name in "abcdwxyz"]
+    for author in (*unlinked[:4], JO, *unlinked[4:]):
+        engine.repo.commit("Add a theme", author=author, date="2025-03-01")
+    installation = scene.install(site)
+    site.ask(scene.jo, "/profile hide")
+    scene.github.graphql = False
+    monkeypatch.setattr(context, "TURN_SECONDS", -1)
+    installation.add(engine.hub)
+    while not (engine.stored and engine.stored.synced_at):
+        if not scene.byline.step():
+            scene.byline.advance(5)
+    people = open_ledger(scene.byline.db, engine.stored, "").people.everyone
+    assert [person.name for person in people if person.is_hidden] == ["Jo Doe"]
 
 
 def test_hiding_waits_neither_for_a_failing_command_nor_for_the_rate_limit(scene, engine):
