@@ -1,6 +1,7 @@
 """Calls made with one installation's token."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol
 from urllib.parse import quote
@@ -73,30 +74,32 @@ class InstallationClient:
         return self._send(partial(transport.send_graphql, self.app.host, body), "graphql")
 
     def _send(self, request: Callable[..., Reply], resource: str, *, write: bool = False) -> Reply:
+        rejected = None
+        # A refusal means that nothing was done, so even a write may go again with a new token.
+        for _ in range(2):
+            with self._metered(resource, write):
+                token = self.app.token(self.id, unlike=rejected)
+                try:
+                    return request(authorization=f"Bearer {token}", on_reply=self._note_quota)
+                except RefusedError as error:
+                    # A token keeps the permissions it was made with, whatever is granted since.
+                    may_be_outdated = error.reason is Refusal.NOT_ACCESSIBLE and not rejected
+                    if not (error.status == 401 or may_be_outdated):
+                        raise
+                    rejected = token
+        raise TransientError("GitHub turned down a token that it had just made.", status=401)
+
+    @contextmanager
+    def _metered(self, resource: str, write: bool) -> Iterator[None]:
         if self._meter:
             self._meter.admit(self.id, write, resource)
         try:
-            return self._send_with_token(request)
+            yield
         except RateLimitedError as error:
             if self._meter:
                 spent = resource in self.quotas and self.quotas[resource].remaining == 0
                 self._meter.pause(self.id, resource if spent else "secondary", error.retry_after)
             raise
-
-    def _send_with_token(self, request: Callable[..., Reply]) -> Reply:
-        rejected = None
-        # A refusal means that nothing was done, so even a write may go again with a new token.
-        for _ in range(2):
-            token = self.app.token(self.id, unlike=rejected)
-            try:
-                return request(authorization=f"Bearer {token}", on_reply=self._note_quota)
-            except RefusedError as error:
-                # A token keeps the permissions that it was made with, whatever is granted since.
-                may_be_outdated = error.reason is Refusal.NOT_ACCESSIBLE and not rejected
-                if not (error.status == 401 or may_be_outdated):
-                    raise
-                rejected = token
-        raise TransientError("GitHub turned down a token that it had just made.", status=401)
 
     def _note_quota(self, reply: Reply) -> None:
         # A 401 reports the small allowance of anonymous callers, not the installation's.

@@ -7,8 +7,9 @@ from urllib.parse import quote
 
 from bot.analysis.facts import Account
 from bot.github import payloads, transport
-from bot.github.errors import NotFoundError, RefusedError
+from bot.github.errors import NotFoundError, RateLimitedError, RefusedError
 from bot.github.host import Host
+from bot.github.installation import Meter
 from bot.github.replies import Reply
 from bot.github.repository import iso_time
 from bot.github.values import Gist
@@ -23,6 +24,12 @@ class UserClient:
         self._host = host
         self._token = token
         self._renew = renew
+        self._meter: Meter | None = None
+        self._budget_id = 0
+
+    def pace(self, meter: Meter, budget_id: int) -> None:
+        """Has its requests admitted as an installation's are, but from that budget."""
+        self._meter, self._budget_id = meter, budget_id
 
     def me(self) -> Account:
         return payloads.account(self._send("GET", "/user").data)
@@ -55,14 +62,9 @@ class UserClient:
         body = {"description": description, "public": False, "files": _gist_files(files)}
         return payloads.gist(self._send("POST", "/gists", body=body).data)
 
-    def edit_gist(
-        self, gist_id: str, files: Mapping[str, str | None], description: str | None = None
-    ) -> Gist:
-        """None deletes a file. Files that are not named stay as they are."""
-        body: dict[str, object] = {"files": _gist_files(files)}
-        if description is not None:
-            body["description"] = description
-        return payloads.gist(self._send("PATCH", _gist_path(gist_id), body=body).data)
+    def edit_gist(self, gist_id: str, description: str, files: Mapping[str, str]) -> None:
+        body = {"description": description, "files": _gist_files(files)}
+        self._send("PATCH", _gist_path(gist_id), body=body)
 
     def delete_gist(self, gist_id: str) -> None:
         with suppress(NotFoundError):
@@ -75,10 +77,17 @@ class UserClient:
         self, method: str, path: str, *, query: transport.Query | None = None, body: object = None
     ) -> Reply:
         def attempt() -> Reply:
+            if self._meter:
+                self._meter.admit(self._budget_id, method != "GET", "core")
             bearer = f"Bearer {self._token}"
-            return transport.send(
-                self._host.api_url, method, path, authorization=bearer, query=query, body=body
-            )
+            try:
+                return transport.send(
+                    self._host.api_url, method, path, authorization=bearer, query=query, body=body
+                )
+            except RateLimitedError as error:
+                if self._meter:
+                    self._meter.pause(self._budget_id, "secondary", error.retry_after)
+                raise
 
         try:
             return attempt()
@@ -94,5 +103,5 @@ def _gist_path(gist_id: str) -> str:
     return f"/gists/{quote(gist_id, safe='')}"
 
 
-def _gist_files(files: Mapping[str, str | None]) -> dict[str, object]:
-    return {name: None if text is None else {"content": text} for name, text in files.items()}
+def _gist_files(files: Mapping[str, str]) -> dict[str, object]:
+    return {name: {"content": text} for name, text in files.items()}

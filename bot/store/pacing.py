@@ -13,6 +13,14 @@ COMMAND_BUDGET = ((65, 75), (3_605, 490))
 OTHER_BUDGET = ((65, 50), (3_605, 400))
 
 
+def budget_of_holder(account_id: int | None) -> int:
+    """An account that holds gists has limits of its own, kept under an id that no installation has.
+
+    None is the operator's account.
+    """
+    return -(account_id or 0)
+
+
 def spend_write(connection: Connection, installation_id: int, *, for_command: bool) -> float:
     """Takes one write from the budget and returns 0, or returns the seconds until one is free."""
     now = clock.now()

@@ -48,7 +48,7 @@ def act_as_a_person(github, lumen):
     mira = UserClient(github.host, auth.issue(github, "ghu", user=lumen.mira).value)
     mira.me(), mira.repository_ids(*mira.installation_ids())
     gist = mira.create_gist("Profile", {"a.md": "A", "b.md": "B"})
-    mira.edit_gist(gist.id, {"a.md": "AA", "b.md": None}, "Newer"), mira.gist(gist.id)
+    mira.edit_gist(gist.id, "Newer", {"a.md": "AA"}), mira.gist(gist.id)
     mira.gists(since=1_700_000_000), mira.delete_gist(gist.id)
 
 

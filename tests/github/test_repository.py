@@ -113,8 +113,8 @@ def test_authors_include_coauthors_and_leave_out_unknown_commits(github, lumen, 
 def test_a_gist_is_secret_and_keeps_the_files_that_an_edit_leaves_out(github, lumen):
     mira = UserClient(github.host, github.personal_token(lumen.mira))
     gist = mira.create_gist("Profile", {"a.md": "A", "b.json": "{}", "big.md": "x" * 1_000_001})
-    mira.edit_gist(gist.id, {"b.json": None})
-    assert mira.gist(gist.id).files == {"a.md": "A", "big.md": None}
+    mira.edit_gist(gist.id, "Profile", {"b.json": "[]"})
+    assert mira.gist(gist.id).files == {"a.md": "A", "b.json": "[]", "big.md": None}
     assert not github.gists[gist.id].public
     assert [each.id for each in mira.gists()] == [gist.id]
     mira.delete_gist(gist.id)

@@ -257,6 +257,17 @@ def test_an_account_that_is_refused_a_gist_gets_the_operators(scene, engine):
     assert only(scene.gists).owner is operator
 
 
+def test_a_limit_on_the_operators_account_holds_back_all_of_its_gists(scene, engine):
+    scene.give_gist_token()
+    scene.github.faults.next("secondary_403", path="/gists$", retry_after=600)
+    engine.ask(scene.mira, "/profile gist")
+    engine.ask(scene.jo, "/profile gist")
+    assert len([call for call in scene.github.api_calls if "/gists" in call.path]) == 1
+    assert len(engine.ask(scene.jo).bot_comments) == 1
+    scene.wait(600)
+    assert len(scene.gists) == 2
+
+
 def test_a_deletion_that_a_dry_run_held_back_is_made_afterwards(scene, engine):
     scene.give_gist_token()
     engine.ask(scene.mira, "/profile gist")

@@ -8,7 +8,7 @@ from bot.github.errors import NotFoundError, Refusal, RefusedError
 from bot.github.users import UserClient
 from bot.service.credentials import oauth_client, public_url
 from bot.service.user_tokens import user_client
-from bot.store import outputs, repositories, wishes
+from bot.store import outputs, pacing, repositories, wishes
 from bot.store.commands import Command
 from bot.store.outputs import Kind, Output, State
 from bot.store.repositories import Installation
@@ -197,6 +197,7 @@ def _place(ctx: Context, publication: Publication) -> Gists | None:
 def _place_with(ctx: Context, publication: Publication, holder_id: int | None) -> Gists | None:
     key = publication.output.key
     if client := _client(ctx, holder_id):
+        client.pace(ctx.meter, pacing.budget_of_holder(holder_id))
         return Gists(key, client, ctx.github.host, lambda: publication.output.intent_at)
     return None
 

@@ -139,7 +139,7 @@ class Gists:
         return self._posted(self.holder.create_gist(draft.title + self._marker, draft.files))
 
     def update(self, remote_id: str, draft: Draft) -> None:
-        self.holder.edit_gist(remote_id, draft.files, draft.title + self._marker)
+        self.holder.edit_gist(remote_id, draft.title + self._marker, draft.files)
 
     def delete(self, remote_id: str) -> None:
         self.holder.delete_gist(remote_id)
