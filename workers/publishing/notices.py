@@ -20,7 +20,6 @@ STANDING_ISSUE = Draft(
 )
 _BROKEN = (
     "Byline cannot use this repository's settings:\n\n{}\n\n"
-    "The last good settings, or else the defaults, stay in force. "
     "This issue closes by itself once the file on the default branch is mended.\n"
 )
 _MENDED = "Byline's settings could not be read for a while, and are in order again.\n"
