@@ -9,8 +9,15 @@ from secrets import token_hex
 from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field, ValidationError, field_validator, model_validator
-from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from bot.env_file import read_env_file
 from bot.environment import default_data_dir, read_secret, web_address
@@ -43,10 +50,12 @@ _EXPECTED = {
 Address = Annotated[str, AfterValidator(web_address)]
 
 
-class Settings(BaseSettings):
+class Settings(BaseModel):
     """Built directly, it holds only what it is given; `load_settings` reads the environment."""
 
-    model_config = SettingsConfigDict(frozen=True, populate_by_name=True, hide_input_in_errors=True)
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", populate_by_name=True, hide_input_in_errors=True
+    )
 
     github_app_id: int | None = Field(None, validation_alias="GITHUB_APP_ID", gt=0)
     github_private_key: str | None = Field(None, validation_alias="GITHUB_PRIVATE_KEY", repr=False)
@@ -101,17 +110,6 @@ class Settings(BaseSettings):
                 f"Cannot keep a key in {self.data_dir}: {error.strerror}. "
                 "Set BYLINE_DATA_DIR to a folder that Byline may write in."
             ) from None
-
-    @classmethod
-    def settings_customise_sources(
-        cls,
-        settings_cls: type[BaseSettings],
-        init_settings: PydanticBaseSettingsSource,
-        env_settings: PydanticBaseSettingsSource,
-        dotenv_settings: PydanticBaseSettingsSource,
-        file_secret_settings: PydanticBaseSettingsSource,
-    ) -> tuple[PydanticBaseSettingsSource, ...]:
-        return (init_settings,)
 
     @field_validator("github_private_key")
     @classmethod
