@@ -179,7 +179,7 @@ class Ledger:
             where = f", mostly in {wording.series(folders)}" if folders else ""
             found.append(
                 f"Bulk additions dominate the line counts: {wording.percent(100 * share)} of "
-                f"added lines came as masses of new files{where}. "
+                f"added lines came as masses of new or newly filled files{where}. "
                 "If those are generated or data, list them under `exclude` in .github/byline.yml."
             )
         return tuple(found)

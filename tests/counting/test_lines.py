@@ -64,6 +64,16 @@ def test_bulk_that_arrives_in_small_commits_is_named_too(cli, repo):
     assert "mostly in samples/." in warning
 
 
+def test_bulk_that_fills_empty_files_is_named_but_a_sweeping_edit_is_not(cli, repo):
+    paths = [f"samples/m{n}/limits.py" for n in range(60)]
+    repo.commit("Add placeholders", dict.fromkeys(paths, ""))
+    repo.commit("Generate limits", dict.fromkeys(paths, lines(100)), author=JO)
+    repo.commit("Rename a field", dict.fromkeys(paths, lines(100, "field")), author=ANN)
+    [warning] = cli.profile(repo, "Jo Doe")["warnings"]
+    assert "mostly in samples/." in warning
+    assert cli.profile(repo, "Ann Talbot")["warnings"] == []
+
+
 def test_moving_a_file_earns_no_lines(cli, repo):
     repo.commit("Add a part", {"a.py": lines(100)})
     repo.commit("Move it", {"a.py": None, "lib/b.py": lines(100)}, author=JO)

@@ -8,6 +8,7 @@ from bot.analysis.facts import FileChange
 
 BULK_LINES = 5000  # in the new files of one commit
 BULK_FILES = 500
+_FILLED_LINES = 100  # a file that gains this many and loses none is as good as new
 _MOST_FOLDERS = 3
 _NEARLY_ALL = 0.95
 
@@ -37,10 +38,14 @@ def _bulk_additions(changes: Sequence[Change]) -> Iterator[tuple[Change, list[Fi
     heaps = {top for top, n in created.items() if n >= BULK_FILES and edited[top] * 10 < n}
     for change in changes:
         if heaps or change.lines_added >= BULK_LINES:
-            new = [file for file in change.files if file.status == "A"]
+            new = [file for file in change.files if _is_new(file)]
             if sum(file.added for file in new) < BULK_LINES:
                 new = [file for file in new if file.path.partition("/")[0] in heaps]
             yield change, new
+
+
+def _is_new(file: FileChange) -> bool:
+    return file.status == "A" or (file.added >= _FILLED_LINES and not file.deleted)
 
 
 def _covering(by_folder: Counter[str], parent: str) -> list[str]:
