@@ -44,6 +44,8 @@ def read_env_file(path: Path, known: Collection[str]) -> dict[str, str]:
                 "Put quotes around a value that takes several lines."
             )
         name = entry.key.upper()
+        if name == "BYLINE_DEBUG":
+            raise InputError(f"{path}, line {line}: {name} is read only from the environment.")
         if name.startswith("BYLINE_") and name not in known:
             nearest = difflib.get_close_matches(name, known, n=1, cutoff=0)[0]
             raise InputError(f"{path}, line {line}: there is no {name}. Did you mean {nearest}?")

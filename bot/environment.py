@@ -10,18 +10,41 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from bot.decoding import decode_file
-from bot.errors import InputError
+from bot.errors import BylineError, InputError
+
+DATA_DIR_CURE = "Set BYLINE_DATA_DIR to a folder that Byline may write in."
 
 
 def data_dir() -> Path:
+    """The data folder, which is made if need be."""
     chosen = os.environ.get("BYLINE_DATA_DIR", "").strip()
-    return Path(chosen).expanduser().absolute() if chosen else default_data_dir()
+    return make_data_dir(user_path(chosen).absolute() if chosen else default_data_dir())
 
 
 def default_data_dir() -> Path:
     from platformdirs import user_data_path
 
     return user_data_path("byline", appauthor=False)
+
+
+def make_data_dir(path: Path) -> Path:
+    """For its owner alone, since it may hold copies of private repositories."""
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except (FileExistsError, NotADirectoryError):
+        raise InputError(
+            f"Cannot make the data folder {path}: a file is in the way. {DATA_DIR_CURE}"
+        ) from None
+    except OSError as error:
+        raise BylineError(
+            f"Cannot make the data folder {path}: {error.strerror}. {DATA_DIR_CURE}"
+        ) from None
+    return path
+
+
+def user_path(path: str | Path) -> Path:
+    """As a shell would, leaves a `~name` that is nobody's as it stands. Path's own way raises."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def read_secret(variables: Mapping[str, str], name: str) -> str | None:
@@ -34,9 +57,12 @@ def read_secret(variables: Mapping[str, str], name: str) -> str | None:
     if "\n" in path or "-----BEGIN" in path:
         raise InputError(f"{name}_FILE takes a path. Put the secret itself in {name}.")
     try:
-        return decode_file(Path(path).expanduser().read_bytes()).strip() or None
+        secret = decode_file(user_path(path).read_bytes()).strip()
     except OSError as error:
         raise InputError(f"{name}_FILE: cannot read {path}: {error.strerror}.") from None
+    if not secret:
+        raise InputError(f"{name}_FILE: {path} is empty.")
+    return secret
 
 
 def web_address(text: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from secrets import token_hex
 from typing import Annotated, Any, Self
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from pydantic import (
     AfterValidator,
@@ -20,7 +20,14 @@ from pydantic import (
 )
 
 from bot.env_file import read_env_file
-from bot.environment import default_data_dir, read_secret, web_address
+from bot.environment import (
+    DATA_DIR_CURE,
+    default_data_dir,
+    make_data_dir,
+    read_secret,
+    user_path,
+    web_address,
+)
 from bot.errors import BylineError, InputError
 
 GITHUB_WEB_URL = "https://github.com"
@@ -39,6 +46,9 @@ SECRETS = (
 
 _MAKE_A_KEY = "Make one with `openssl rand -hex 32`, and give every process the same one"
 _PEM = re.compile(r"(-----BEGIN [A-Z ]*PRIVATE KEY-----)(.+?)(-----END [A-Z ]*KEY-----)", re.DOTALL)
+_REDIS_URL = re.compile(
+    r"rediss?://([^/?#\[\]]*@)?([\w.-]+|\[[0-9a-fA-F:.]+\])(:[0-9]{1,5})?(/[0-9]*)?(\?\S*)?"
+)
 _EXPECTED = {
     "int_parsing": "must be a whole number",
     "bool_parsing": "must be true or false",
@@ -100,15 +110,14 @@ class Settings(BaseModel):
         """The same settings, with a key that is made once and kept in the data folder."""
         if self.secret_key:
             return self
-        path = self.data_dir / "secret_key"
+        path = make_data_dir(self.data_dir) / "secret_key"
         try:
             if not path.exists():
                 _write_once(path, token_hex(32))
             return self.model_copy(update={"secret_key": path.read_text().strip()})
         except OSError as error:
             raise BylineError(
-                f"Cannot keep a key in {self.data_dir}: {error.strerror}. "
-                "Set BYLINE_DATA_DIR to a folder that Byline may write in."
+                f"Cannot keep a key in {self.data_dir}: {error.strerror}. {DATA_DIR_CURE}"
             ) from None
 
     @field_validator("github_private_key")
@@ -131,12 +140,14 @@ class Settings(BaseModel):
         listed = re.findall(r"""[^\s,;@\[\]"']+""", owners) if isinstance(owners, str) else owners
         if wrong := [name for name in listed if not re.fullmatch(r"[\w-]+", name, re.ASCII)]:
             raise ValueError(f"must list GitHub logins, and {wrong[0]!r} is not one")
+        if owners and not listed:
+            raise ValueError("names nobody. To serve every account, unset it")
         return frozenset(name.lower() for name in listed)
 
     @field_validator("data_dir")
     @classmethod
     def _make_absolute(cls, path: Path) -> Path:
-        return path.expanduser().absolute()
+        return user_path(path).absolute()
 
     @field_validator("database_url")
     @classmethod
@@ -152,10 +163,31 @@ class Settings(BaseModel):
     def _check_redis(cls, url: str | None) -> str | None:
         if url and not re.match(r"rediss?://.", url):
             raise ValueError("must start with redis:// or rediss://")
+        if url and not _REDIS_URL.fullmatch(url):
+            raise ValueError(
+                "must be redis://:PASSWORD@HOST:PORT/NUMBER, "
+                "with any special characters in the password percent-encoded"
+            )
         if url and url.startswith("rediss:") and "ssl_cert_reqs=" not in url:
             # Left to itself, Celery would accept any certificate.
             return f"{url}{'&' if '?' in url else '?'}ssl_cert_reqs=required"
         return url
+
+    @field_validator("public_url")
+    @classmethod
+    def _check_public_url(cls, url: str | None) -> str | None:
+        if url and "@" in urlsplit(url).netloc:
+            raise ValueError("is linked from comments, so it must hold no user name or password")
+        if url and urlsplit(url).path.endswith("/webhook"):
+            raise ValueError("is the address of Byline itself. Leave /webhook off its end")
+        return url
+
+    @field_validator("gist_token")
+    @classmethod
+    def _check_token(cls, token: str | None) -> str | None:
+        if token and not re.fullmatch(r"[!-~]+", token):
+            raise ValueError("holds a character that no token can. Paste it again")
+        return token
 
     @field_validator("secret_key")
     @classmethod
@@ -168,7 +200,7 @@ class Settings(BaseModel):
     def _derive_defaults(self) -> Self:
         derived: dict[str, object] = {}
         if not self.database_url:
-            derived["database_url"] = f"sqlite:///{self.data_dir / 'byline.db'}"
+            derived["database_url"] = f"sqlite:///{quote(str(self.data_dir / 'byline.db'))}"
         on_sqlite = not self.database_url.startswith("postgres")
         if on_sqlite and "web_concurrency" not in self.model_fields_set:
             derived["web_concurrency"] = 1  # SQLite lets a process that writes starve another.
@@ -222,7 +254,6 @@ def _web_url_of(api_url: str) -> str:
 
 def _write_once(path: Path, text: str) -> None:
     """Of two processes that start together one wins, and nobody reads half a file."""
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
         draft.write(text + "\n")
         draft.flush()

@@ -96,5 +96,6 @@ def _days_of(text: str) -> tuple[date, date]:
             first = date(year, int(parts[2]), 1)
             return first, first.replace(day=calendar.monthrange(year, first.month)[1])
         return date(year, 1, 1), date(year, 12, 31)
-    except ValueError as error:
-        raise InputError(f"{text!r} is not a date: {error}.") from None
+    except ValueError:
+        unit = "day" if parts[3] else "month" if parts[2] else "year"
+        raise InputError(f"{text!r} is not a date: the calendar has no such {unit}.") from None

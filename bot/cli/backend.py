@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
+from bot.environment import make_data_dir
 from bot.errors import BylineError, InputError
 from bot.logs import redact
 from bot.settings import Settings
@@ -16,13 +17,7 @@ from bot.store.migrate import check_schema
 @contextmanager
 def server_database(settings: Settings, *, check: bool = True) -> Iterator[Database]:
     """With `check`, only a database at this version's schema is accepted."""
-    try:
-        settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise BylineError(
-            f"Cannot make the data folder {settings.data_dir}: {error.strerror}. "
-            "Set BYLINE_DATA_DIR to a folder that Byline may write in."
-        ) from None
+    make_data_dir(settings.data_dir)
     try:
         db = Database.open(settings.database_url)
     except (ArgumentError, ValueError):

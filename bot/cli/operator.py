@@ -80,11 +80,17 @@ def replay(
             "A payload does not say which event it is. Add --event with its "
             "X-GitHub-Event header, such as --event push."
         )
-    job = job_for(f"replay-{uuid.uuid4()}", event.strip().lower(), payload)
+    event = event.strip().lower()
+    job = job_for(f"replay-{uuid.uuid4()}", event, payload)
     if job is None:
         raise InputError(
             f"Byline does nothing for this as a {event!r} event. Check --event; "
             "other branches, other actions and comments without a command are ignored too."
+        )
+    if job.installation_id is None and event != "github_app_authorization":
+        raise InputError(
+            "The payload has no number at installation.id, so Byline would ignore it. "
+            "Save one that GitHub sent to the App, not to a repository's own webhook."
         )
     with server_database(load_settings()) as db:
         deliveries.accept(db, job)
@@ -102,7 +108,9 @@ def _read_payload(file: Path) -> dict[str, Any]:
         raise InputError(f"Cannot read {file}: {error.strerror}.") from None
     if len(data) > MAX_BODY_BYTES:
         raise InputError(f"{file} is over {MAX_BODY_BYTES // 2**20} MiB, which no delivery is.")
-    return parse_payload(decode_file(data).encode())
+    if not (text := decode_file(data)).strip():
+        raise InputError("Standard input is empty." if str(file) == "-" else f"{file} is empty.")
+    return parse_payload(text.encode())
 
 
 def _warn_if_nothing_runs(db: "Database") -> None:

@@ -8,18 +8,21 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TextIO, TypeVar
 
-from bot.errors import InputError
+from bot.environment import user_path
+from bot.errors import BylineError, InputError
 from bot.profile.sanitize import printable
 
 Format = TypeVar("Format", bound=StrEnum)
 
 _OTHER_ENDINGS = {"htm": "html", "markdown": "md"}
+# A file of plain text under such a name would not open.
+_NOT_TEXT = ("csv", "docx", "jsonl", "pdf", "png", "svg", "xlsx")
 
 
 class Output:
     def __init__(self, file: Path | None) -> None:
         """Refuses a file that cannot be written before the work is done, not after."""
-        self._file = None if file is None or str(file) == "-" else file.expanduser()
+        self._file = None if file is None or str(file) == "-" else user_path(file)
         self.stream: TextIO | None = None if self._file else sys.stdout
         if self._file is None:
             return
@@ -34,11 +37,19 @@ class Output:
         """The one that the file's ending names, else the first."""
         ending = self._file.suffix[1:].lower() if self._file else ""
         ending = _OTHER_ENDINGS.get(ending, ending)
+        if ending in _NOT_TEXT and ending not in list(formats):
+            raise InputError(
+                f"This command writes no .{ending} file. Its formats are {', '.join(formats)}."
+            )
         return next((each for each in formats if each == ending), next(iter(formats)))
 
     def write(self, parts: Iterable[str]) -> None:
         if self._file:
-            self._file.write_bytes("".join(parts).encode())
+            data = "".join(parts).encode()
+            try:
+                self._file.write_bytes(data)
+            except OSError as error:
+                raise BylineError(f"Cannot write {self._file}: {error.strerror}.") from None
             return
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", newline="")

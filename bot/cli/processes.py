@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
 
 import structlog
@@ -29,6 +29,8 @@ def run_everything(repos: Sequence[str], host: str, port: int | None) -> None:
     from bot.web.servers import listen, start_waitress
 
     settings = _with_logs(load_settings().with_generated_key())
+    _check_what_jobs_need(settings)
+    _check_repositories(repos, settings)
     clones = local_clones(repos)
     listener = listen(host, settings.port if port is None else port)
     with server_database(settings, check=False) as db:
@@ -60,6 +62,7 @@ def run_web(host: str, port: int | None) -> None:
 
 def run_worker() -> None:
     settings = _settings_for_one_of_several("worker")
+    _check_what_jobs_need(settings)
     with server_database(settings) as db:
         celery = create_celery(settings.redis_url)
         worker = import_module("workers.worker").Worker(settings, db, celery)
@@ -86,6 +89,24 @@ def _settings_for_one_of_several(command: str) -> Settings:
         )
     settings.require_secret_key()
     return _with_logs(settings)
+
+
+def _check_what_jobs_need(settings: Settings) -> None:
+    """A wrong setting stops the start, where it would otherwise park one job after another."""
+    from bot.indexing.narrator.endpoint import Endpoint
+
+    Endpoint.from_settings(settings.llm_url, settings.llm_model, settings.llm_key)
+
+
+def _check_repositories(repos: Sequence[str], settings: Settings) -> None:
+    """Refuses what is no repository. A failure of git, or of a fetch, shows on the clone's page."""
+    from bot.history.process import GitError
+    from bot.history.sources import is_remote, open_source
+
+    for repo in repos:
+        if not is_remote(repo):
+            with suppress(GitError):
+                open_source(repo, settings.data_dir)
 
 
 def _with_logs(settings: Settings) -> Settings:

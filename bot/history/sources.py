@@ -5,9 +5,10 @@ import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from bot.analysis.changes import Repository
+from bot.environment import user_path
 from bot.errors import InputError
 from bot.history.checkout import Checkout, LocalRepository
 
@@ -31,17 +32,24 @@ class Source:
         return list((data_dir / "cache").glob(f"{self.key}-*.db*"))
 
 
+def is_remote(repo: str) -> bool:
+    return bool(_REMOTE.fullmatch(repo)) and not Path(repo).exists()
+
+
 def open_source(repo: str, data_dir: Path, rev: str | None = None) -> Source:
     if repo.startswith("file://"):
-        repo = unquote(urlsplit(repo).path)
-    if _REMOTE.fullmatch(repo) and not Path(repo).exists():
+        repo = unquote(re.sub("^file://(localhost(?=/))?", "", repo))
+    if is_remote(repo):
         local = _mirrored(repo, data_dir, rev)
         checkout = local.checkout(rev if rev and _COMMIT_ID.fullmatch(rev) else None)
         repository = _named_by_url(repo)
     elif "://" in repo:
-        raise InputError("A repository's URL starts with https://, ssh://, git:// or file://.")
+        raise InputError(
+            "A repository's URL starts with https://, ssh://, git:// or file://, "
+            "and ends with its path."
+        )
     else:
-        local = LocalRepository(Path(repo).expanduser())
+        local = LocalRepository(user_path(repo))
         checkout = local.checkout(rev)
         repository = _named_by_url(local.config("remote.origin.url") or "")
     folders = sorted((local.git_dir / "objects").iterdir())

@@ -11,6 +11,7 @@ from queue import Empty, SimpleQueue
 import structlog
 
 from bot.analysis.period import ALL_TIME, Period
+from bot.environment import user_path
 from bot.errors import BylineError, InputError
 from bot.history.git import Git
 from bot.indexing.clones import open_clone
@@ -112,7 +113,7 @@ def _measure(clone: LocalClone, slug: str, period: Period) -> None:
 
 
 def _resolved(source: str) -> str:
-    path = Path(source).expanduser()
+    path = user_path(source)
     if path.exists():
         return str(path.resolve())
     if ":" not in source:

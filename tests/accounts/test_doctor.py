@@ -78,6 +78,7 @@ def test_a_fault_on_github_is_named_with_its_cure(github, healthy, damage, subje
         ({"github_private_key": None}, "App", "Connect to GitHub"),
         ({"github_client_id": None}, "Sign-in", "GITHUB_CLIENT_ID"),
         ({"gist_token": "ghp_expired"}, "Gists", "BYLINE_GIST_TOKEN"),
+        ({"llm_model": "small"}, "Narrator", "BYLINE_LLM_URL"),
         ({"allowed_owners": frozenset({"harbor"})}, "Installations", "Add lumen"),
     ],
 )

@@ -52,13 +52,17 @@ def test_the_output_file_takes_the_result_in_the_format_of_its_ending(cli, team,
         (["commits", "--author", "Ann Talbot"], "matches 2 people"),
         (["commits", "--author", ""], "No contributor matches"),
         (["commits", "--since", "03/04/2025"], "Write it as YYYY-MM-DD"),
-        (["commits", "--until", "2025-02-30"], "day is out of range"),
+        (["commits", "--until", "2025-02-30"], "no such day"),
+        (["summary", "--month", "2025-13"], "no such month"),
         (["commits", "--since", "2025-03", "--until", "2025-02"], "after its end"),
         (["commits", "--rev", "nowhere"], "no branch, tag or commit 'nowhere'"),
         (["summary", "--month", "March"], "Write it as YYYY-MM"),
         (["summary", "--month", "2025-03", "--all"], "Choose one of"),
         (["summary", "--format", "pdf"], "'pdf' is not one of"),
         (["summary", "-o", "/nowhere/summary.md"], "/nowhere does not exist"),
+        (["summary", "-o", "~no-such-user/summary.md"], "~no-such-user does not exist"),
+        (["summary", "-o", "summary.pdf"], "writes no .pdf file"),
+        (["profile", "--author", "@ann", "-o", "ann.csv"], "formats are text, md, json, html."),
     ],
 )
 def test_wrong_input_exits_with_2_and_names_the_cause(cli, team, arguments, message):
@@ -73,10 +77,20 @@ def test_what_is_no_repository_is_named(cli, repo, tmp_path):
         (repo, "engine has no commits yet."),
         (tmp_path / "plain", "is not in a git repository."),
         (tmp_path / "nowhere", "does not exist."),
+        ("~no-such-user/engine", "does not exist."),
+        ("file://nowhere", "nowhere does not exist."),
         ("ftp://127.0.0.1/a", "URL starts with https://"),
     ):
         result = cli.run("summary", source)
         assert (result.code, message in result.err) == (2, True), result.err
+
+
+def test_the_data_folder_is_its_owners_alone_and_a_wrong_one_is_named(cli, team, monkeypatch):
+    cli.output("people", team.path.as_uri())
+    assert cli.data_dir.stat().st_mode & 0o777 == 0o700
+    monkeypatch.setenv("BYLINE_DATA_DIR", str(team.path / ".git" / "HEAD"))
+    result = cli.run("people", team)
+    assert (result.code, "a file is in the way. Set BYLINE_DATA_DIR" in result.err) == (2, True)
 
 
 @pytest.mark.parametrize(

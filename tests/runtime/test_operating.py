@@ -87,6 +87,8 @@ def test_a_saved_payload_is_replayed(byline, github, hub, tmp_path, from_the_api
     [
         (None, "push", "Cannot read .*No such file"),
         ("{", "push", "not a JSON object"),
+        ("\n", "push", "saved.json is empty"),
+        ('{"installation": {"id": "7"}}', "push", "no number at installation.id"),
         ("{}", None, "Add --event"),
         ("{}", "psuh", "does nothing for this as a 'psuh' event"),
     ],

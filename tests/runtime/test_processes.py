@@ -247,9 +247,36 @@ def test_a_separate_process_says_what_it_lacks(shell, command):
         command()
 
 
+@pytest.mark.parametrize("command", [server.serve, server.worker])
+@pytest.mark.parametrize(
+    ("name", "value", "message"),
+    [
+        ("BYLINE_LLM_MODEL", "small", "also needs BYLINE_LLM_URL"),
+    ],
+)
+def test_a_setting_that_would_fail_every_job_stops_the_start(shell, command, name, value, message):
+    shell.setenv("REDIS_URL", f"redis://127.0.0.1:{free_port()}")
+    shell.setenv("BYLINE_SECRET_KEY", "k" * 32)
+    shell.setenv(name, value)
+    with pytest.raises(InputError, match=message):
+        command()
+
+
+def test_the_database_is_in_the_data_folder_whatever_its_name(shell, tmp_path):
+    folder = tmp_path / "née 100%41?"
+    shell.setenv("BYLINE_DATA_DIR", str(folder))
+    server.migrate()
+    assert (folder / "byline.db").stat().st_size > 0
+
+
 def test_serve_says_why_it_cannot_start(shell):
-    with pytest.raises(InputError, match="absent does not exist"):
-        server.serve(["absent"])
+    for repo, message in (
+        ("absent", "absent does not exist"),
+        (".", "is not in a git repository"),
+        ("ftp://127.0.0.1/engine", "URL starts with https://"),
+    ):
+        with pytest.raises(InputError, match=message):
+            server.serve([repo])
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         with pytest.raises(BylineError, match=f"Port {port} is in use"):

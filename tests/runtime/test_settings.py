@@ -1,3 +1,4 @@
+import os
 import re
 import ssl
 import stat
@@ -96,6 +97,16 @@ def test_one_enterprise_address_gives_the_other(load, web, api):
         ({"DATABASE_URL": "mysql://u:hunter2@db/x"}, "DATABASE_URL must be postgres://"),
         ({"DATABASE_URL": "sqlite:///:memory:"}, "DATABASE_URL must be postgres://"),
         ({"REDIS_URL": ":hunter2@localhost"}, "REDIS_URL must start with redis://"),
+        ({"REDIS_URL": "redis://:hunter2@127.0.0.1:port"}, "REDIS_URL must be redis://"),
+        ({"REDIS_URL": "redis://:hunter2/x@127.0.0.1"}, "percent-encoded"),
+        ({"REDIS_URL": "redis://127.0.0.1/byline"}, "REDIS_URL must be redis://"),
+        ({"BYLINE_PUBLIC_URL": "https://byline.example/webhook/"}, "Leave /webhook off"),
+        ({"BYLINE_PUBLIC_URL": "https://jo:hunter2@byline.example"}, "no user name or password"),
+        ({"BYLINE_ALLOWED_OWNERS": "[]"}, "BYLINE_ALLOWED_OWNERS names nobody"),
+        ({"BYLINE_GIST_TOKEN": "hunter2\u200b"}, "BYLINE_GIST_TOKEN holds a character"),
+        ({"DATABASE_URL_FILE": os.devnull}, "DATABASE_URL_FILE: /dev/null is empty."),
+        ({"GITHUB_PRIVATE_KEY_FILE": "~no-such-user/a.pem"}, "cannot read ~no-such-user/a.pem"),
+        ({"saved": "BYLINE_DEBUG=1"}, "line 1: BYLINE_DEBUG is read only from the environment"),
         ({"BYLINE_SECRET_KEY": "hunter2"}, "BYLINE_SECRET_KEY needs 32 characters"),
         ({"GITHUB_PRIVATE_KEY": "hunter2.pem"}, "use GITHUB_PRIVATE_KEY_FILE"),
         ({"GITHUB_PRIVATE_KEY_FILE": "absent.pem"}, "cannot read absent.pem: No such file"),
@@ -118,6 +129,13 @@ def test_a_wrong_value_is_named_and_no_secret_is_shown(load, variables, message)
 def test_a_redis_certificate_is_checked_unless_the_url_says_not_to(load, query, checking):
     celery = create_celery(load(REDIS_URL=f"rediss://127.0.0.1:1/0{query}").redis_url)
     assert celery.connection_for_write().ssl == {"ssl_cert_reqs": checking}
+
+
+@pytest.mark.parametrize(
+    "url", ["redis://redis", "redis://jo:p%2Fw@x@cache_1.example:6380/2?db=2", "redis://[::1]:1/"]
+)
+def test_a_redis_address_may_take_any_usual_form(load, url):
+    assert load(REDIS_URL=url).redis_url == url
 
 
 def test_printing_the_settings_shows_no_secret(load):

@@ -8,8 +8,10 @@ from pathlib import Path
 from bot.cli.backend import server_database
 from bot.cli.checks import github
 from bot.cli.checks.finding import Finding, Verdict
+from bot.environment import DATA_DIR_CURE
 from bot.errors import BylineError
 from bot.history.process import git_environment, run_git
+from bot.indexing.narrator.endpoint import Endpoint
 from bot.logs import redact
 from bot.queue import check_broker
 from bot.service.credentials import public_url
@@ -32,6 +34,8 @@ def examine(settings: Settings) -> Iterator[Finding]:
     except BylineError as error:
         yield Finding(Verdict.FAILED, "Secret key", str(error))
     yield _data_folder(settings.data_dir)
+    if settings.llm_url or settings.llm_model:
+        yield _narrator(settings)
     subject = "Database"
     try:
         with server_database(settings, check=False) as db:
@@ -88,9 +92,16 @@ def _broker(settings: Settings) -> Finding:
 def _data_folder(path: Path) -> Finding:
     nearest = next(folder for folder in (path, *path.parents) if folder.exists())
     if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
-        cure = "Set BYLINE_DATA_DIR to a folder that Byline may write in."
-        return Finding(Verdict.FAILED, "Data folder", f"Cannot write in {path}.", cure)
+        return Finding(Verdict.FAILED, "Data folder", f"Cannot write in {path}.", DATA_DIR_CURE)
     return Finding(Verdict.OK, "Data folder", str(path))
+
+
+def _narrator(settings: Settings) -> Finding:
+    try:
+        Endpoint.from_settings(settings.llm_url, settings.llm_model, settings.llm_key)
+    except BylineError as error:
+        return Finding(Verdict.FAILED, "Narrator", str(error))
+    return Finding(Verdict.OK, "Narrator", f"Set to {settings.llm_model}, which was not called.")
 
 
 def _processes(db: Database, settings: Settings) -> Iterator[Finding]:
