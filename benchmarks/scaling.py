@@ -18,7 +18,7 @@ from bot.store.pacing import OTHER_BUDGET
 from tests.deployment import Deployment
 from tests.servers import PostgresServer, RedisServer, wait_for
 from tests.standin.github import StandIn
-from workers.routes import TIMERS
+from workers.handlers import TIMERS
 
 PEOPLE = 10
 REPOSITORIES_AN_OWNER = 10

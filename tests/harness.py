@@ -21,7 +21,7 @@ class InProcess:
     """The real receiver, database and handlers. Jobs run one at a time, when the test says."""
 
     def __init__(self, settings, db, github):
-        from workers.routes import HANDLERS, TIMERS
+        from workers.handlers import HANDLERS, TIMERS
 
         self.db = db
         self.github = github

@@ -1,6 +1,6 @@
 """Which function does each kind of job, and which jobs the clock owes."""
 
-from workers import backfill, events, lifecycle, pages, sync
+from workers import backfill, events, lifecycle, pages, pruning, redeliver, sync
 from workers.commands import answers, inbox
 from workers.context import Handler
 from workers.publishing import calendar, monthly, publish, refresh
@@ -21,7 +21,9 @@ HANDLERS: dict[str, Handler] = {
     "withdraw": refresh.withdraw,
     "months": calendar.turn_months,
     "summaries": lifecycle.while_installed(monthly.post_summaries),
+    "redeliver": redeliver.redeliver,
+    "prune": pruning.prune,
 }
 
 # Seconds between runs.
-TIMERS: dict[str, int] = {"months": 30, "reconcile": 900}
+TIMERS: dict[str, int] = {"months": 30, "redeliver": 120, "reconcile": 900, "prune": 3_600}

@@ -8,7 +8,7 @@ from bot.github.errors import NotFoundError, Refusal, RefusedError
 from bot.github.values import InstallationInfo, RepositoryInfo
 from bot.history.mirror import remove_mirror
 from bot.indexing.views import forget_history
-from bot.store import commands, merges, outputs, repositories, work
+from bot.store import commands, outputs, repositories, work
 from bot.store.commands import Stage
 from bot.store.jobs import Job, Later, Queue, cancel, owe
 from bot.store.outputs import GISTS, Kind, State
@@ -20,7 +20,6 @@ from workers.publishing.refresh import withdraw_from_public
 from workers.sync import owe_paced_sync
 
 MOST_GREETED = 10
-KEEP_REQUESTS_SECONDS = 7 * 86_400
 # A review leaves no trace in a repository's `pushed_at`, so a lost one is found this way.
 READ_PULLS_SECONDS = 86_400
 
@@ -33,8 +32,6 @@ def reconcile(ctx: Context, _job: Job) -> None:
         owe(connection, *(work.installation_job(each, Queue.UPDATES) for each in found))
         if not ctx.settings.dry_run:
             outputs.touch(connection, outputs.find(connection, rehearsed=True))
-        commands.prune(connection, ctx.now() - KEEP_REQUESTS_SECONDS)
-        merges.prune(connection, ctx.now() - KEEP_REQUESTS_SECONDS)
 
 
 def look_at_installation(ctx: Context, job: Job) -> None:

@@ -10,7 +10,6 @@ from bot.store import deliveries, timers
 from bot.store.jobs import Job, Later
 from workers.context import Context
 
-REDELIVER = "redeliver"
 _READ_UNTIL = "redeliver:read_until"
 _PROBED_AT = "redeliver:probed_at"
 # A delivery is listed when it ends, so one may appear behind newer ones.

@@ -17,8 +17,8 @@ from bot.settings import Settings
 from bot.store import heartbeats, leases, repositories, timers
 from bot.store.database import Database
 from bot.store.jobs import Queue
+from workers.handlers import HANDLERS, TIMERS
 from workers.mirrors import prune_mirrors
-from workers.routes import HANDLERS, TIMERS
 from workers.run import Runner
 
 # How many jobs of each queue one worker runs at once.
@@ -108,7 +108,7 @@ class Worker:
 
     def _prune_mirrors(self) -> None:
         with self._db.read() as connection:
-            wanted = {row.id for row in repositories.sync_states(connection)}
+            wanted = {row.id for row in repositories.all_stored(connection)}
         prune_mirrors(self._settings.data_dir, wanted)
 
     def _repeating(self, chore: Callable[[], None], seconds: float) -> threading.Thread:

@@ -43,7 +43,7 @@ class Status(Struct, frozen=True):
 
 def load_status(db: Database) -> Status:
     with db.read() as connection:
-        stored = repositories.sync_states(connection)
+        stored = repositories.all_stored(connection)
         owed = job_reports.owed_by_repository(connection)
         backlog = job_reports.backlog(connection)
         failing = job_reports.failing(connection, MOST_FAILURES)

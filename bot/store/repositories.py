@@ -109,8 +109,8 @@ def every(connection: Connection) -> list[InstalledRepository]:
     return _where(connection, ~tables.installations.c.suspended)
 
 
-def sync_states(connection: Connection) -> list[InstalledRepository]:
-    """All that are stored, for the operator."""
+def all_stored(connection: Connection) -> list[InstalledRepository]:
+    """Those of suspended installations too."""
     return _where(connection)
 
 

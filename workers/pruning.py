@@ -1,0 +1,15 @@
+"""Deletes the records that are kept only for a while."""
+
+from bot.store import commands, deliveries, merges, pacing
+from bot.store.jobs import Job
+from workers.context import Context
+
+KEEP_REQUESTS_SECONDS = 7 * 86_400
+
+
+def prune(ctx: Context, _job: Job) -> None:
+    with ctx.db.write() as connection:
+        deliveries.prune(connection)
+        pacing.prune(connection)
+        commands.prune(connection, ctx.now() - KEEP_REQUESTS_SECONDS)
+        merges.prune(connection, ctx.now() - KEEP_REQUESTS_SECONDS)
