@@ -71,5 +71,4 @@ class Review(Struct, frozen=True, gc=False):
     id: int
     pull: int
     reviewer: Account
-    state: str  # lower case: approved, changes_requested, commented or dismissed
     submitted_at: int

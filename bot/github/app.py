@@ -11,6 +11,7 @@ from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from msgspec import Struct
 
+from bot import clock
 from bot.github import payloads, transport
 from bot.github.errors import NotFoundError, Refusal, RefusedError
 from bot.github.host import Host
@@ -76,7 +77,7 @@ class GitHubApp:
         """A token that lasts `good_for` seconds more. `unlike` is one that GitHub turned down."""
         with self._minting.setdefault(installation_id, threading.Lock()):
             token = self._tokens.get(installation_id)
-            if not token or token.value == unlike or token.good_until < time.time() + good_for:
+            if not token or token.value == unlike or token.good_until < clock.now() + good_for:
                 self._tokens.pop(installation_id, None)
                 token = self._tokens[installation_id] = self._mint(installation_id)
             return token.value
@@ -93,7 +94,7 @@ class GitHubApp:
     def _send(
         self, method: str, path: str, query: transport.Query | None = None, body: object = None
     ) -> Reply:
-        now = int(time.time())
+        now = int(time.time())  # Not `clock`: a JWT is checked against the real time, in tests too.
         claims = {"iat": now - JWT_BACKDATED_SECONDS, "exp": now + JWT_LIFETIME_SECONDS}
         proof = jwt.encode({**claims, "iss": self.id}, _load_key(self._pem), algorithm="RS256")
         # The App's own writes do no harm when repeated, so none is an uncertain write.
@@ -127,4 +128,4 @@ def _load_key(pem: str) -> RSAPrivateKey:
 @payloads.reader
 def _installation_token(reply: Reply) -> _Token:
     lifetime = payloads.timestamp(reply.data["expires_at"]) - reply.sent_at
-    return _Token(payloads.text(reply.data["token"]), time.time() + lifetime)
+    return _Token(payloads.text(reply.data["token"]), clock.now() + lifetime)

@@ -102,7 +102,6 @@ def delivery(data: Json) -> values.Delivery:
         delivered_at=timestamp(data["delivered_at"]),
         status_code=data["status_code"] or 0,
         redelivery=bool(data["redelivery"]),
-        installation_id=data.get("installation_id"),
     )
 
 
@@ -121,8 +120,6 @@ def installation(data: Json) -> values.InstallationInfo:
 def repository(data: Json) -> values.RepositoryInfo:
     return values.RepositoryInfo(
         id=number(data["id"]),
-        owner=account(data["owner"]),
-        name=text(data["name"]),
         full_name=text(data["full_name"]),
         # Only an outright "not private" makes a repository public.
         private=data["private"] is not False or data.get("visibility", "public") != "public",
@@ -137,28 +134,17 @@ def repository(data: Json) -> values.RepositoryInfo:
 
 @reader
 def comment(data: Json, ours: bool) -> values.Comment:
-    return values.Comment(
-        id=number(data["id"]),
-        body=text(data.get("body")),
-        author=optional_account(data["user"]),
-        ours=ours,
-        created_at=timestamp(data["created_at"]),
-        updated_at=timestamp(data["updated_at"]),
-    )
+    return values.Comment(number(data["id"]), text(data.get("body")), ours)
 
 
 @reader
 def issue(data: Json, ours: bool) -> values.Issue:
     return values.Issue(
         number=number(data["number"]),
-        title=text(data["title"]),
         body=text(data.get("body")),
-        author=optional_account(data["user"]),
         ours=ours,
-        open=data["state"] == "open",
         locked=bool(data.get("locked")),
         is_pull="pull_request" in data,
-        comments=number(data.get("comments", 0)),
     )
 
 
@@ -187,7 +173,7 @@ def review(data: Json, pull_number: int) -> Review | None:
     reviewer = optional_account(data["user"])
     if state not in SUBMITTED_REVIEW_STATES or not reviewer or not data.get("submitted_at"):
         return None
-    return Review(number(data["id"]), pull_number, reviewer, state, timestamp(data["submitted_at"]))
+    return Review(number(data["id"]), pull_number, reviewer, timestamp(data["submitted_at"]))
 
 
 @reader
@@ -201,7 +187,6 @@ def gist(data: Json) -> values.Gist:
             if file
         },
         created_at=timestamp(data["created_at"]),
-        owner=optional_account(data.get("owner")),
     )
 
 

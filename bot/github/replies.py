@@ -1,11 +1,11 @@
 """What a reply's status, headers and message mean."""
 
-import time
 from email.utils import parsedate_to_datetime
 from typing import Any
 
 from msgspec import Struct
 
+from bot import clock
 from bot.github import errors
 from bot.github.errors import Refusal
 from bot.github.values import Quota
@@ -42,19 +42,18 @@ class Reply(Struct, frozen=True):
         try:
             return parsedate_to_datetime(self.headers["date"]).timestamp()
         except (KeyError, ValueError):
-            return time.time()
+            return clock.now()
 
     @property
     def quota(self) -> Quota | None:
         """None where rate limits are off, as on Enterprise Server by default."""
         try:
-            limit, remaining, reset_at = (
-                int(float(self.headers[f"x-ratelimit-{name}"]))
-                for name in ("limit", "remaining", "reset")
+            remaining, reset_at = (
+                int(float(self.headers[f"x-ratelimit-{name}"])) for name in ("remaining", "reset")
             )
         except (KeyError, OverflowError, ValueError):
             return None
-        return Quota(self.headers.get("x-ratelimit-resource", "core"), limit, remaining, reset_at)
+        return Quota(self.headers.get("x-ratelimit-resource", "core"), remaining, reset_at)
 
     @property
     def retry_after(self) -> float:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
@@ -24,10 +23,9 @@ class RepositoryClient:
     def info(self) -> RepositoryInfo:
         return payloads.repository(self._send("GET", ""))
 
-    def comments(self, number: int, since: int | None = None) -> list[Comment]:
-        """Oldest first. `since` keeps those written or edited from that time on."""
-        query = {} if since is None else {"since": iso_time(since)}
-        return [self._comment(item) for item in self._pages(f"/issues/{number}/comments", **query)]
+    def comments(self, number: int) -> list[Comment]:
+        """Oldest first."""
+        return [self._comment(item) for item in self._pages(f"/issues/{number}/comments")]
 
     def comment(self, comment_id: int) -> Comment:
         return self._comment(self._send("GET", f"/issues/comments/{comment_id}"))
@@ -36,8 +34,8 @@ class RepositoryClient:
         created = self._send("POST", f"/issues/{number}/comments", {"body": body})
         return payloads.comment(created, True)
 
-    def edit_comment(self, comment_id: int, body: str) -> Comment:
-        return self._comment(self._send("PATCH", f"/issues/comments/{comment_id}", {"body": body}))
+    def edit_comment(self, comment_id: int, body: str) -> None:
+        self._send("PATCH", f"/issues/comments/{comment_id}", {"body": body})
 
     def delete_comment(self, comment_id: int) -> None:
         with suppress(NotFoundError):
@@ -55,23 +53,13 @@ class RepositoryClient:
     def create_issue(self, title: str, body: str) -> Issue:
         return payloads.issue(self._send("POST", "/issues", {"title": title, "body": body}), True)
 
-    def edit_issue(
-        self,
-        number: int,
-        *,
-        title: str | None = None,
-        body: str | None = None,
-        open: bool | None = None,
-    ) -> Issue:
-        state = None if open is None else "open" if open else "closed"
-        asked = {"title": title, "body": body, "state": state}
-        changes = {name: value for name, value in asked.items() if value is not None}
-        return self._issue(self._send("PATCH", f"/issues/{number}", changes))
+    def edit_issue(self, number: int, *, body: str, open: bool | None = None) -> None:
+        state = {} if open is None else {"state": "open" if open else "closed"}
+        self._send("PATCH", f"/issues/{number}", {"body": body, **state})
 
-    def react(self, comment_id: int, content: str) -> int:
-        """Returns the reaction's id. Reacting twice leaves one reaction."""
-        path = f"/issues/comments/{comment_id}/reactions"
-        return payloads.identifier(self._send("POST", path, {"content": content}))
+    def react(self, comment_id: int, content: str) -> None:
+        """Reacting twice leaves one reaction."""
+        self._send("POST", f"/issues/comments/{comment_id}/reactions", {"content": content})
 
     def permission(self, account: Account) -> str:
         """One of admin, write, read and none. Everyone has `read` on a public repository."""
@@ -132,10 +120,6 @@ class RepositoryClient:
 
     def _pages(self, path: str, **query: str) -> Iterator[Any]:
         return self.installation.pages(self._path + path, None, **query)
-
-
-def iso_time(seconds: int) -> str:
-    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 @payloads.reader

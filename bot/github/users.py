@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import quote
 
@@ -11,7 +12,6 @@ from bot.github.errors import NotFoundError, RateLimitedError, RefusedError
 from bot.github.host import Host
 from bot.github.installation import Meter
 from bot.github.replies import Reply
-from bot.github.repository import iso_time
 from bot.github.values import Gist
 
 
@@ -49,10 +49,10 @@ class UserClient:
             return False
         return True
 
-    def gists(self, since: int | None = None) -> list[Gist]:
-        """Their own, newest first, without the files' text."""
-        query = {} if since is None else {"since": iso_time(since)}
-        return list(map(payloads.gist, self._pages("/gists", None, **query)))
+    def gists(self, since: int) -> list[Gist]:
+        """Their own that were written from that time on, newest first, without the files' text."""
+        moment = datetime.fromtimestamp(since, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        return list(map(payloads.gist, self._pages("/gists", None, since=moment)))
 
     def gist(self, gist_id: str) -> Gist:
         return payloads.gist(self._send("GET", _gist_path(gist_id)).data)

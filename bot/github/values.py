@@ -28,7 +28,6 @@ class Delivery(Struct, frozen=True):
     delivered_at: int
     status_code: int
     redelivery: bool
-    installation_id: int | None
 
     @property
     def succeeded(self) -> bool:
@@ -45,8 +44,6 @@ class InstallationInfo(Struct, frozen=True):
 
 class RepositoryInfo(Struct, frozen=True):
     id: int
-    owner: Account
-    name: str
     full_name: str
     private: bool
     fork: bool
@@ -60,24 +57,17 @@ class RepositoryInfo(Struct, frozen=True):
 class Comment(Struct, frozen=True):
     id: int
     body: str
-    author: Account | None
     ours: bool
-    created_at: int
-    updated_at: int
 
 
 class Issue(Struct, frozen=True):
     """An issue, or the conversation of a pull request."""
 
     number: int
-    title: str
     body: str
-    author: Account | None
     ours: bool
-    open: bool
     locked: bool
     is_pull: bool
-    comments: int
 
 
 class Pull(Struct, frozen=True):
@@ -101,11 +91,9 @@ class Gist(Struct, frozen=True):
     description: str
     files: dict[str, str | None]  # None where GitHub sent no text, or only part of it
     created_at: int
-    owner: Account | None
 
 
 class Quota(Struct, frozen=True):
     resource: str
-    limit: int
     remaining: int
     reset_at: int

@@ -4,6 +4,7 @@ import time
 
 import msgspec
 
+from bot import clock
 from bot.github.errors import GitHubError, Refusal, RefusedError, TransientError
 from bot.github.oauth import Grant
 from bot.github.users import UserClient
@@ -21,7 +22,7 @@ LOCK_WAIT_SECONDS = 3.0
 def sealed_token(settings: Settings, account_id: int, grant: Grant) -> StoredToken:
     plain = msgspec.json.encode(grant)
     sealed = secrets.seal(settings.require_secret_key(), _purpose(account_id), plain)
-    expires_at = int(time.time()) + grant.expires_in if grant.expires_in else None
+    expires_at = int(clock.now()) + grant.expires_in if grant.expires_in else None
     return StoredToken(account_id, sealed, expires_at)
 
 
@@ -54,7 +55,7 @@ def _usable_token(
         grant = _unsealed(settings, stored) if stored else None
         if stored is None or grant is None:
             return None
-        expiring = stored.expires_at and stored.expires_at < time.time() + REFRESH_AHEAD_SECONDS
+        expiring = stored.expires_at and stored.expires_at < clock.now() + REFRESH_AHEAD_SECONDS
         if not expiring and grant.access_token != rejected:
             return grant.access_token
         with db.write() as connection:

@@ -33,11 +33,11 @@ def use_a_repository(github, lumen):
     repository.commit_author(lumen.hub.tip())
     comment = repository.create_comment(1, "One")
     repository.edit_comment(comment.id, "Two"), repository.comment(comment.id)
-    repository.comments(1, since=1_700_000_000)
+    repository.comments(1)
     repository.react(comment.id, "eyes")
     repository.delete_comment(comment.id)
     issue = repository.create_issue("Summaries", "Monthly")
-    repository.edit_issue(issue.number, title="Old", body="Closed", open=False)
+    repository.edit_issue(issue.number, body="Closed", open=False)
     repository.issue(1), repository.own_issues()
     for number, body in [(1, ""), (99, "No such thread")]:
         with suppress(GitHubError):

@@ -125,7 +125,7 @@ def test_reviewers_are_credited_once_for_others_work_and_a_null_user_is_nobody(a
     enrichment.record_accounts(any_db, 1, {"mira@lumen.example": MIRAS})
     enrichment.record_pulls(any_db, 1, [merged(1, sha, author=MIRAS), merged(2, None, author=None)])
     reviewers = [(1, JOS), (1, JOS), (2, JOS), (1, MIRAS), (1, Account(9, "lint[bot]", True))]
-    reviews = [Review(n, pull, who, "approved", MARCH) for n, (pull, who) in enumerate(reviewers)]
+    reviews = [Review(n, pull, who, MARCH) for n, (pull, who) in enumerate(reviewers)]
     enrichment.record_reviews(any_db, 1, reviews)
     ledger = indexed(any_db, repo)
     mira, jo = (load_profile([(ledger, ledger.people.by_account(n))]) for n in (1, 2))
