@@ -93,8 +93,15 @@ def _settings_for_one_of_several(command: str) -> Settings:
 
 def _check_what_jobs_need(settings: Settings) -> None:
     """A wrong setting stops the start, where it would otherwise park one job after another."""
+    from bot.github.app import load_key
+    from bot.github.errors import RefusedError
     from bot.indexing.narrator.endpoint import Endpoint
 
+    if settings.github_private_key:
+        try:
+            load_key(settings.github_private_key)
+        except RefusedError as error:
+            raise InputError(str(error)) from None
     Endpoint.from_settings(settings.llm_url, settings.llm_model, settings.llm_key)
 
 

@@ -96,7 +96,7 @@ class GitHubApp:
     ) -> Reply:
         now = int(time.time())  # Not `clock`: a JWT is checked against the real time, in tests too.
         claims = {"iat": now - JWT_BACKDATED_SECONDS, "exp": now + JWT_LIFETIME_SECONDS}
-        proof = jwt.encode({**claims, "iss": self.id}, _load_key(self._pem), algorithm="RS256")
+        proof = jwt.encode({**claims, "iss": self.id}, load_key(self._pem), algorithm="RS256")
         # The App's own writes do no harm when repeated, so none is an uncertain write.
         return transport.send(
             self.host.api_url,
@@ -110,7 +110,7 @@ class GitHubApp:
 
 
 @lru_cache(maxsize=2)
-def _load_key(pem: str) -> RSAPrivateKey:
+def load_key(pem: str) -> RSAPrivateKey:
     """Loading checks the key, which takes far longer than signing with it."""
     try:
         key = load_pem_private_key(pem.encode(), password=None)

@@ -252,6 +252,7 @@ def test_a_separate_process_says_what_it_lacks(shell, command):
     ("name", "value", "message"),
     [
         ("BYLINE_LLM_MODEL", "small", "also needs BYLINE_LLM_URL"),
+        ("GITHUB_PRIVATE_KEY", "-----BEGIN PRIVATE KEY----- QUJD -----END PRIVATE KEY-----", "RSA"),
     ],
 )
 def test_a_setting_that_would_fail_every_job_stops_the_start(shell, command, name, value, message):
