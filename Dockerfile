@@ -1,11 +1,11 @@
 FROM python:3.11-slim-bookworm AS build
 WORKDIR /src
 RUN python -m venv /opt/byline
-COPY pyproject.toml requirements.txt README.md LICENSE ./
+COPY pyproject.toml requirements-dev.txt README.md LICENSE ./
 COPY bot bot
 COPY workers workers
-# As constraints, the pins fix each version without bringing in the development tools.
-RUN /opt/byline/bin/pip install --no-cache-dir --constraint requirements.txt ".[narrator]"
+# Only this file pins the narrator's packages. As a constraint, it brings in no development tool.
+RUN /opt/byline/bin/pip install --no-cache-dir --constraint requirements-dev.txt ".[narrator]"
 
 FROM python:3.11-slim-bookworm
 # tini reaps the helpers that a stopped git leaves behind.
