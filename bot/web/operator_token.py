@@ -1,6 +1,6 @@
 """The operator's link. Coming from loopback proves nothing, since a tunnel's visitors do too."""
 
-from flask import Blueprint, abort, redirect, request
+from flask import Blueprint, abort, redirect, request, url_for
 from werkzeug import Response
 
 from bot.settings import Settings
@@ -26,4 +26,4 @@ def enter() -> Response:
     if not sessions.matches(request.args.get("token"), operator_token(state().settings)):
         abort(403, "That is not the operator's token. Use the whole link that Byline printed.")
     sessions.become_operator()
-    return redirect(sessions.local_path(request.args.get("next")), 303)
+    return redirect(url_for("index.index"), 303)

@@ -65,11 +65,8 @@ def test_signing_in_returns_to_the_page_with_a_safe_cookie(client, github, mira)
     "target",
     ["//evil.example", "https://evil.example", "/\\evil.example", "/\t/evil.example", "/a\r\nX: y"],
 )
-def test_next_cannot_leave_the_site(client, github, mira, connected, target):
+def test_next_cannot_leave_the_site(client, github, mira, target):
     assert sign_in(client, github, mira, target).location == "/"
-    token = operator_link(connected, "").partition("=")[2]
-    entered = client.get("/operator/enter", query_string={"token": token, "next": target})
-    assert entered.location == "/"
 
 
 def test_a_callback_from_another_browser_is_refused(client, github, mira):
