@@ -84,10 +84,10 @@ def _tell(
     story.begun.extend(describe(items, reverted, mask))
     story.continued.extend(describe(older, reverted, mask))
     story.assisted.extend(describe(group(assisted), reverted, mask))
-    return [(change.commit.authored_at, _line(change, work.person, mask)) for change in known]
+    return [(change.commit.authored_at, line_of(change, work.person, mask)) for change in known]
 
 
-def _line(change: Change, person: Person, mask: Mask) -> CommitLine:
+def line_of(change: Change, person: Person, mask: Mask) -> CommitLine:
     subject = mask.title(public(change.commit.subject), change)
     start = ref_of(change), change.day, subject, change.kind
     if change.author.slug != person.slug:

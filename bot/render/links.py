@@ -34,10 +34,13 @@ class Links(Struct, frozen=True):
         base = self.urls.get(ref.repository)
         return base and f"{base}/commit/{ref.sha}"
 
+    def pull(self, repository: str, number: int) -> str | None:
+        base = self.urls.get(repository)
+        return base and f"{base}/pull/{number}"
+
     def url(self, ref: Ref) -> str | None:
         """The pull request where one is known, else the commit."""
-        base = self.urls.get(ref.repository)
-        return f"{base}/pull/{ref.pull}" if base and ref.pull else self.commit(ref)
+        return self.pull(ref.repository, ref.pull) if ref.pull else self.commit(ref)
 
     def quiet_url(self, ref: Ref) -> str | None:
         """A link that leaves no backlink on a pull request when it is posted on GitHub."""

@@ -1,4 +1,4 @@
-"""What Markdown and the terminal both say about the figures. Plain text, not yet escaped."""
+"""What Markdown, the terminal and the pages say about the figures. Plain text, not yet escaped."""
 
 from collections.abc import Sequence
 
@@ -117,14 +117,19 @@ def listed(words: Sequence[str], limit: int) -> str:
     return ", ".join(words[:limit]) + (f" and {rest:,} more" if rest > 0 else "")
 
 
-def together(entry: Collaborator) -> str:
-    ties = (
-        (entry.coauthored, f"{count(entry.coauthored, 'commit')} together"),
-        (entry.reviewed, f"{count(entry.reviewed, 'review')} given"),
-        (entry.reviewed_by, f"{count(entry.reviewed_by, 'review')} received"),
-        (entry.shared_files, count(entry.shared_files, "shared file")),
+def ties(entry: Collaborator) -> list[tuple[str, str]]:
+    """The name of each tie that they have, and its words."""
+    every = (
+        ("with", entry.coauthored, f"{count(entry.coauthored, 'commit')} together"),
+        ("to", entry.reviewed, f"{count(entry.reviewed, 'review')} given"),
+        ("from", entry.reviewed_by, f"{count(entry.reviewed_by, 'review')} received"),
+        ("files", entry.shared_files, count(entry.shared_files, "shared file")),
     )
-    return ", ".join(words for number, words in ties if number)
+    return [(name, words) for name, number, words in every if number]
+
+
+def together(entry: Collaborator) -> str:
+    return ", ".join(words for _, words in ties(entry))
 
 
 def circles(network: Network, repositories: int) -> list[str]:

@@ -114,4 +114,4 @@ def _slot(view: View) -> str:
     span = "all" if view.period == ALL_TIME else view.period.month
     if span is None:
         return f"copy of range {zlib.crc32(repr(view).encode()) % _RANGE_SLOTS}"
-    return f"copy of {span} {view.format or 'page'}"
+    return f"copy of {span} {view.form}"

@@ -1,4 +1,4 @@
-"""A repository's summary as a visitor asks for it: as a page, or as a document."""
+"""A repository's summary as a visitor asks for it: a page, a document or a list of commits."""
 
 from typing import Literal
 
@@ -7,9 +7,11 @@ from msgspec import Struct
 from bot import clock
 from bot.analysis.period import ALL_TIME, Period, day_of, month_of
 from bot.indexing.ledger import Ledger
+from bot.indexing.listings import load_commits
 from bot.indexing.narrator.endpoint import Endpoint
 from bot.indexing.narrator.narrate import narrate_summary
 from bot.indexing.views import load_summary
+from bot.profile.listings import CommitList
 from bot.profile.model import Summary
 from bot.render.json_output import summary_json
 from bot.render.markdown.summary import summary_document
@@ -17,14 +19,18 @@ from bot.render.pages.files import summary_file
 from bot.render.pages.summary_page import SummaryPage, summary_page
 
 Format = Literal["html", "md", "json"]
-Content = SummaryPage | str
+Content = SummaryPage | CommitList | str
 
 _DOCUMENTS = {"html": summary_file, "md": summary_document, "json": summary_json}
 
 
 class View(Struct, frozen=True):
     period: Period
-    format: Format | None = None  # None for the page, which the card is drawn from too
+    form: Format | Literal["page", "commits"] = "page"  # the card is drawn from the page
+
+    @property
+    def is_document(self) -> bool:
+        return self.form in _DOCUMENTS
 
 
 def build_view(ledger: Ledger, view: View, narrator: Endpoint | None, *, private: bool) -> Content:
@@ -32,9 +38,11 @@ def build_view(ledger: Ledger, view: View, narrator: Endpoint | None, *, private
         summary = load_summary(ledger, period)
         return narrate_summary(summary, ledger, narrator, private=private, ask=False)
 
+    if view.form == "commits":
+        return load_commits(ledger, view.period)
     summary = load(view.period)
-    if view.format:
-        return _DOCUMENTS[view.format](summary)
+    if view.is_document:
+        return _DOCUMENTS[view.form](summary)
     now = current_month(ledger)
     finished = [each.month for each in summary.months if each.month < now]
     if view.period == ALL_TIME and finished and len(summary.months) > 1:

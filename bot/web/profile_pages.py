@@ -1,7 +1,8 @@
-"""A person's page, the commits behind its numbers, and their card."""
+"""A person's page, the commits and reviews behind its numbers, and their card."""
 
 from collections.abc import Sequence
 from datetime import UTC, date, datetime
+from functools import partial
 from urllib.parse import quote
 
 from flask import Blueprint, Response, abort, request
@@ -11,6 +12,8 @@ from bot import clock
 from bot.analysis.changes import Person
 from bot.analysis.period import Period
 from bot.indexing import privacy
+from bot.indexing.ledger import Ledger
+from bot.indexing.listings import load_reviews
 from bot.indexing.local_clones import LocalClone
 from bot.indexing.narrator.narrate import narrate_profile
 from bot.indexing.privacy import Source
@@ -23,15 +26,13 @@ from bot.render.markdown.profile import profile_document
 from bot.render.pages.card import profile_card
 from bot.render.pages.context import profile_context
 from bot.render.pages.files import profile_file
-from bot.render.pages.selections import Selection, selections
+from bot.render.pages.selections import NO_COMMITS, review_selection, selections
 from bot.store.work import quality_job
 from bot.web import reports
 from bot.web.paging import requested_page
 from bot.web.places import Place, find_place, installed_path, with_query
 from bot.web.sessions import viewer
 from bot.web.state import state
-
-COMMITS_A_PAGE = 100
 
 blueprint = Blueprint("profile", __name__)
 
@@ -57,26 +58,40 @@ def profile_page(name: str, login: str, owner: str | None = None) -> Response:
 def commits_page(name: str, login: str, owner: str | None = None) -> Response:
     place = find_place(owner, name)
     period, key = reports.requested_period(), request.args.get("show") or "all"
-    sources = _sources(place, login, period)
+    sources = _listed_sources(place, login, period)
     if not sources:
         return reports.still_reading(place)
-    if request.args.get("only") == "here":
-        sources = sources[:1]
     profile = load_profile(sources, period)
     if key.startswith("quality:"):
         profile = _with_quality(place, sources, profile)
-    selection = selections(profile).get(key, Selection("Commits", ()))
+    selection = selections(profile).get(key, NO_COMMITS)
     return reports.page_response(
         place,
         "commits.html",
-        person=profile.person,
-        period=period,
-        selection=selection,
-        page=requested_page(selection.commits, COMMITS_A_PAGE),
-        links=Links.of(profile),
+        **_around_a_list(place, sources, period),
+        title=selection.title,
+        commits=selection.commits,
+        page=requested_page(selection.commits, reports.ROWS_A_PAGE),
         warnings=profile.warnings,
-        zones=sorted({ledger.config.timezone for ledger, _ in sources}),
-        back=with_query(place.person_path(sources[0][1]), **reports.period_query(period)),
+    )
+
+
+@blueprint.get("/people/<login>/reviews")
+def reviews_page(name: str, login: str, owner: str | None = None) -> Response:
+    place = find_place(owner, name)
+    period, key = reports.requested_period(), request.args.get("show") or "given"
+    sources = _listed_sources(place, login, period)
+    if not sources:
+        return reports.still_reading(place)
+    title, reviews = review_selection(load_reviews(sources, period), key)
+    home = sources[0][0]
+    return reports.page_response(
+        place,
+        "reviews.html",
+        **_around_a_list(place, sources, period),
+        title=title,
+        page=requested_page(reviews, reports.ROWS_A_PAGE),
+        person_url=partial(_person_url, place, home, period),
     )
 
 
@@ -104,6 +119,33 @@ def _sources(place: Place, login: str, period: Period) -> list[Source]:
         return [(ledger, person)]
     web_url = state().settings.github_web_url
     return privacy.profile_sources(state().db, place.origin, ledger, person, web_url)
+
+
+def _listed_sources(place: Place, login: str, period: Period) -> list[Source]:
+    sources = _sources(place, login, period)
+    return sources[:1] if request.args.get("only") == "here" else sources
+
+
+def _around_a_list(place: Place, sources: Sequence[Source], period: Period) -> dict[str, object]:
+    person = sources[0][1]
+    return {
+        "owner": person.name,
+        "back": with_query(place.person_path(person), **reports.period_query(period)),
+        "period": period,
+        "zones": sorted({ledger.config.timezone for ledger, _ in sources}),
+        "links": Links.to(*(ledger.repository for ledger, _ in sources)),
+    }
+
+
+def _person_url(place: Place, home: Ledger, period: Period, other: Person) -> str | None:
+    # Only an account is the same person in two repositories.
+    if other.account_id:
+        here = home.people.by_account(other.account_id)
+    else:
+        here = other if home.people.by_slug(other.slug) == other else None
+    if here is None or here.is_automation:
+        return None
+    return with_query(place.person_path(here), **reports.period_query(period))
 
 
 def _narrated(place: Place, sources: Sequence[Source], period: Period) -> Profile:
@@ -145,21 +187,12 @@ def _page(place: Place, sources: Sequence[Source], profile: Profile) -> Response
     home, person = sources[0]
     path, query = place.person_path(person), reports.period_query(profile.period)
 
+    # Built once, since a calendar links each of its days.
     commits = with_query(f"{path}/commits", **query) + ("&" if query else "?")
 
-    def person_url(other: Person) -> str | None:
-        # Only an account is the same person in two repositories.
-        if other.account_id:
-            here = home.people.by_account(other.account_id)
-        else:
-            here = other if home.people.by_slug(other.slug) == other else None
-        return with_query(place.person_path(here), **query) if here else None
-
     def month_url(month: str) -> str:
-        whole, period = Period.of_month(month), profile.period
-        since = max(day for day in (whole.since, period.since) if day)
-        until = min(day for day in (whole.until, period.until) if day)
-        return with_query(path, **reports.period_query(Period(since, until))) + "#history"
+        within = reports.month_within(profile.period, month)
+        return with_query(path, **reports.period_query(within)) + "#history"
 
     def repository_url(name: str) -> str:
         return place.path if name == home.repository.name else installed_path(name)
@@ -171,7 +204,8 @@ def _page(place: Place, sources: Sequence[Source], profile: Profile) -> Response
         tools=reports.tools(place, path, profile.period, person.name),
         is_private=not place.is_public,
         commits_url=lambda key: f"{commits}show={quote(key, safe=':')}",
-        person_url=person_url,
+        reviews_url=lambda key: with_query(f"{path}/reviews", **query, show=key),
+        person_url=partial(_person_url, place, home, profile.period),
         month_url=month_url,
         repository_url=repository_url,
         quality_is_personal=profile.quality and not _quality_sources(place, sources, None),

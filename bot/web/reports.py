@@ -21,6 +21,7 @@ from bot.web.places import Place, with_query
 from bot.web.sessions import origin
 from bot.web.state import state
 
+ROWS_A_PAGE = 100
 _MEDIA_TYPES = {"html": "text/html", "md": "text/markdown", "json": "application/json"}
 
 
@@ -54,6 +55,13 @@ def period_query(period: Period) -> dict[str, str | date]:
         return {"month": month}
     ends = {"since": period.since, "until": period.until}
     return {name: day for name, day in ends.items() if day}
+
+
+def month_within(period: Period, month: str) -> Period:
+    """A range may hold only a part of its first and last months."""
+    whole = Period.of_month(month)
+    since = max(day for day in (whole.since, period.since) if day)
+    return Period(since, min(day for day in (whole.until, period.until) if day))
 
 
 def narrator() -> Endpoint | None:

@@ -1,4 +1,4 @@
-"""A repository's page, over all time or over one month, and its card."""
+"""A repository's page, over all time or over one month, the commits behind it, and its card."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -9,10 +9,14 @@ from bot.analysis.changes import Person
 from bot.analysis.period import day_of, month_of
 from bot.indexing.ledger import Ledger
 from bot.indexing.local_clones import LocalClone
+from bot.profile.listings import CommitList
 from bot.profile.model import Contributor, Summary
 from bot.profile.sanitize import public
+from bot.profile.wording import count
+from bot.render.links import Links
 from bot.render.pages.card import summary_card
 from bot.render.pages.context import summary_context
+from bot.render.pages.selections import repository_selection
 from bot.render.pages.summary_page import SummaryPage
 from bot.service import summary_copies
 from bot.service.summary_views import Content, View, build_view
@@ -31,15 +35,44 @@ blueprint = Blueprint("summary", __name__)
 @blueprint.get("/", strict_slashes=False)
 def summary_page(name: str, owner: str | None = None) -> Response:
     place = find_place(owner, name)
-    view = View(reports.requested_period(), reports.requested_format())
+    period, wanted = reports.requested_period(), reports.requested_format()
     ledger = place.open_ledger()
-    content, is_behind = _content(place, ledger, view)
+    content, is_behind = _content(place, ledger, View(period, wanted or "page"))
     if ledger and isinstance(content, SummaryPage):
         return _page(place, ledger, content, is_behind)
-    if view.format and isinstance(content, str):
-        filename = f"{place.name} {view.period.month or ''}"
-        return reports.document_response(place, content, view.format, filename)
+    if wanted and isinstance(content, str):
+        filename = f"{place.name} {period.month or ''}"
+        return reports.document_response(place, content, wanted, filename)
     return reports.still_reading(place)
+
+
+@blueprint.get("/commits")
+def commits_page(name: str, owner: str | None = None) -> Response:
+    place, period = find_place(owner, name), reports.requested_period()
+    listed, is_behind = _content(place, place.open_ledger(), View(period, "commits"))
+    if not isinstance(listed, CommitList):
+        return reports.still_reading(place)
+    selection = repository_selection(listed, request.args.get("show") or "all")
+    warnings = listed.warnings
+    if unlisted := listed.totals.commits - len(listed.commits):
+        whose = f"{count(unlisted, 'commit')} by people who are hidden"
+        warnings += (f"The totals also count {whose}, which no list shows.",)
+    return reports.page_response(
+        place,
+        "commits.html",
+        title=selection.title,
+        owner=place.name,
+        back=with_query(place.path, **reports.period_query(period)),
+        period=period,
+        zones=[listed.timezone],
+        warnings=warnings,
+        is_behind=is_behind,
+        commits=selection.commits,
+        page=requested_page(selection.commits, reports.ROWS_A_PAGE),
+        links=Links.to(listed.repository),
+        authors={each.line.ref.sha: each.author for each in listed.commits},
+        person_url=lambda person: None if person.is_automation else place.person_path(person),
+    )
 
 
 @blueprint.get("/card.svg")
@@ -72,7 +105,7 @@ def _from_a_worker(ledger: Ledger, view: View) -> tuple[Content | None, bool]:
     if copy and copy.is_current(ledger):
         return copy.content, False
     # A document cannot say that it is behind, so it may be so only briefly.
-    if copy is None or (view.format and not copy.seconds_to_rebuild):
+    if copy is None or (view.is_document and not copy.seconds_to_rebuild):
         state().owe(job)
         return None, False
     state().owe_once(job, delay=copy.seconds_to_rebuild)
@@ -89,11 +122,15 @@ def _page(place: Place, ledger: Ledger, shown: SummaryPage, is_behind: bool) -> 
     page = requested_page(found, CONTRIBUTORS_A_PAGE, "#contributors")
 
     def person_url(person: Person, show: str | None = None) -> str:
-        if show:
-            # A profile may span repositories, but the numbers on this page are this one's.
-            commits = f"{place.person_path(person)}/commits"
-            return with_query(commits, show=show, only="here", **query)
-        return place.person_path(person)
+        path = place.person_path(person)
+        # A profile may span repositories, but the numbers on this page are this one's.
+        if show == "reviews":
+            return with_query(f"{path}/reviews", only="here", **query)
+        return with_query(f"{path}/commits", show=show, only="here", **query) if show else path
+
+    def commits_url(show: str, month: str | None = None) -> str:
+        period = reports.month_within(summary.period, month) if month else summary.period
+        return with_query(f"{place.path}/commits", show=show, **reports.period_query(period))
 
     return reports.page_response(
         place,
@@ -113,6 +150,7 @@ def _page(place: Place, ledger: Ledger, shown: SummaryPage, is_behind: bool) -> 
             "everyone": with_query(place.path, **query) + "#contributors",
         },
         person_url=person_url,
+        commits_url=commits_url,
         month_url=lambda month: with_query(place.path, month=month),
     )
 

@@ -13,7 +13,8 @@ MIRA = f"{ENGINE}/people/mira"
 def every_address(repository=ENGINE, login="mira"):
     person = f"{repository}/people/{login}"
     formats = ("", "?format=md", "?format=json", "?format=html", "/card.svg", "?month=2025-02")
-    return [f"{person}/commits", *(base + end for base in (repository, person) for end in formats)]
+    ends = (*formats, "/commits")
+    return [f"{person}/reviews", *(base + end for base in (repository, person) for end in ends)]
 
 
 def test_a_private_repository_is_the_same_404_as_a_missing_one(install, people, visitor):

@@ -13,7 +13,7 @@ from tests.repos import ANN
 
 ENGINE = "/r/lumen/engine"
 DOCUMENTS = [f"{ENGINE}?format={name}" for name in ("md", "json", "html")]
-PAGES = [ENGINE, f"{ENGINE}?since=2025-01-02"]
+PAGES = [ENGINE, f"{ENGINE}?since=2025-01-02", f"{ENGINE}/commits"]
 BEHIND = "The latest work is not counted here yet"
 
 

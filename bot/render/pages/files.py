@@ -22,6 +22,7 @@ def profile_file(profile: Profile, today: date | None = None) -> str:
         "profile.html",
         **profile_context(profile, today or datetime.now(UTC).date()),
         commits_url=lambda key: f"#{anchors[key]}" if key in anchors else None,
+        reviews_url=lambda key: None,
         person_url=lambda person: None,
         picks={anchors[key]: selection for key, selection in chosen.items()},
         picks_of=rows,
@@ -34,5 +35,6 @@ def summary_file(summary: Summary) -> str:
         **summary_context(summary_page(summary, areas=30, items=40)),
         contributors=summary.contributors,
         person_url=lambda person, show=None: None,
+        commits_url=lambda key, month=None: None,
         month_url=lambda month: None,
     )

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from bot.profile.model import Area, Summary
 
 
-class SummaryPage(Struct, frozen=True):
+class SummaryPage(Struct, frozen=True, tag=True):
     summary: Summary  # with only the work that is listed
     area_sizes: tuple[int, ...]  # of the areas that are listed, before they were cut
     more_shipped: int
