@@ -68,8 +68,12 @@ class Period(Struct, frozen=True, gc=False):
 ALL_TIME = Period()
 
 
+def time_of(epoch: int, zone: tzinfo) -> datetime:
+    return datetime.fromtimestamp(min(max(epoch, 0), _LATEST_TIME), zone)
+
+
 def day_of(epoch: int, zone: tzinfo) -> date:
-    return datetime.fromtimestamp(min(max(epoch, 0), _LATEST_TIME), zone).date()
+    return time_of(epoch, zone).date()
 
 
 @lru_cache(maxsize=1 << 14)  # so that a long history shares one string for each day

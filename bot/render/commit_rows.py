@@ -1,13 +1,14 @@
 """`byline commits`: one row for each commit, as it is counted."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from datetime import UTC, datetime
+from datetime import UTC
 from typing import Any
 
 import msgspec
 
 from bot.analysis.assistants import disclosed
 from bot.analysis.changes import Change
+from bot.analysis.period import time_of
 from bot.profile.sanitize import printable
 
 Row = dict[str, Any]
@@ -17,7 +18,6 @@ COLUMNS = (
     *("lines_added", "lines_deleted", "lines_excluded", "ai"),
     *("month", "pull_request", "coauthors", "automation", "lines_known", "ai_review_suggestions"),
 )
-_LAST_SECOND = int(datetime.max.replace(microsecond=0, tzinfo=UTC).timestamp())
 
 
 def commit_rows(
@@ -39,12 +39,10 @@ def commits_jsonl(rows: Iterable[Row]) -> Iterator[str]:
 def _row(change: Change) -> Row:
     commit = change.commit
     disclosure = disclosed(commit)
-    # Git takes any number as a time; `datetime` ends with the year 9999.
-    authored_at = datetime.fromtimestamp(min(max(commit.authored_at, 0), _LAST_SECOND), UTC)
     return {
         "sha": commit.sha,
         "author": printable(change.author.name),
-        "authored_at": authored_at.isoformat(),
+        "authored_at": time_of(commit.authored_at, UTC).isoformat(),
         "subject": printable(commit.subject),
         "kind": change.kind.value,
         "lines_added": change.lines_added,

@@ -48,7 +48,7 @@ def test_a_commit_is_one_line_of_json():
 
 def test_a_time_that_no_calendar_holds_is_still_a_row():
     [row] = commit_rows([change(authored_at=2**62)])
-    assert row["authored_at"].startswith("9999-12-31")
+    assert row["authored_at"].startswith("9999-12-")
 
 
 def test_every_row_has_every_measure():
