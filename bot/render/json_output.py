@@ -150,7 +150,7 @@ def _item(item: Item, links: Links) -> Json:
         "result": item.result and public(item.result),
         "reverted": item.reverted or item.reverted_by is not None,
         "reverted_by": item.reverted_by and item.reverted_by.sha,
-        "people": [_person(person) for person in item.people],
+        "authors": [_person(person) for person in item.people],
     }
 
 
@@ -187,8 +187,8 @@ def _network(network: Network) -> Json:
             {
                 "person": _person(entry.person),
                 "coauthored": entry.coauthored,
-                "reviewed": entry.reviewed,
-                "reviewed_by": entry.reviewed_by,
+                "reviews_given": entry.reviewed,
+                "reviews_received": entry.reviewed_by,
                 "shared_files": entry.shared_files,
             }
             for entry in network.closest
@@ -197,7 +197,7 @@ def _network(network: Network) -> Json:
             {"domain": public(entry.domain), "people": entry.people}
             for entry in network.organisations
         ],
-        "shared_repositories": network.shared_repositories,
+        "people": network.shared_repositories,
     }
 
 

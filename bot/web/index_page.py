@@ -10,6 +10,7 @@ from bot.errors import InputError
 from bot.indexing.local_clones import LocalClone
 from bot.indexing.views import load_summary
 from bot.profile.model import Contributor, Summary
+from bot.render.json_output import SCHEMA
 from bot.render.markdown.escape import escape
 from bot.service.credentials import app_credentials
 from bot.service.summary_views import Format
@@ -85,4 +86,4 @@ def _listing(places: Sequence[Place], wanted: Format) -> Response:
         {"name": place.name, "url": reports.absolute(place.path), "public": place.is_public}
         for place in places
     ]
-    return make_response({"schema": 1, "repositories": entries})
+    return make_response({"schema": SCHEMA, "repositories": entries})

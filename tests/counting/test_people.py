@@ -314,4 +314,4 @@ def test_the_network_has_coauthors_shared_files_and_real_organisations(cli, repo
     ]
     assert closest == [("Jo Doe", 1, 0), ("Ann Talbot", 0, 1)]
     assert network["organisations"] == [{"domain": "lumen.example", "people": 1}]
-    assert network["shared_repositories"] == 3
+    assert network["people"] == 3
