@@ -16,10 +16,12 @@ def minted(github):
 
 def test_one_token_serves_every_thread(github, lumen):
     def read(_):
-        return lumen.app.installation(lumen.installation.id).repository(lumen.hub.id).info().full_name
+        return (
+            lumen.app.installation(lumen.installation.id).repository(lumen.hub.id).info().full_name
+        )
 
     with ThreadPoolExecutor(4) as pool:
-        assert set(pool.map(read, range(12))) == {"engine"}
+        assert set(pool.map(read, range(12))) == {"lumen/engine"}
     assert minted(github) == 1
 
 

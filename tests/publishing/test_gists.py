@@ -105,6 +105,19 @@ def test_a_gist_that_cannot_move_keeps_its_link_and_can_still_be_taken_back(scen
     assert "Jo Doe" not in ever_held(only(scene.gists))
 
 
+def test_a_move_is_undone_if_its_person_revokes_the_app_halfway(scene, moving):
+    old = only(scene.gists)
+    scene.github.faults.next("502", method="POST", path="/gists$", times=1000)
+    moving.comment(scene.mira, "/profile gist")
+    scene.run(allow_failures=True)
+    scene.github.faults.clear()
+    scene.github.revoke(scene.mira)
+    scene.wait(100)
+    assert (only(scene.gists), old.id in only(moving.bot_comments).body) == (old, True)
+    scene.say(moving, scene.mira, "/profile hide")
+    assert scene.gists == []
+
+
 @pytest.mark.parametrize("stuck_on", ["POST", "DELETE"])
 @pytest.mark.parametrize("ending", ["hide", "uninstall"])
 def test_a_gist_is_taken_back_halfway_through_its_move(scene, engine, moving, stuck_on, ending):
@@ -146,6 +159,20 @@ def test_a_link_that_was_deleted_stays_away_and_one_that_could_not_be_posted_mov
     engine.ask(scene.jo, "/profile hide")
     assert engine.merge(scene.mira, "Add even more themes").bot_comments == []
     assert not any(only(scene.gists).id in comment.body for comment in engine.hub.bot_comments)
+
+
+def test_a_link_outlasts_a_reinstall_but_not_its_gist(scene, engine):
+    scene.give_gist_token()
+    engine.configure("publish: gist\n")
+    first = engine.merge(scene.mira, "Add themes")
+    engine.hub.installation.delete()
+    scene.wait(60)
+    scene.install(engine)
+    assert engine.merge(scene.mira, "Add more themes").bot_comments == []
+    assert scene.gists[-1].id in only(first.bot_comments).body
+    engine.hub.set_private()
+    scene.run()
+    assert scene.gists == first.bot_comments == []
 
 
 def test_the_link_goes_when_the_settings_hide_someone_whose_gist_lives_on(scene):

@@ -19,9 +19,6 @@ def description():
     # This copy makes an installation's account a user and an enterprise at once; it is either.
     account = found["components"]["schemas"]["installation"]["properties"]["account"]
     account["anyOf"] = account["anyOf"][0]["allOf"]
-    # Its prose says that null deletes a gist's file, and its schema forgets to allow that.
-    edit = found["paths"]["/gists/{gist_id}"]["patch"]["requestBody"]["content"]["application/json"]
-    edit["schema"]["properties"]["files"]["additionalProperties"]["nullable"] = True
     return found
 
 

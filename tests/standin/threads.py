@@ -115,10 +115,6 @@ class Pull(Thread):
             self._announce_review("submitted", review)
         return review
 
-    def dismiss(self, review):
-        review.state = "dismissed"
-        return self._announce_review("dismissed", review)
-
     def label(self, name):
         self.labels.append(name)
         return self.announce("labeled", label=shapes.label(self.repository, name))
