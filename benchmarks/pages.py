@@ -28,6 +28,7 @@ from bot.indexing.quality.measure import measure
 from bot.indexing.stages import fill
 from bot.indexing.sync import sync_history
 from bot.indexing.views import load_summary
+from bot.service import summary_copies
 from bot.settings import Settings
 from bot.store import caches, histories, repositories, wishes
 from bot.store.database import Database
@@ -110,7 +111,9 @@ def time_pages(db: Database, settings: Settings, person: Person, count: int) -> 
 
     month = open_ledger(db, REPOSITORY, settings.github_web_url).months()[-2:][0]
     runner = Runner(settings, db, {"page": build_page})
-    for url in (repository, f"{repository}?format=json"):
+    # Otherwise a run of over a minute would be told to wait for a newer document.
+    summary_copies.REBUILD_SECONDS = 86_400
+    for url in (repository, f"{repository}?format=json", f"{repository}/commits"):
         with db.write() as connection:
             histories.revise(connection, REPOSITORY.id)
         if visitor.get(url, timeout=600).status_code == 202:
@@ -126,6 +129,7 @@ def time_pages(db: Database, settings: Settings, person: Person, count: int) -> 
     for name, url in {
         "repository": repository,
         "its JSON": f"{repository}?format=json",
+        "its commits": f"{repository}/commits",
         "a month": f"{repository}?month={month}",
         "profile": profile,
         "card": f"{profile}/card.svg",
