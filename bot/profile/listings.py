@@ -29,7 +29,7 @@ class CommitList(Struct, frozen=True, tag=True):
     repository: Repository
     period: Period
     timezone: str
-    totals: Totals  # those of hidden people too, whose commits are not listed
+    totals: Totals  # of commits, lines and work; hidden people's too, though they are not listed
     commits: tuple[ListedCommit, ...]  # newest first
     warnings: tuple[str, ...]
 

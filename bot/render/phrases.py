@@ -150,11 +150,17 @@ def score(metric: Metric) -> str:
     return "not enough evidence" if metric.value is None else percent(metric.value)
 
 
+def skipped(metric: Metric) -> str | None:
+    """Unless the basis says so already."""
+    is_news = metric.skipped and "skipped" not in metric.basis
+    return f"{metric.skipped:,} skipped" if is_news else None
+
+
 def beside_score(metric: Metric) -> str:
     """The sample, and the repository's own figure where there is one."""
     notes = [f"sample of {metric.sample:,}"] if metric.sample else []
-    if metric.skipped and "skipped" not in metric.basis:
-        notes.append(f"{metric.skipped:,} skipped")
+    if note := skipped(metric):
+        notes.append(note)
     if metric.repository_value is not None:
         value = percent(metric.repository_value)
         notes.append(f"the repository: {value}, sample of {metric.repository_sample:,}")

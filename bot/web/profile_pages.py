@@ -65,6 +65,7 @@ def commits_page(name: str, login: str, owner: str | None = None) -> Response:
     if key.startswith("quality:"):
         profile = _with_quality(place, sources, profile)
     selection = selections(profile).get(key, NO_COMMITS)
+    counted = profile.totals.commits + profile.totals.coauthored
     return reports.page_response(
         place,
         "commits.html",
@@ -72,7 +73,7 @@ def commits_page(name: str, login: str, owner: str | None = None) -> Response:
         title=selection.title,
         commits=selection.commits,
         page=requested_page(selection.commits, reports.ROWS_A_PAGE),
-        warnings=profile.warnings,
+        warnings=profile.warnings + reports.unlisted(counted - len(profile.commits)),
     )
 
 

@@ -13,6 +13,7 @@ from bot.errors import InputError
 from bot.indexing.local_clones import LocalClone
 from bot.indexing.narrator.endpoint import Endpoint
 from bot.profile.sanitize import public
+from bot.profile.wording import count
 from bot.render.pages.card import waiting_card
 from bot.service.credentials import public_url
 from bot.service.summary_views import Format
@@ -62,6 +63,12 @@ def month_within(period: Period, month: str) -> Period:
     whole = Period.of_month(month)
     since = max(day for day in (whole.since, period.since) if day)
     return Period(since, min(day for day in (whole.until, period.until) if day))
+
+
+def unlisted(commits: int) -> tuple[str, ...]:
+    """The warning of a list that lacks this many of the commits that were counted."""
+    whose = f"{count(commits, 'commit')} by people who are hidden"
+    return (f"The totals also count {whose}, which no list shows.",) if commits else ()
 
 
 def narrator() -> Endpoint | None:

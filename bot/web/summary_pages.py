@@ -12,7 +12,6 @@ from bot.indexing.local_clones import LocalClone
 from bot.profile.listings import CommitList
 from bot.profile.model import Contributor, Summary
 from bot.profile.sanitize import public
-from bot.profile.wording import count
 from bot.render.links import Links
 from bot.render.pages.card import summary_card
 from bot.render.pages.context import summary_context
@@ -53,10 +52,6 @@ def commits_page(name: str, owner: str | None = None) -> Response:
     if not isinstance(listed, CommitList):
         return reports.still_reading(place)
     selection = repository_selection(listed, request.args.get("show") or "all")
-    warnings = listed.warnings
-    if unlisted := listed.totals.commits - len(listed.commits):
-        whose = f"{count(unlisted, 'commit')} by people who are hidden"
-        warnings += (f"The totals also count {whose}, which no list shows.",)
     return reports.page_response(
         place,
         "commits.html",
@@ -65,7 +60,7 @@ def commits_page(name: str, owner: str | None = None) -> Response:
         back=with_query(place.path, **reports.period_query(period)),
         period=period,
         zones=[listed.timezone],
-        warnings=warnings,
+        warnings=listed.warnings + reports.unlisted(listed.totals.commits - len(listed.commits)),
         is_behind=is_behind,
         commits=selection.commits,
         page=requested_page(selection.commits, reports.ROWS_A_PAGE),

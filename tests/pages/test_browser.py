@@ -64,6 +64,9 @@ def connect_to_github(tab, server):
     tab.click("See the profiles")
     tab.click("lumen/engine")
     tab.audit()
+    tab.click("2 features")
+    assert tab.page.locator("tbody tr").count() == 2
+    tab.audit()
     tab.click("Mira Okafor")
     assert tab.page.url == f"{server.url}/r/lumen/engine/people/mira"
     tab.audit()

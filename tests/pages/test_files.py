@@ -96,6 +96,12 @@ def test_a_summary_lists_the_work_and_everyone():
         assert expected in text
 
 
+def test_a_long_summary_puts_the_work_first_and_says_that_it_is_cut():
+    summary = replace(samples.summary(people=40, pulls=90), period=Period())
+    text = Dom(summary_file(summary)).text
+    assert text.index("The main 40 of 45 pieces of work") < text.index("Person Commits")
+
+
 @pytest.mark.parametrize("text", [*samples.HOSTILE, '" onload="x', "{{ 7 * 7 }}\uffff"], ids=ascii)
 def test_users_text_stays_text(text):
     for render, sample in ((profile_file, samples.profile), (summary_file, samples.summary)):

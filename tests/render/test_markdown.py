@@ -175,4 +175,5 @@ def test_the_time_of_the_last_update_is_no_difference():
 def test_a_period_without_work_says_so():
     empty = replace(samples.profile(months=0), totals=samples.Totals(), overview=())
     assert "No work in this period" in profile_comment(empty)
+    assert "<details>" not in profile_comment(empty)
     assert "No work in this period" in profile_comment(empty, compact=True)

@@ -83,3 +83,8 @@ def test_a_thousand_commits_stay_short_and_say_where_the_rest_is():
     assert "1,000 over 40 active months" in text
     assert "34 earlier months, with 850 commits. See them with --until 2025-06." in text
     assert "--format md or html lists all of the work." in text
+
+
+def test_a_period_without_work_has_no_empty_sections():
+    text = profile_text(samples.profile(months=0))
+    assert text.startswith("Mira Okafor") and "─" not in text

@@ -88,12 +88,17 @@ def _compact(profile: Profile, room: Room) -> str:
 
 def _full(profile: Profile, room: Room, *, folded: bool) -> str:
     links = Links.of(profile)
-    active = count(len(profile.months), "month")
-    return join(
+    opening = join(
         _glance(profile),
         blocks.prose(profile.overview, links, room),
         blocks.narration(profile),
         blocks.warnings(profile, room),
+    )
+    if not profile.months:
+        return opening
+    active = count(len(profile.months), "month")
+    return join(
+        opening,
         section("Statistics and activity", _statistics(profile, room), folded=folded),
         section("Work history", _history(profile, links, room, folded), folded=folded, hint=active),
         section("Skills", _skills(profile, links, room), folded=folded),

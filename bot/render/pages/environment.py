@@ -40,6 +40,7 @@ def configure(environment: Environment) -> Environment:
         kind_name=phrases.KINDS.get,
         ties=phrases.ties,
         score=phrases.score,
+        skipped=phrases.skipped,
         tally=phrases.tally,
         tools=phrases.tools,
         compact=filters.compact,

@@ -28,6 +28,8 @@ def profile_text(profile: Profile, stream: TextIO | None = None) -> str:
     where = phrases.listed([work.repository.name for work in profile.repositories], 3)
     when = phrases.span(profile.period, profile.months)
     sheet.opening(title, " · ".join(filter(None, (where, when))))
+    if not profile.months:
+        return sheet.finish()
     _statistics(sheet, profile)
     sheet.chart(profile.months)
     whole = _history(sheet, profile.months)
@@ -62,8 +64,6 @@ def _statistics(sheet: Sheet, profile: Profile) -> None:
 
 def _history(sheet: Sheet, months: tuple[Month, ...]) -> bool:
     """True if nothing was left out."""
-    if not months:
-        return True
     sheet.heading("Work history")
     shown, earlier = months[:_MONTHS], months[_MONTHS:]
     limit = _ITEMS // len(shown)
@@ -108,7 +108,7 @@ def _quality(sheet: Sheet, quality: Quality) -> None:
         for entry in metric.evidence[:2]:
             note = Text.assemble(sheet.cite(entry.ref), " ", public(entry.note))
             if entry.related:
-                note.append(Text.assemble(" ", sheet.cite(entry.related)))
+                note.append(Text.assemble(" (", sheet.cite(entry.related), ")"))
             sheet.write(note, lead="    · ")
     for line in phrases.assistants(quality):
         sheet.write(line, lead="    ")

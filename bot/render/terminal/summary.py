@@ -34,7 +34,7 @@ def summary_text(summary: Summary, stream: TextIO | None = None) -> str:
             left_out += _items(sheet, items, _FIXES)
     _contributors(sheet, summary)
     whole = not left_out and len(summary.contributors) <= _MOST_DESCRIBED
-    return sheet.finish(*([] if whole else ["--format md or html lists all of the work."]))
+    return sheet.finish(*([] if whole else ["--format md lists all of the work."]))
 
 
 def _statistics(sheet: Sheet, summary: Summary) -> None:
