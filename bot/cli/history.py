@@ -139,7 +139,8 @@ def commits(
 
     rows, warnings = find_commits(repo, author, period, rev, with_quality=quality)
     output.warn(warnings)
-    output.write(commits_csv(rows) if format is CommitsFormat.CSV else commits_jsonl(rows))
+    is_csv = format is CommitsFormat.CSV
+    output.write(commits_csv(rows, with_measures=quality) if is_csv else commits_jsonl(rows))
 
 
 def people(repo: Repo = ".", rev: Rev = None) -> None:

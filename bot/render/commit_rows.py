@@ -18,18 +18,18 @@ COLUMNS = (
     *("lines_added", "lines_deleted", "lines_excluded", "ai"),
     *("month", "pull_request", "coauthors", "automation", "lines_known", "ai_review_suggestions"),
 )
+MEASURES = (
+    *("corrects", "fixes_slowdown", "maintainability"),
+    *("maintainability_size", "maintainability_complexity", "maintainability_parameters"),
+    *("files_skipped", "focus", "components"),
+)
 
 
 def commit_rows(
     changes: Iterable[Change], measures: Mapping[str, Mapping[str, Any]] | None = None
 ) -> Iterator[Row]:
-    """With `measures`, every row has every measure, null where it was not taken."""
-    unmeasured: Row = {}
-    if measures is not None:
-        names = (name for measured in measures.values() for name in measured)
-        unmeasured = dict.fromkeys(("corrects", *names))
     for change in changes:
-        yield {**_row(change), **unmeasured, **(measures or {}).get(change.sha, {})}
+        yield {**_row(change), **(measures[change.sha] if measures else {})}
 
 
 def commits_jsonl(rows: Iterable[Row]) -> Iterator[str]:

@@ -4,12 +4,11 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
 
 from bot.profile.model import Summary
 from bot.profile.sanitize import printable, public
 from bot.profile.spans import plain
-from bot.render.commit_rows import COLUMNS, Row
+from bot.render.commit_rows import COLUMNS, MEASURES, Row
 
 _FIGURES = (
     *("commits", "coauthored", "features", "bugs"),
@@ -25,13 +24,11 @@ _ADDITIVE = ("commits", "lines_added", "lines_deleted", "lines_excluded")
 _BEFORE_A_FORMULA = re.compile(r'(?:^|(?<=;))(?=[ "]*+[=+\-@＝＋－＠])')
 
 
-def commits_csv(rows: Iterable[Row]) -> Iterator[str]:
-    rows = iter(rows)
-    first = next(rows, None)
-    columns = list(first or COLUMNS)
+def commits_csv(rows: Iterable[Row], *, with_measures: bool = False) -> Iterator[str]:
+    columns = (*COLUMNS, *MEASURES) if with_measures else COLUMNS
     yield _line(columns)
-    for row in chain([first] if first else [], rows):
-        yield _line(row.get(column) for column in columns)
+    for row in rows:
+        yield _line(row[column] for column in columns)
 
 
 def summary_csv(summary: Summary) -> str:

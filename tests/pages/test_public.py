@@ -52,8 +52,10 @@ def test_the_keys_and_columns_of_commits(cli, repo):
     measures = {key for row in manual.rows(table, "Key") for key in manual.ticked(row[0])}
     assert set(cli.commits(repo, "--quality")[0]) == keys | measures
     for options, expected in {(): keys, ("--quality",): keys | measures}.items():
-        header = cli.output("commits", repo, "--format", "csv", *options).splitlines()[0]
+        listing = ("commits", repo, "--format", "csv", *options)
+        header = cli.output(*listing).splitlines()[0]
         assert set(header.split(",")) == expected
+        assert cli.output(*listing, "--until", "2001").splitlines() == [header]
 
 
 def test_the_keys_of_the_servers_own_answers(byline, github, engine, visitor):

@@ -51,17 +51,6 @@ def test_a_time_that_no_calendar_holds_is_still_a_row():
     assert row["authored_at"].startswith("9999-12-")
 
 
-def test_every_row_has_every_measure():
-    measures = {"b" * 40: {"corrects": "a" * 40, "focus": 0.5}}
-    rows = csv.DictReader(commits_csv(commit_rows([change(), change(sha="b" * 40)], measures)))
-    assert [(row["corrects"], row["focus"]) for row in rows] == [("", ""), ("a" * 40, "0.5")]
-    assert next(commit_rows([change()], {}))["corrects"] is None
-
-
-def test_no_commits_is_the_usual_header_alone():
-    assert list(commits_csv([])) == [next(commits_csv(commit_rows([change()])))]
-
-
 @pytest.mark.parametrize(
     ("subject", "cell"),
     [
