@@ -42,3 +42,7 @@ class Activity(Struct, frozen=True):
     earlier: tuple[Change, ...] = ()  # the month before `previous`, or else before the period
     reverts: tuple[Change, ...] = ()  # those made after the period
     hidden: tuple[Person, ...] = ()  # everyone who is hidden, since others' titles may name them
+
+    @property
+    def before(self) -> tuple[Change, ...]:
+        return (*self.earlier, *(self.previous or ()))

@@ -10,12 +10,13 @@ from bot.analysis.facts import Kind
 from bot.analysis.kinds.declared import declared_kind
 from bot.analysis.period import Period
 from bot.analysis.reverts import undone
-from bot.analysis.work_items import group_after, join_shared
+from bot.analysis.work_items import join_shared
 from bot.profile.build import line_of
 from bot.profile.hidden import Mask
 from bot.profile.inputs import Activity, Contribution
 from bot.profile.model import CommitLine, Totals
 from bot.profile.sanitize import public
+from bot.profile.summary import work_of
 from bot.profile.totals import Tally
 
 
@@ -45,11 +46,7 @@ class ListedReview(Struct, frozen=True, array_like=True, gc=False):
 
 def list_commits(activity: Activity) -> CommitList:
     changes = activity.changes
-    before, now = (
-        [change for change in each if not change.author.is_automation]
-        for each in ((*activity.earlier, *(activity.previous or ())), changes)
-    )
-    items = join_shared(group_after(before, now)[0])
+    items = join_shared(work_of(activity)[0])
     part_of = {change.sha: item.kind for item in items for change in item.changes}
     reverts = [change for change in changes if change.kind is Kind.REVERT]
     mask = Mask(activity.hidden, changes, undone(changes, reverts))

@@ -102,7 +102,7 @@ class Organisation(Struct, frozen=True):
 class Network(Struct, frozen=True):
     closest: tuple[Collaborator, ...] = ()
     organisations: tuple[Organisation, ...] = ()
-    shared_repositories: int = 0  # other people who work in the same repositories
+    people: int = 0  # other people who work in the same repositories
 
 
 class Profile(Struct, frozen=True):

@@ -50,7 +50,7 @@ def network_of(contributions: Sequence[Contribution]) -> Network:
     return Network(
         closest=tuple(closest[:_CLOSEST]),
         organisations=tuple(sorted(organisations, key=lambda one: (-one.people, one.domain))),
-        shared_repositories=len(others([p for work in contributions for p in work.others])),
+        people=len(others([p for work in contributions for p in work.others])),
     )
 
 

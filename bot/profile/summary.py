@@ -26,12 +26,11 @@ from bot.profile.totals import Tally, excluded_of, languages_of
 
 
 def build_summary(activity: Activity) -> Summary:
-    before = (*activity.earlier, *(activity.previous or ()))
-    items, older = group_after(_by_people(before), _by_people(activity.changes))
+    items, older = work_of(activity)
     whole = _whole(activity.changes, items)
     whole.reviews += [review for review in activity.reviews if not review.reviewer.is_automation]
     people, tallies = by_person(whole, items)
-    reverted, mask = _reverts_and_mask(activity, before, list(people.values()))
+    reverted, mask = _reverts_and_mask(activity, list(people.values()))
 
     own = describe(_worth_naming(items, tallies), reverted, mask)
     pieces = _for_the_repository(own, whole.items, reverted, mask)
@@ -66,6 +65,11 @@ def build_summary(activity: Activity) -> Summary:
     return replace(summary, overview=newsletter.overview(summary, areas, pieces))
 
 
+def work_of(activity: Activity) -> tuple[list[WorkItem], list[WorkItem]]:
+    """Each person's items that begin in the period, and those that began before it."""
+    return group_after(_by_people(activity.before), _by_people(activity.changes))
+
+
 def _by_people(changes: Sequence[Change]) -> list[Change]:
     return [change for change in changes if not change.author.is_automation]
 
@@ -82,9 +86,9 @@ def _previous(activity: Activity, older: Sequence[WorkItem]) -> Totals | None:
 
 
 def _reverts_and_mask(
-    activity: Activity, before: Sequence[Change], people: Sequence[Person]
+    activity: Activity, people: Sequence[Person]
 ) -> tuple[dict[str, Change], Mask]:
-    known = [*before, *activity.late, *activity.changes]
+    known = [*activity.before, *activity.late, *activity.changes]
     reverts = [*activity.reverts, *(change for change in known if change.kind is Kind.REVERT)]
     reverted = undone(known, reverts)
     hidden = {change.author for change in known if change.author.is_hidden}

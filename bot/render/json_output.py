@@ -197,7 +197,7 @@ def _network(network: Network) -> Json:
             {"domain": public(entry.domain), "people": entry.people}
             for entry in network.organisations
         ],
-        "people": network.shared_repositories,
+        "people": network.people,
     }
 
 

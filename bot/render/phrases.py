@@ -138,9 +138,9 @@ def circles(network: Network, repositories: int) -> list[str]:
         for entry in network.organisations[:5]
         if entry.people
     ]
-    if network.shared_repositories:
+    if network.people:
         where = "repository" if repositories == 1 else "repositories"
-        found.append(f"{count(network.shared_repositories, 'other')} in the same {where}")
+        found.append(f"{count(network.people, 'other')} in the same {where}")
     return found
 
 

@@ -150,7 +150,7 @@ def test_a_commit_that_a_fork_shares_counts_once():
         (1, "2025-05", ("TypeScript",)),
     ]
     assert [(one.person, one.coauthored) for one in profile.network.closest] == [(TOMAS, 1)]
-    assert profile.network.shared_repositories == 2
+    assert profile.network.people == 2
     assert "In acme/orchard/parser, they added undo" in plain(profile.overview)
 
 
@@ -164,7 +164,7 @@ def test_the_network_is_closest_first_and_names_nobody_hidden():
         others=(TOMAS, YUKI, noor, HIDDEN, ROBOT),
     ).network
     assert [one.person for one in network.closest] == [YUKI, TOMAS, noor]
-    assert (network.organisations[0].people, network.shared_repositories) == (2, 4)
+    assert (network.organisations[0].people, network.people) == (2, 4)
 
 
 def test_a_file_that_everybody_touches_makes_no_network():

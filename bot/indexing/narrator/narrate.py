@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import time
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
@@ -10,6 +9,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot import clock
 from bot.analysis.period import Period
 from bot.indexing.narrator import facts
 from bot.indexing.narrator.endpoint import Endpoint, NoAnswerError
@@ -118,7 +118,7 @@ def _complete(memory: _Memory, wanted: dict[str, Facts], endpoint: Endpoint) -> 
     replies = {key: memory.replies[key] for key in wanted if key in memory.replies}
     server = _digest(endpoint.url, endpoint.model, endpoint.key or "")
     missing = [key for key in wanted if key not in replies]
-    if missing and memory.paused_for == server and time.time() < memory.paused_until:
+    if missing and memory.paused_for == server and clock.now() < memory.paused_until:
         log.warning("The narrator failed a moment ago, and is not asked yet. %s", memory.failure)
         return replace(memory, replies=replies)
     try:
@@ -126,7 +126,7 @@ def _complete(memory: _Memory, wanted: dict[str, Facts], endpoint: Endpoint) -> 
             replies[key] = endpoint.ask(facts.INSTRUCTIONS, wanted[key].message())
     except NoAnswerError as error:
         log.warning("The narrator failed, so the built-in prose is used. %s", error)
-        return _Memory(replies, str(error), time.time() + PAUSE_AFTER_FAILURE, server)
+        return _Memory(replies, str(error), clock.now() + PAUSE_AFTER_FAILURE, server)
     return _Memory(replies)
 
 

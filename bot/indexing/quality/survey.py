@@ -4,13 +4,13 @@ Reporting and measuring run the same code over a survey. So what is reported res
 that code asks for, never on what else happens to be stored.
 """
 
-import time
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, TypeVar
 
 from msgspec import Struct
 
+from bot import clock
 from bot.analysis.changes import Change, Person
 from bot.analysis.counting import without_repeats
 from bot.analysis.facts import FileChange, Kind
@@ -106,7 +106,7 @@ class Survey:
         The clock only rules out dates in the future.
         """
         with self.ledger.db.read() as connection:
-            return store.latest_landing(connection, self.ledger.history_id, int(time.time()) + DAY)
+            return store.latest_landing(connection, self.ledger.history_id, int(clock.now()) + DAY)
 
     def landing_times(self, changes: Sequence[Change]) -> defaultdict[str, int]:
         """A commit that a force push has just taken away reads as zero."""
