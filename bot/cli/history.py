@@ -74,8 +74,8 @@ def profile(
     from bot.cli.profiles import find_profile
 
     period, output = Period.parse(since, until), Output(file)
-    found = find_profile(repos or ["."], author, period, rev, with_quality=not no_quality)
     chosen = format or output.format_among(ProfileFormat)
+    found = find_profile(repos or ["."], author, period, rev, with_quality=not no_quality)
     output.write([profile_as(chosen, found, output.stream, no_quality=no_quality)])
 
 
@@ -104,11 +104,11 @@ def summary(
     if month is not None:
         period = Period.of_month(month)
     output = Output(file)
+    chosen = format or output.format_among(SummaryFormat)
 
     from bot.cli.summaries import find_summary
 
     found = find_summary(repo, period, rev)
-    chosen = format or output.format_among(SummaryFormat)
     if chosen is SummaryFormat.CSV:
         output.warn(found.warnings)
     output.write([summary_as(chosen, found, output.stream)])

@@ -60,8 +60,8 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except Exception as error:
-        if os.environ.get("BYLINE_DEBUG"):
-            raise
+        if os.environ.get("BYLINE_DEBUG", "").lower() not in ("", "0", "false", "no", "off"):
+            sys.__excepthook__(type(error), error, error.__traceback__)
         print(f"byline: {_explained(error)}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)
 

@@ -39,9 +39,16 @@ def find_profile(
         from bot.indexing.head_start import head_start
 
         with head_start(read_paths, sources[0], data_dir()) as paths:
+            from bot.analysis.people.directory import UnknownPersonError
             from bot.cli.reports import build_profile
 
-            profile = build_profile(sources, names, period, with_quality, narrator, progress, paths)
+            try:
+                profile = build_profile(
+                    sources, names, period, with_quality, narrator, progress, paths
+                )
+            except UnknownPersonError as error:
+                whose = "That is git's user. Name someone with --author. " if who is None else ""
+                raise InputError(f"{error}\n{whose}`byline people` lists everyone.") from None
     if narrator is None:
         with suppress(OSError):
             _keep(answer, msgspec.msgpack.encode(profile))

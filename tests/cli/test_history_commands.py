@@ -71,6 +71,19 @@ def test_wrong_input_exits_with_2_and_names_the_cause(cli, team, arguments, mess
     assert message in result.err
 
 
+def test_a_git_user_without_commits_is_told_of_the_author_option(cli, team):
+    team.git("config", "user.email", "visitor@harbor.example")
+    result = cli.run("profile", team)
+    assert (result.code, "git's user. Name someone with --author" in result.err) == (2, True)
+
+
+@pytest.mark.parametrize(("value", "shown"), [("1", True), ("0", False), ("false", False)])
+def test_debugging_adds_a_traceback_and_keeps_the_status(cli, monkeypatch, value, shown):
+    monkeypatch.setenv("BYLINE_DEBUG", value)
+    result = cli.run("summary", "--month", "March")
+    assert (result.code, "Traceback" in result.err) == (2, shown)
+
+
 def test_what_is_no_repository_is_named(cli, repo, tmp_path):
     (tmp_path / "plain").mkdir()
     for source, message in (
