@@ -54,6 +54,8 @@ def read_paths(git: Git, shas: Sequence[str], most: int = SWEEPING_FILES) -> dic
     """The paths of each commit that changed at most `most`. Needs no blobs, so it is cheap."""
     paths: dict[str, list[str]] = {sha: [] for sha in shas}
     readable = [sha for sha in shas if sha not in git.shallow]
+    if not readable:
+        return paths
     with tempfile.TemporaryFile() as output:
         try:
             git.run(*DIFF_TREE, "--name-status", "-z", input=as_lines(readable), output=output)

@@ -6,6 +6,7 @@ import tempfile
 import threading
 import weakref
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor, Future
 from pathlib import Path
 from typing import IO
 
@@ -37,6 +38,7 @@ class Git:
         self.shallow = frozenset(boundary.read_text().split() if boundary.exists() else ())
         self.absent: frozenset[str] = frozenset()
         self._patching = threading.Lock()
+        self._begun: dict[tuple[str, ...], Future[bytes]] = {}
         self._dir = Path(tempfile.mkdtemp(prefix="byline-git-"))
         weakref.finalize(self, shutil.rmtree, self._dir, ignore_errors=True)
         for folder in ("objects/info", "refs"):
@@ -59,17 +61,31 @@ class Git:
         timeout: float = GIT_SECONDS,
         output: IO[bytes] | None = None,
     ) -> bytes:
+        if begun := self._begun.pop(args, None):
+            return begun.result()
         return run_git(
             args, cwd=self._dir, env=self._env, input=input, timeout=timeout, output=output
         )
 
+    def begin(self, pool: Executor, *args: str) -> Future[bytes]:
+        """Runs a command without input now, for the next `run` of it to answer with."""
+        self._begun[args] = pool.submit(run_git, args, cwd=self._dir, env=self._env)
+        return self._begun[args]
+
     def stream(
         self, *args: str, input: bytes = b"", timeout: float = GIT_SECONDS
     ) -> Iterator[bytes]:
-        """The output in chunks, for when it may be too large to hold."""
-        with tempfile.TemporaryFile() as output:
-            self.run(*args, input=input, timeout=timeout, output=output)
-            yield from chunks_of(output)
+        """Runs git now. The output comes in chunks, for when it may be too large to hold."""
+
+        def chunks() -> Iterator[bytes]:
+            with tempfile.TemporaryFile() as output:
+                self.run(*args, input=input, timeout=timeout, output=output)
+                yield b""
+                yield from chunks_of(output)
+
+        started = chunks()
+        next(started)
+        return started
 
     def sizes(self, specs: Iterable[str]) -> dict[str, int]:
         """The size of each object that is present, named by id or as `sha:path`."""

@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor, Future
+from io import BytesIO
+from itertools import islice
 
 from bot.analysis.facts import Commit, Identity
 from bot.analysis.landing import Node
@@ -16,6 +19,7 @@ NAME_CHARACTERS = 256
 _OMISSION = b"\n[... part of a very long message is left out ...]\n"
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _MESSAGE_FIELDS = ("%H", "%P", "%an", "%ae", "%at", "%ct", "%B")
+_GRAPH = ("rev-list", "--timestamp", "--parents")
 _LATEST_TIME = 2**62
 
 
@@ -23,25 +27,37 @@ def read_graph(git: Git, tip: str, since: str | None = None) -> dict[str, Node]:
     """The commits that `tip` reaches and `since` does not, merges included."""
     span = (tip, f"^{since}") if since else (tip,)
     graph = {}
-    for line in git.run("rev-list", "--timestamp", "--parents", *span, "--").decode().splitlines():
+    for line in git.run(*_GRAPH, *span, "--").decode().splitlines():
         time, sha, *parents = line.split()
         graph[sha] = Node(tuple(parents), _time(time))
     return graph
 
 
-def newest_commits(git: Git, tip: str, most: int) -> list[str]:
-    return git.run("rev-list", "--no-merges", f"--max-count={most}", tip, "--").decode().split()
+def begin_graph(git: Git, tip: str, pool: Executor, most: int) -> Future[list[str]]:
+    """Starts on what `read_graph` will need, and promises the newest commits that are no merges."""
+    listing = git.begin(pool, *_GRAPH, tip, "--")
+
+    def newest() -> list[str]:
+        rows = (line.split() for line in islice(BytesIO(listing.result()), most))
+        return [sha.decode() for _, sha, *parents in rows if len(parents) < 2]
+
+    return pool.submit(newest)
 
 
 def read_commits(git: Git, shas: Iterable[str]) -> Iterator[Commit]:
-    """Their authors, times and messages, in the order asked for."""
+    """Their authors, times and messages, in the order asked for. Git runs at once, and its
+    output is parsed only as it is used: a thread that parses would slow the one that stores."""
     if not (wanted := as_lines(shas)):
-        return
+        return iter(())
     output = git.stream(
         *("log", "--no-walk=unsorted", "--stdin", "-z", "--encoding=UTF-8"),
         f"--format={'%x00'.join(_MESSAGE_FIELDS)}",
         input=wanted,
     )
+    return _parse_commits(output)
+
+
+def _parse_commits(output: Iterable[bytes]) -> Iterator[Commit]:
     fields = map(decode_bytes, split_fields(output, MESSAGE_BYTES, omission=_OMISSION))
     for record in zip(*[fields] * len(_MESSAGE_FIELDS), strict=True):
         sha, parents, name, email, authored_at, committed_at, message = record

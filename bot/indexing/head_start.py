@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from bot.history.git import Git
-from bot.history.log import newest_commits
+from bot.history.log import begin_graph
 from bot.history.sources import Source
 from bot.indexing.parallel import batches_of, cores
 
@@ -26,10 +26,11 @@ def head_start(read: Reader[Read], source: Source, data_dir: Path) -> Iterator[R
         yield read
         return
     pool = ThreadPoolExecutor(1)
+    newest = begin_graph(checkout.git, tip, pool, _MOST_COMMITS)
 
     def begin() -> dict[str, Future[dict[str, Read]]]:
         promised: dict[str, Future[dict[str, Read]]] = {}
-        for batch in batches_of(newest_commits(checkout.git, tip, _MOST_COMMITS)):
+        for batch in batches_of(newest.result()):
             promised |= dict.fromkeys(batch, pool.submit(read, checkout.git, batch))
         return promised
 

@@ -23,9 +23,10 @@ def cores() -> int:
 def batches_of(shas: Sequence[str]) -> Iterator[Sequence[str]]:
     """Neighbours stay together, as they share git's delta cache. The last batches are small, so
     that no core idles while another finishes."""
+    smallest = max(_SMALLEST_BATCH, len(shas) // (20 * cores()))  # each warms a cache of its own
     start = 0
     while start < len(shas):
-        size = min(_LARGEST_BATCH, max(_SMALLEST_BATCH, (len(shas) - start) // (2 * cores())))
+        size = min(_LARGEST_BATCH, max(smallest, (len(shas) - start) // (2 * cores())))
         yield shas[start : start + size]
         start += size
 

@@ -66,7 +66,7 @@ def sync_history(
     touched: set[int] = set()
     concerned: list[Commit] = []
     starts = range(0, max(len(shas), 1), BATCH)
-    batches = ahead(lambda at: list(read_commits(git, shas[at : at + BATCH])), starts)
+    batches = map(list, ahead(lambda at: read_commits(git, shas[at : at + BATCH]), starts))
     for start, batch in zip(starts, batches, strict=True):
         progress("Reading commits", start, len(shas))
         rows, named = _rows(batch, plan.landings)

@@ -3,6 +3,7 @@ import threading
 import pytest
 
 from bot.history.diffs import read_diffs
+from bot.history.log import read_graph
 from bot.history.process import GitError
 from bot.history.sources import open_source
 from bot.indexing import head_start as module
@@ -50,6 +51,15 @@ def test_each_commit_is_read_once_and_the_newest_before_anyone_asks(history, sou
         found = read(git, shas[10:30]) | read(git, shas[:10]) | read(git, shas[30:])
         assert watched.calls == [shas[:20], shas[20:30], [], shas[30:]]
         assert found == read_diffs(git, shas) == read(git, shas)
+
+
+def test_the_graph_that_was_read_early_is_the_graph(history, source, tmp_path):
+    git, tip = source.checkout.git, source.checkout.tip
+    with head_start(read_diffs, source, tmp_path):
+        assert list(read_graph(git, tip, since=history[1][2])) == history[1][:2]
+        early = read_graph(git, tip)
+    assert list(early) == history[1]
+    assert early == read_graph(git, tip)
 
 
 def test_an_early_failure_reaches_whoever_asks(history, source, tmp_path):
