@@ -57,12 +57,12 @@ def _bears_on_rules(status: str, path: str) -> bool:
 
 
 def _read_tip_rules(git: Git, tip: str) -> TipRules:
-    listing = git.stream("ls-tree", "-r", "-z", "--name-only", tip)
     try:
-        paths = [decode_bytes(path) for path in split_fields(listing, PATH_BYTES)]
+        listing = git.stream("ls-tree", "-r", "-z", "--name-only", tip)
     except GitError as error:
         raise_unless_absence(error)
         return TipRules(unread=("the repository's settings and attributes",))
+    paths = [decode_bytes(path) for path in split_fields(listing, PATH_BYTES)]
     attributes = [path for path in paths if f"/{path}".endswith(f"/{_ATTRIBUTES}")]
     wanted = [path for path in (_MAILMAP, _IGNORED_REVS) if path in paths]
     wanted += attributes[:MOST_ATTRIBUTES_FILES]
