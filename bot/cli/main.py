@@ -1,6 +1,7 @@
 """The `byline` command: its subcommands, and how failures reach the terminal."""
 
 import atexit
+import errno
 import gc
 import os
 import sys
@@ -63,7 +64,11 @@ def main() -> None:
         if os.environ.get("BYLINE_DEBUG", "").lower() not in ("", "0", "false", "no", "off"):
             sys.__excepthook__(type(error), error, error.__traceback__)
         print(f"byline: {_explained(error)}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, InputError) else 1)
+        sys.exit(2 if _is_wrong_input(error) else 1)
+
+
+def _is_wrong_input(error: Exception) -> bool:
+    return isinstance(error, InputError) or getattr(error, "errno", None) == errno.ENAMETOOLONG
 
 
 def _explained(error: Exception) -> str:

@@ -98,6 +98,12 @@ def test_what_is_no_repository_is_named(cli, repo, tmp_path):
         assert (result.code, message in result.err) == (2, True), result.err
 
 
+def test_a_name_that_no_file_can_have_is_wrong_input(cli, team):
+    for arguments in (["a" * 300], [team, "-o", "a" * 300]):
+        result = cli.run("summary", *arguments)
+        assert (result.code, "File name too long" in result.err) == (2, True), result.err
+
+
 def test_the_data_folder_is_its_owners_alone_and_a_wrong_one_is_named(cli, team, monkeypatch):
     cli.output("people", team.path.as_uri())
     assert cli.data_dir.stat().st_mode & 0o777 == 0o700
