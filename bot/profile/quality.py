@@ -26,6 +26,9 @@ class Metric(Struct, frozen=True):
     repository_sample: int = 0
 
 
+METRICS = ("correctness", "maintainability", "architecture", "performance", "ai_usage")
+
+
 class Quality(Struct, frozen=True):
     correctness: Metric
     maintainability: Metric
@@ -44,10 +47,4 @@ class Quality(Struct, frozen=True):
 
     @property
     def metrics(self) -> dict[str, Metric]:
-        return {
-            "correctness": self.correctness,
-            "maintainability": self.maintainability,
-            "architecture": self.architecture,
-            "performance": self.performance,
-            "ai_usage": self.ai_usage,
-        }
+        return {name: getattr(self, name) for name in METRICS}

@@ -18,14 +18,13 @@ from bot.profile.model import (
     Summary,
     Totals,
 )
-from bot.profile.quality import Metric, Quality
+from bot.profile.quality import METRICS, Metric, Quality
 from bot.profile.sanitize import public
 from bot.profile.spans import Prose, Ref
 from bot.render.links import Links
 from bot.render.prose import paragraphs
 
 SCHEMA = 1
-_METRICS = ("correctness", "maintainability", "architecture", "performance", "ai_usage")
 
 Json = dict[str, Any]
 NoQuality = Literal["not_shown", "not_requested"]
@@ -229,7 +228,7 @@ def _contributor(entry: Contributor, links: Links) -> Json:
 
 def _quality(quality: Quality | None, why_not: NoQuality) -> Json:
     if quality is None:
-        return {name: {"value": None, "sample": 0, "state": why_not} for name in _METRICS}
+        return {name: {"value": None, "sample": 0, "state": why_not} for name in METRICS}
     metrics = {name: _metric(metric) for name, metric in quality.metrics.items()}
     metrics["ai_usage"]["tools"] = dict(quality.ai_tools)
     metrics["ai_usage"]["review_suggestions"] = dict(quality.review_suggestions)
