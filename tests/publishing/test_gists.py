@@ -68,7 +68,7 @@ def test_a_gist_moves_to_its_person_only_when_they_ask(scene, engine):
     assert only(scene.gists).owner is operator
     scene.say(merged, scene.mira, "/profile gist")
     assert only(scene.gists).owner is scene.mira
-    assert all(only(scene.gists).id in comment.body for comment in merged.bot_comments)
+    assert [only(scene.gists).id in each.body for each in merged.bot_comments] == [True, True]
 
 
 @pytest.fixture
@@ -103,6 +103,17 @@ def test_a_gist_that_cannot_move_keeps_its_link_and_can_still_be_taken_back(scen
     assert (only(scene.gists), old.id in only(moving.bot_comments).body) == (old, True)
     scene.say(moving, scene.jo, "/profile hide")
     assert "Jo Doe" not in ever_held(only(scene.gists))
+
+
+def test_a_gist_stays_where_it_is_if_the_operators_token_is_the_persons_own(scene, engine):
+    scene.byline.configure(gist_token=scene.github.personal_token(scene.mira))
+    pull = engine.ask(scene.mira, "/profile gist")
+    gist = only(scene.gists)
+    scene.sign_in(scene.mira)
+    scene.say(pull, scene.mira, "/profile gist")
+    assert (scene.gists, gist.id in only(pull.bot_comments).body) == ([gist], True)
+    scene.say(pull, scene.mira, "/profile hide")
+    assert scene.gists == []
 
 
 def test_a_move_is_undone_if_its_person_revokes_the_app_halfway(scene, moving):

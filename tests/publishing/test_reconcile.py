@@ -11,7 +11,7 @@ from sqlalchemy import update
 from bot.store import leases
 from bot.store.database import Database
 from bot.store.tables.jobs import jobs
-from tests.publishing.scenes import commits_in, ever_said, only
+from tests.publishing.scenes import commits_in, ever_held, ever_said, only
 from workers.publishing.reconcile import DOUBT_SECONDS
 
 
@@ -149,3 +149,23 @@ def test_dying_at_every_step_loses_nothing_and_repeats_nothing(scene, monkeypatc
     assert (len(engine.hub.bot_issues), len(engine.summaries), len(scene.gists)) == (1, 2, 1)
     assert len(merged.bot_comments) == 2
     assert not [each for each in engine.hub.bot_comments if "Jo Doe" in ever_said(each)]
+
+
+def test_dying_at_every_step_of_a_gists_move_leaves_one_gist_and_one_link(
+    scene, engine, monkeypatch
+):
+    scene.give_gist_token()
+    scene.sign_in(scene.mira)
+    engine.configure("publish: gist\n")
+    reaper = Reaper(scene, monkeypatch)
+    merged = engine.merge(scene.mira, "Add themes")
+    engine.ask(scene.mira, "/profile gist")
+    gist = only(scene.gists)
+    assert (gist.owner, gist.id in only(merged.bot_comments).body) == (scene.mira, True)
+    assert any(name == "_end_move" for place in reaper.seen for name, _ in place)
+
+    engine.ask(scene.jo, "/profile hide")
+    assert "Jo Doe" not in ever_held(only(scene.gists))
+    assert only(scene.gists).id in only(merged.bot_comments).body
+    engine.ask(scene.mira, "/profile hide")
+    assert scene.gists == merged.bot_comments == []

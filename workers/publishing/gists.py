@@ -93,7 +93,7 @@ def _publish_profile(
     if refusal and publication.output.holder_id is None:
         raise refusal  # The operator's token is the operator's to mend.
     if publication.output.state in (State.POSTED, State.DELETED):
-        _end_move(ctx, publication)
+        _end_move(ctx, publication, kept=publication.output.remote_id)
 
 
 def _tell_comments(connection: Connection, gist: Output, outcome: Outcome) -> None:
@@ -173,13 +173,14 @@ def _withdraw(ctx: Context, publication: Publication) -> None:
     _end_move(ctx, publication)
 
 
-def _end_move(ctx: Context, publication: Publication) -> None:
+def _end_move(ctx: Context, publication: Publication, kept: str | None = None) -> None:
     """Deletes the operator's gist that this one replaces."""
     if not publication.output.moving or ctx.settings.dry_run:
         return
     if place := _place_with(ctx, publication, holder_id=None):
         for replaced in place.find():
-            place.delete(replaced.id)
+            if replaced.id != kept:  # The operator's account may be the person's own.
+                place.delete(replaced.id)
     if publication.output.state in _HELD:
         publication.record(moving=False)
     else:
