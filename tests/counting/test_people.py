@@ -177,6 +177,8 @@ def test_a_short_name_joins_under_any_spelling_that_either_has_used(cli, repo):
         ("Mira Lind <mira@b.example>", [MIRA]),
         ("Mira <m@b.example>", [MIRA, "Mira Lind <lind@c.example>"]),
         ("mk <hello@b.example>", ["Mira Okafor <hello@c.example>"]),
+        ("Tamsin <hi@tamsin.example>", ["Mira Okafor <hi@okafor.example>"]),
+        ("jo <code@doe.example>", ["Mira Okafor <code@okafor.example>"]),
         (f"Mira <7+quillon{NOREPLY}", [f"Mira Okafor <8+okafor{NOREPLY}"]),
     ],
 )

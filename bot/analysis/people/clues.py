@@ -42,8 +42,15 @@ def join_short_names_on_a_commit(
         return not any(full_name_key(alias.name) for alias in spellings[root])
 
     @cache
-    def marks(root: int) -> set[tuple[str, str]]:
-        return {mark for alias in spellings[root] for mark in _marks(alias)}
+    def first_names(root: int) -> set[str]:
+        names = (alias.name for alias in spellings[root] if not is_weak_name(alias.name))
+        return {(full_name_key(name) or squeezed(name)).partition(" ")[0] for name in names}
+
+    @cache
+    def mailboxes(root: int) -> set[str]:
+        addresses = (alias.email for alias in spellings[root] if not alias.login)
+        own = (each for each in addresses if not (is_weak_address(each) or is_role_address(each)))
+        return {address.partition("@")[0] for address in own}
 
     claims: dict[int, dict[int, str]] = defaultdict(dict)
     for signature in (seen.signature for seen in evidence.sightings if seen.signature.coauthors):
@@ -51,23 +58,21 @@ def join_short_names_on_a_commit(
         signers = {groups.root(position[who]) for who in identities if not found[who].automation}
         for short in filter(is_short, signers) if len(signers) <= _MOST_SIGNERS else ():
             for other in signers - {short}:
-                if shared := marks(short) & marks(other):
-                    claims[short][other] = max(shared)[0]
+                shared = mailboxes(short) & mailboxes(other)
+                if first_names(short) & first_names(other):
+                    claims[short][other] = "same name on one commit"
+                elif any(_holds_a_name(box, spellings[short] + spellings[other]) for box in shared):
+                    claims[short][other] = "same mailbox on one commit"
     for short, candidates in sorted(claims.items()):
         if len(candidates) == 1:
             [(other, reason)] = candidates.items()
             groups.join(other, short, reason)
 
 
-def _marks(alias: Alias) -> list[tuple[str, str]]:
-    """Its first name and its mailbox, each after the reason that it would give."""
-    marks = []
-    if not is_weak_name(alias.name):
-        first_name = (full_name_key(alias.name) or squeezed(alias.name)).partition(" ")[0]
-        marks.append(("same name on one commit", first_name))
-    if not (alias.login or is_weak_address(alias.email) or is_role_address(alias.email)):
-        marks.append(("same mailbox on one commit", alias.email.partition("@")[0]))
-    return marks
+def _holds_a_name(mailbox: str, aliases: Sequence[Alias]) -> bool:
+    """Strangers share any other mailbox, such as `hi@` on domains of their own."""
+    names = (alias.name for alias in aliases if not is_weak_name(alias.name))
+    return any(len(word) > 2 and word in squeezed(mailbox) for n in names for word in words_of(n))
 
 
 def join_work_logins(groups: Groups, people: Sequence[int]) -> None:
