@@ -11,7 +11,7 @@ from msgspec import Struct
 from bot.analysis.changes import Person, Repository
 from bot.indexing.ledger import Ledger
 from bot.indexing.named import find_person
-from bot.indexing.unlinked import unlinked_selves
+from bot.indexing.unlinked import hidden_with, unlinked_selves
 from bot.indexing.views import load_profile
 from bot.store import repositories, wishes
 from bot.store.database import Database
@@ -44,8 +44,7 @@ def open_ledger(
         hidden = wishes.hidden_accounts(connection, repository.owner_id)
     named = Repository(repository.full_name, f"{web_url}/{repository.full_name}")
     ledger = Ledger.open(db, repository.id, named, hidden | also_hidden)
-    present = (account for account in hidden if ledger.people.by_account(account))
-    slugs = {person.slug for account in present for person in unlinked_selves(ledger, account)}
+    slugs = {person.slug for account in hidden for person in hidden_with(ledger, account)}
     return Ledger.open(db, repository.id, named, hidden | also_hidden | slugs) if slugs else ledger
 
 

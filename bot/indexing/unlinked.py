@@ -15,6 +15,20 @@ def unlinked_selves(ledger: Ledger, account_id: int) -> list[Person]:
     known = ledger.people.by_account(account_id)
     if known and (known.is_automation or ledger.people.signatures_of(known)):
         return []
+    return _writers(ledger, account_id)
+
+
+def hidden_with(ledger: Ledger, account_id: int) -> list[Person]:
+    """The same, even if the account is a co-author: anyone can name it in a trailer."""
+    known = ledger.people.by_account(account_id)
+    if known is None or known.is_automation:
+        return []
+    credits = map(ledger.people.credited, ledger.people.signatures_of(known))
+    has_written = any(credit and credit[0] == known for credit in credits)
+    return [] if has_written else _writers(ledger, account_id)
+
+
+def _writers(ledger: Ledger, account_id: int) -> list[Person]:
     with ledger.db.read() as connection:
         numbers = pulls.latest_merged(connection, ledger.history_id, account_id, _PULLS_LOOKED_AT)
     authors = (change.author for number in numbers for change in ledger.changes_of_pull(number))

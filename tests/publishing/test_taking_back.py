@@ -22,6 +22,15 @@ def test_an_unlinked_address_is_hidden_through_its_pull_requests(scene, engine):
     assert (commits_in(engine.summaries[-1]), naming(engine, "Sam Reyes")) == (2, [])
 
 
+def test_a_trailer_that_names_their_account_does_not_undo_that(scene, engine):
+    pull = engine.merge(scene.newcomer, "Add a spell checker", author=UNLINKED)
+    scene.say(pull, scene.newcomer, "/profile hide")
+    engine.push(f"Add themes\n\nCo-authored-by: newcomer <{scene.newcomer.noreply}>")
+    assert "Sam Reyes" not in scene.byline.client.get("/r/lumen/engine/commits").text
+    scene.go_to("2025-05-02")
+    assert (commits_in(engine.summaries[-1]), naming(engine, "Sam Reyes")) == (2, [])
+
+
 def test_someone_with_no_work_tied_to_them_is_told_so(scene, engine):
     pull = engine.ask(scene.newcomer, "/profile hide")
     assert replies.HIDDEN_WITHOUT_WORK in only(pull.bot_comments).body
