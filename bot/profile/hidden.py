@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 
 from bot.analysis.changes import Change, Person
 from bot.analysis.facts import Kind
+from bot.analysis.kinds.declared import declared_kind, unquote_reverts
+from bot.analysis.subjects import without_pull_number
 
 _SOMEONE = "someone"
 _SHORTEST_BARE_LOGIN = 5
@@ -22,17 +24,30 @@ class Mask:
                 names.update(map(_pattern, filter(None, known_as)))
         either = "|".join(sorted(names, key=lambda name: (-len(name), name)))
         self._names = re.compile(rf"(?<!\w)(?:{either})(?!\w)", re.I) if names else None
-        visible = (change for change in known if not change.author.is_hidden) if names else ()
+        visible = [change for change in known if not change.author.is_hidden] if names else []
         self._harmless = {undone[change.sha].sha for change in visible if change.sha in undone}
+        self._subjects = {without_pull_number(change.commit.subject) for change in visible}
 
     def text(self, text: str) -> str:
         return self._names.sub(_SOMEONE, text) if self._names else text
 
     def title(self, title: str, change: Change) -> str:
-        # A revert quotes what it undid, which may be a hidden person's work.
-        if self._names and change.kind is Kind.REVERT and change.sha not in self._harmless:
+        is_revert, is_harmless = change.kind is Kind.REVERT, change.sha in self._harmless
+        return self._stand_in(change.commit.subject, is_revert, is_harmless) or self.text(title)
+
+    def pull_title(self, title: str) -> str:
+        is_revert = declared_kind(title) is Kind.REVERT
+        return self._stand_in(title, is_revert, is_harmless=False) or self.text(title)
+
+    def _stand_in(self, subject: str, is_revert: bool, is_harmless: bool) -> str | None:
+        """A revert quotes what it undid, which may be a hidden person's work. So does its own."""
+        if not self._names:
+            return None
+        quoted, reverts = unquote_reverts(subject)
+        may_quote = reverts > 1 and without_pull_number(quoted) not in self._subjects
+        if is_revert and (may_quote or not is_harmless):
             return "Revert an earlier change"
-        return self.text(title)
+        return "Reapply an earlier change" if may_quote else None
 
 
 def _pattern(name: str) -> str:

@@ -7,7 +7,6 @@ from msgspec import Struct
 
 from bot.analysis.changes import Person, Repository, ReviewedPull
 from bot.analysis.facts import Kind
-from bot.analysis.kinds.declared import declared_kind
 from bot.analysis.period import Period
 from bot.analysis.reverts import undone
 from bot.analysis.work_items import join_shared
@@ -73,12 +72,9 @@ def list_reviews(
 
     def listed(review: ReviewedPull, other: Person | None, *, is_given: bool) -> ListedReview:
         pull, start = review.pull, (review.day, review.repository.name, is_given)
-        if is_given and ((other and other.is_hidden) or pull.number in hidden_pulls):
-            return ListedReview(*start)
-        # A revert quotes what it undid, which may be a hidden person's work.
-        may_quote = hidden and declared_kind(pull.title, "") is Kind.REVERT
-        title = "Revert an earlier change" if may_quote else mask.text(public(pull.title))
-        return ListedReview(*start, other, pull.number, title)
+        if (review.author and review.author.is_hidden) or pull.number in hidden_pulls:
+            return ListedReview(*start, None if other and other.is_hidden else other)
+        return ListedReview(*start, other, pull.number, mask.pull_title(public(pull.title)))
 
     received = (review for review in work.reviews_received if not review.reviewer.is_hidden)
     return [

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, date, datetime
-from functools import partial
+from functools import cache, partial
 from urllib.parse import quote
 
 from flask import Blueprint, Response, abort, request
@@ -92,7 +92,7 @@ def reviews_page(name: str, login: str, owner: str | None = None) -> Response:
         **_around_a_list(place, sources, period),
         title=title,
         page=requested_page(reviews, reports.ROWS_A_PAGE),
-        person_url=partial(_person_url, place, home, period),
+        person_url=cache(partial(_person_url, place, home, period)),
     )
 
 
@@ -144,7 +144,8 @@ def _person_url(place: Place, home: Ledger, period: Period, other: Person) -> st
         here = home.people.by_account(other.account_id)
     else:
         here = other if home.people.by_slug(other.slug) == other else None
-    if here is None or here.is_automation:
+    # Someone who has only opened a pull request has no page.
+    if here is None or not privacy.has_work(home, here):
         return None
     return with_query(place.person_path(here), **reports.period_query(period))
 
@@ -206,7 +207,7 @@ def _page(place: Place, sources: Sequence[Source], profile: Profile) -> Response
         is_private=not place.is_public,
         commits_url=lambda key: f"{commits}show={quote(key, safe=':')}",
         reviews_url=lambda key: with_query(f"{path}/reviews", **query, show=key),
-        person_url=partial(_person_url, place, home, profile.period),
+        person_url=cache(partial(_person_url, place, home, profile.period)),
         month_url=month_url,
         repository_url=repository_url,
         quality_is_personal=profile.quality and not _quality_sources(place, sources, None),

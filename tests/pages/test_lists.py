@@ -111,3 +111,60 @@ def test_reviews_name_neither_hidden_people_nor_their_work(byline, engine, revie
     assert not re.search("valve|pump|buoy|Jo Doe|#10", page.text)
     for key in ("to:jo-d", "from:jo-d"):
         assert "no such reviews" in anyone.page(f"{MIRA}/reviews?show={key}").text
+
+
+def test_a_pull_request_shared_with_a_hidden_person_is_counted_and_unnamed_on_both_sides(
+    byline, github, engine, install, people, visitor
+):
+    kit = github.user("kit")
+    engine.commit("chore: settings", {".github/byline.yml": "hidden: [Jo-D]\n"})
+    engine.commit("docs: add a guide", author=f"Kit Lane <{kit.noreply}>")
+    hub = install()
+    for opener, author, title in (
+        (people.mira, JO, "Add a valve"),
+        (people.jo, None, "Add a pump"),
+    ):
+        pull = hub.open_pull(opener, title, number=len(hub.pulls) + 100)
+        pull.review(kit)
+        engine.commit(f"Turn it (#{pull.number})", **{"author": author} if author else {})
+        pull.merge()
+    byline.drain()
+    anyone = visitor()
+    for profile, words in (
+        (MIRA, "2 reviews received"),
+        (f"{ENGINE}/people/kit", "1 review given"),
+    ):
+        listed = anyone.page(anyone.page(profile).link(words))
+        assert listed.text.count("The work of someone who is hidden") == int(words[0])
+        assert not re.search("valve|pump|Jo Doe|#10", listed.text)
+
+
+def test_hidden_work_that_someone_else_brings_back_is_not_quoted(
+    byline, engine, install, people, visitor
+):
+    engine.commit("chore: settings", {".github/byline.yml": "hidden: [Jo-D]\n"})
+    for subject in (
+        'Reapply "feat: add the console"',
+        'Revert "Reapply "feat: add the console""',
+        'Revert "Revert "feat: add the console""',
+        'Reland "docs: explain the harbour" (#7)',
+    ):
+        engine.commit(subject, {"web/app.js": subject})
+    pull = install().open_pull(people.stranger, 'Reapply "feat: add the console"')
+    pull.review(people.mira)
+    byline.drain()
+    anyone = visitor()
+    for path in (f"{ENGINE}/commits", f"{MIRA}/commits", f"{MIRA}/reviews", ENGINE, MIRA):
+        assert "add the console" not in anyone.page(path).text.lower(), path
+    assert "Reapply an earlier change" in anyone.page(f"{MIRA}/reviews").text
+    assert 'Reland "docs: explain the harbour"' in anyone.page(f"{ENGINE}/commits").text
+
+
+def test_someone_who_only_opened_a_pull_request_is_named_without_a_link(
+    byline, install, people, visitor
+):
+    install().open_pull(people.stranger, "Add a buoy").review(people.mira)
+    byline.drain()
+    for page in map(visitor().page, (MIRA, f"{MIRA}/reviews")):
+        assert "stranger" in page.text
+        assert not [href for _, href in page.links if "/people/stranger" in href]

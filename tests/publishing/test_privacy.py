@@ -1,3 +1,5 @@
+import re
+
 from bot.store import repositories, wishes
 from tests.publishing.scenes import commits_in, ever_held, ever_said, only
 from tests.repos import JO, lines
@@ -18,7 +20,8 @@ def secret_project(scene, **details):
 def everything_public(scene, project):
     """All that a stranger can read: comments and gists with their histories, and the pages."""
     name = project.hub.full_name
-    paths = ["/", "/metrics", f"/r/{name}/people/mira/card.svg"]
+    paths = ["/", "/metrics", f"/r/{name}/commits"]
+    paths += [f"/r/{name}/people/mira/{part}" for part in ("card.svg", "commits", "reviews")]
     for page in (f"/r/{name}?", f"/r/{name}?month=2025-03&", f"/r/{name}/people/mira?"):
         paths += [page, page + "format=md", page + "format=json", page + "format=html"]
     pages = [scene.byline.client.get(path) for path in paths]
@@ -44,7 +47,8 @@ def test_a_private_repository_shows_in_no_public_output(scene):
     assert (MARKER in profile.body, "lumen/engine" in profile.body) == (True, True)
     assert (len(scene.gists), commits_in(only(outside.bot_comments))) == (3, 4)
     assert MARKER not in everything_public(scene, engine)
-    assert ".example" not in everything_public(scene, engine).replace("lumen.example", "")
+    # The organisation's domain is shown, but never as part of an address.
+    assert not re.search(r"(?<![^@]lumen)\.example", everything_public(scene, engine))
 
 
 def test_a_repository_that_turns_private_leaves_every_public_output(scene):

@@ -73,7 +73,7 @@ def declared_kind(subject: str, body: str = "") -> Kind | None:
 @lru_cache(maxsize=1)  # callers ask for the kind, then for the rest
 def split_declaration(subject: str) -> tuple[Kind | None, str]:
     """The kind that a subject declares, and the subject without the marks that declare it."""
-    subject, reverts = _unquote_reverts(subject[:MAX_SUBJECT])
+    subject, reverts = unquote_reverts(subject[:MAX_SUBJECT])
     if reverts % 2:
         return Kind.REVERT, subject
     kinds: list[Kind] = []
@@ -104,7 +104,7 @@ def kind_from_labels(labels: Iterable[str]) -> Kind | None:
     return kinds.pop() if len(kinds) == 1 else None
 
 
-def _unquote_reverts(subject: str) -> tuple[str, int]:
+def unquote_reverts(subject: str) -> tuple[str, int]:
     """Reverting a revert brings the work back, so the number of reverts decides."""
     reverts = 0
     while True:
@@ -120,7 +120,7 @@ def _unquote_reverts(subject: str) -> tuple[str, int]:
 
 
 def _is_reapplied(subject: str) -> bool:
-    return _unquote_reverts(subject[:MAX_SUBJECT])[1] > 0
+    return unquote_reverts(subject[:MAX_SUBJECT])[1] > 0
 
 
 def _kinds_of_mark(mark: re.Match[str]) -> list[Kind]:
