@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from bot.cli import doctor, history, operator, server
+from bot.cli.help import PlainHelpCommand
 from bot.errors import BylineError, InputError
 
 INTERRUPTED = 130
@@ -28,7 +29,8 @@ for _command in (
     *(doctor.doctor, operator.status, operator.retry, operator.replay),
 ):
     # Typer would cut the first sentence off at the end of a line.
-    app.command(short_help=(_command.__doc__ or "").partition("\n")[0])(_command)
+    _first_line = (_command.__doc__ or "").partition("\n")[0]
+    app.command(cls=PlainHelpCommand, short_help=_first_line)(_command)
 
 
 def _print_version(wanted: bool) -> None:
