@@ -15,7 +15,8 @@ from bot import clock
 from bot.github import payloads, transport
 from bot.github.errors import NotFoundError, Refusal, RefusedError
 from bot.github.host import Host
-from bot.github.installation import InstallationClient, Meter
+from bot.github.installation import InstallationClient
+from bot.github.meter import Meter
 from bot.github.replies import Reply
 from bot.github.values import AppInfo, Delivery, HookConfig, InstallationInfo
 

@@ -1,14 +1,14 @@
 """Calls made with one installation's token."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from bot.analysis.facts import Account
 from bot.github import payloads, transport
-from bot.github.errors import RateLimitedError, Refusal, RefusedError, TransientError
+from bot.github.errors import Refusal, RefusedError, TransientError
+from bot.github.meter import Meter, metered
 from bot.github.replies import Reply
 from bot.github.repository import RepositoryClient
 from bot.github.values import Quota, RepositoryInfo
@@ -17,19 +17,6 @@ if TYPE_CHECKING:
     from bot.github.app import GitHubApp
 
 GIT_TOKEN_SECONDS = 30 * 60
-
-
-class Meter(Protocol):
-    """Lets the caller pace an installation's requests across processes."""
-
-    def admit(self, installation_id: int, write: bool, resource: str) -> None:
-        """Called before each request. Raises RateLimitedError to hold it back."""
-
-    def pause(self, installation_id: int, resource: str, seconds: float) -> None:
-        """Called when GitHub refuses for a limit: "core", "graphql" or "secondary"."""
-
-    def record(self, installation_id: int, quota: Quota) -> None:
-        """Called after each reply that says how much of the rate limit is left."""
 
 
 class InstallationClient:
@@ -77,7 +64,7 @@ class InstallationClient:
         rejected = None
         # A refusal means that nothing was done, so even a write may go again with a new token.
         for _ in range(2):
-            with self._metered(resource, write):
+            with metered(self._meter, self.id, resource, self.quotas, write=write):
                 token = self.app.token(self.id, unlike=rejected)
                 try:
                     return request(authorization=f"Bearer {token}", on_reply=self._note_quota)
@@ -88,18 +75,6 @@ class InstallationClient:
                         raise
                     rejected = token
         raise TransientError("GitHub turned down a token that it had just made.", status=401)
-
-    @contextmanager
-    def _metered(self, resource: str, write: bool) -> Iterator[None]:
-        if self._meter:
-            self._meter.admit(self.id, write, resource)
-        try:
-            yield
-        except RateLimitedError as error:
-            if self._meter:
-                spent = resource in self.quotas and self.quotas[resource].remaining == 0
-                self._meter.pause(self.id, resource if spent else "secondary", error.retry_after)
-            raise
 
     def _note_quota(self, reply: Reply) -> None:
         # A 401 reports the small allowance of anonymous callers, not the installation's.

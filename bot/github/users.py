@@ -8,9 +8,9 @@ from urllib.parse import quote
 
 from bot.analysis.facts import Account
 from bot.github import payloads, transport
-from bot.github.errors import NotFoundError, RateLimitedError, RefusedError
+from bot.github.errors import NotFoundError, RefusedError
 from bot.github.host import Host
-from bot.github.installation import Meter
+from bot.github.meter import Meter, metered
 from bot.github.replies import Reply
 from bot.github.values import Gist
 
@@ -77,17 +77,11 @@ class UserClient:
         self, method: str, path: str, *, query: transport.Query | None = None, body: object = None
     ) -> Reply:
         def attempt() -> Reply:
-            if self._meter:
-                self._meter.admit(self._budget_id, method != "GET", "core")
             bearer = f"Bearer {self._token}"
-            try:
+            with metered(self._meter, self._budget_id, "core", {}, write=method != "GET"):
                 return transport.send(
                     self._host.api_url, method, path, authorization=bearer, query=query, body=body
                 )
-            except RateLimitedError as error:
-                if self._meter:
-                    self._meter.pause(self._budget_id, "secondary", error.retry_after)
-                raise
 
         try:
             return attempt()
