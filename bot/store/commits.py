@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, or_, 
 
 from bot.analysis.facts import Commit, FileChange, Identity, Kind
 from bot.store import signatures
-from bot.store.database import among, execute_many, upsert
+from bot.store.database import among, execute_many, upsert, within
 from bot.store.tables.history import commits
 
 encode = msgspec.msgpack.Encoder().encode
@@ -199,12 +199,6 @@ def _conditions(
         conditions.append(among(connection, commits.c.sha, selection.shas))
     if selection.only_reverts:
         conditions.append(commits.c.is_revert.is_(True))
-    for column, (start, end) in (
-        (commits.c.authored_at, selection.authored),
-        (commits.c.landed_at, selection.landed),
-    ):
-        if start is not None:
-            conditions.append(column >= start)
-        if end is not None:
-            conditions.append(column < end)
+    conditions += within(commits.c.authored_at, *selection.authored)
+    conditions += within(commits.c.landed_at, *selection.landed)
     return conditions

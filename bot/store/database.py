@@ -104,6 +104,16 @@ def among(
     return column == any_(bindparam(None, list(values), ARRAY(column.type)))
 
 
+def within(
+    column: ColumnElement[int], start: int | None, end: int | None
+) -> Iterator[ColumnElement[bool]]:
+    """From `start` on and before `end`. None leaves that side open."""
+    if start is not None:
+        yield column >= start
+    if end is not None:
+        yield column < end
+
+
 def execute_many(
     connection: Connection, statement: Insert | Update, rows: Sequence[Mapping[str, Any]]
 ) -> None:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, Select, func, select, update
 
 from bot.analysis.facts import Account, PullRequest, Review
-from bot.store.database import among, upsert
+from bot.store.database import among, upsert, within
 from bot.store.tables.history import commits, logins, pulls, reviews
 
 # GitHub rewrites a rebased pull request's commits one after another, within seconds.
@@ -167,10 +167,7 @@ def reviews_within(
     """Of every pull request that had one in this time; some may have begun before it."""
     inside = reviews.alias()
     active: Select[int] = select(inside.c.pull).where(inside.c.history_id == history_id)
-    if start is not None:
-        active = active.where(inside.c.submitted_at >= start)
-    if end is not None:
-        active = active.where(inside.c.submitted_at < end)
+    active = active.where(*within(inside.c.submitted_at, start, end))
     return _reviews(connection, history_id, reviews.c.pull.in_(active))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, and_, delete, func, or_, select
 
-from bot.store.database import among, upsert
+from bot.store.database import among, upsert, within
 from bot.store.tables.history import commits
 from bot.store.tables.quality import quality_measures, quality_stamps
 
@@ -122,9 +122,5 @@ def sampled_shas(
     """The lowest shas, with their signatures: a fair draw that a push seldom changes."""
     facts = commits.c
     query = select(facts.sha, facts.signature_id).where(facts.history_id == history_id)
-    start, end = authored
-    if start is not None:
-        query = query.where(facts.authored_at >= start)
-    if end is not None:
-        query = query.where(facts.authored_at < end)
+    query = query.where(*within(facts.authored_at, *authored))
     return [(sha, key) for sha, key in connection.execute(query.order_by(facts.sha).limit(most))]

@@ -2,18 +2,15 @@
 
 from sqlalchemy import Connection, exists, func, select
 
+from bot.store.database import within
 from bot.store.tables.history import commits
 
 Span = tuple[int | None, int | None]  # of author times; it holds its start but not its end
 
 
 def has_more_than(connection: Connection, history_id: int, span: Span, most: int) -> bool:
-    start, end = span
     query = select(commits.c.authored_at).filter_by(history_id=history_id)
-    if start is not None:
-        query = query.where(commits.c.authored_at >= start)
-    if end is not None:
-        query = query.where(commits.c.authored_at < end)
+    query = query.where(*within(commits.c.authored_at, *span))
     return connection.scalar(query.offset(most).limit(1)) is not None
 
 
