@@ -14,7 +14,6 @@ from bot.store.outputs import Kind, Output, State
 from bot.store.repositories import InstalledRepository
 from workers.context import Context
 from workers.publishing import wanted
-from workers.publishing.calendar import month_at
 
 # As long as GitHub can deliver an event again. Later than this, a comment would only puzzle.
 RECENT_SECONDS = 3 * 86_400
@@ -85,7 +84,7 @@ def _ask_for_comment(
     merge: Merge,
     person: Person,
 ) -> Output | None:
-    month = month_at(merge.merged_at, ledger)
+    month = ledger.month_at(merge.merged_at)
     # Keyed as `/profile` would key it, also where the author's address is not linked yet.
     author = ledger.people.by_account(merge.author_id or 0)
     account_id = person.account_id or (

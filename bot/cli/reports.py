@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 
 from msgspec.structs import replace
 
@@ -137,5 +136,5 @@ def _last_full_month(ledger: Ledger) -> Period:
     months = ledger.months()
     if not months:
         raise InputError(f"{ledger.repository.name} has no commits but merges.")
-    this_month = datetime.now(ledger.config.zone).strftime("%Y-%m")
+    this_month = ledger.this_month()
     return Period.of_month(max((m for m in months if m < this_month), default=months[0]))

@@ -8,6 +8,7 @@ from typing import Self
 
 import msgspec
 
+from bot import clock
 from bot.analysis.changes import Change, Person, Repository
 from bot.analysis.counting import count, without_repeats
 from bot.analysis.facts import Commit, PullRequest
@@ -112,10 +113,16 @@ class Ledger:
             return [self.selection(None, period.widened(2)), self.late_selection(period)]
         return [self.selection(person, period.widened(1))]
 
+    def month_at(self, epoch: int) -> str:
+        return month_of(day_of(epoch, self.config.zone))
+
+    def this_month(self) -> str:
+        return self.month_at(int(clock.now()))
+
     def months(self) -> list[str]:
         with self.db.read() as connection:
             times = commits.author_times(connection, self.history_id, _QUARTER_HOUR)
-        return sorted({month_of(day_of(time, self.config.zone)) for time in times})
+        return sorted({self.month_at(time) for time in times})
 
     def last_seen(self, before: int) -> dict[str, date]:
         """By slug, the day of each contributor's latest commit before that time."""
@@ -134,7 +141,7 @@ class Ledger:
         months = set()
         for commit in concerned:
             signature = signature_of(commit)
-            months.add(month_of(day_of(commit.authored_at, self.config.zone)))
+            months.add(self.month_at(commit.authored_at))
             if credited := self.people.credited(signatures.id_of(signature)):
                 people.update((credited[0], *credited[1]))
             else:

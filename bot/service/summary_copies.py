@@ -19,7 +19,7 @@ from bot.analysis.period import ALL_TIME, Period
 from bot.build_id import build_id
 from bot.indexing.caching import recall, remember
 from bot.indexing.ledger import Ledger
-from bot.service.summary_views import Content, View, current_month
+from bot.service.summary_views import Content, View
 from bot.store import histories, timeline, work
 from bot.store.jobs import Job
 
@@ -101,7 +101,7 @@ def _concealed(ledger: Ledger) -> str:
 
 def _version(ledger: Ledger) -> str:
     # A page tells of the last finished month.
-    return f"{ledger.version} {current_month(ledger)}"
+    return f"{ledger.version} {ledger.this_month()}"
 
 
 def _settled_tip(ledger: Ledger) -> str | None:

@@ -4,8 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from bot import clock
-from bot.analysis.period import ALL_TIME, Period, day_of, month_of
+from bot.analysis.period import ALL_TIME, Period
 from bot.indexing.ledger import Ledger
 from bot.indexing.listings import load_commits
 from bot.indexing.narrator.endpoint import Endpoint
@@ -43,12 +42,8 @@ def build_view(ledger: Ledger, view: View, narrator: Endpoint | None, *, private
     summary = load(view.period)
     if view.is_document:
         return _DOCUMENTS[view.form](summary)
-    now = current_month(ledger)
+    now = ledger.this_month()
     finished = [each.month for each in summary.months if each.month < now]
     if view.period == ALL_TIME and finished and len(summary.months) > 1:
         return summary_page(summary, load(Period.of_month(finished[0])))
     return summary_page(summary)
-
-
-def current_month(ledger: Ledger) -> str:
-    return month_of(day_of(int(clock.now()), ledger.config.zone))

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from flask import Blueprint, Response, request
 
 from bot.analysis.changes import Person
-from bot.analysis.period import day_of, month_of
 from bot.indexing.ledger import Ledger
 from bot.indexing.local_clones import LocalClone
 from bot.profile.listings import CommitList
@@ -152,15 +151,15 @@ def _page(place: Place, ledger: Ledger, shown: SummaryPage, is_behind: bool) -> 
 
 def _months_around(place: Place, ledger: Ledger, summary: Summary) -> dict[str, object]:
     """For a month, its neighbours that have work, and its post."""
-    month, zone = summary.period.month, ledger.config.zone
+    month = summary.period.month
     if month is None:
         return {}
-    span = summary.period.epoch_range(zone)
+    span = summary.period.epoch_range(ledger.config.zone)
     with ledger.db.read() as connection:
         around = timeline.times_around(connection, ledger.history_id, span)
         is_local = isinstance(place.origin, LocalClone)
         posted = None if is_local else posted_summaries(connection, ledger.history_id).get(month)
-    before, after = (None if time is None else month_of(day_of(time, zone)) for time in around)
+    before, after = (None if time is None else ledger.month_at(time) for time in around)
     return {"month_before": before, "month_after": after, "posted": posted}
 
 

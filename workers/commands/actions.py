@@ -20,7 +20,6 @@ from workers.commands.parser import Verb
 from workers.context import Context
 from workers.merges import credited_person
 from workers.publishing import wanted
-from workers.publishing.calendar import this_month
 
 _WISHES: Mapping[str, Mapping[str, object]] = {
     Verb.HIDE: {"hidden": True, "gist": False},
@@ -139,7 +138,7 @@ def _summary(
     if repository.synced_at is None:
         return None
     ledger = ledger_of(ctx, repository)
-    current = this_month(ctx, ledger)
+    current = ledger.this_month()
     if finished := [month for month in ledger.months() if month < current]:
         return wanted.summary(repository, command.thread, finished[-1])
     return Outcome(False, replies.NO_FULL_MONTH.format(current))

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection
 
-from bot.analysis.period import Period, day_of, month_of, shift_month
+from bot.analysis.period import Period, shift_month
 from bot.indexing.ledger import Ledger
 from bot.store import outputs, repositories, work
 from bot.store.jobs import Job, Queue, owe
@@ -12,14 +12,6 @@ from workers.publishing import wanted
 
 # If the sync that a month's end asks for keeps failing, it is asked for again this often.
 _ASK_AGAIN_SECONDS = 3600
-
-
-def month_at(epoch: float, ledger: Ledger) -> str:
-    return month_of(day_of(int(epoch), ledger.config.zone))
-
-
-def this_month(ctx: Context, ledger: Ledger) -> str:
-    return month_at(ctx.now(), ledger)
 
 
 def start_of(month: str, ledger: Ledger) -> int:
@@ -41,8 +33,8 @@ def turn_months(ctx: Context, _job: Job) -> None:
 def ask_for_ended_months(
     connection: Connection, repository: InstalledRepository, ledger: Ledger, synced_at: int
 ) -> None:
-    first = shift_month(month_at(repository.added_at, ledger), -1 if repository.greets else 0)
-    month, current = repository.next_month or first, month_at(synced_at, ledger)
+    first = shift_month(ledger.month_at(repository.added_at), -1 if repository.greets else 0)
+    month, current = repository.next_month or first, ledger.month_at(synced_at)
     ended = []
     while month < current:
         ended.append(month)

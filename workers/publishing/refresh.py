@@ -13,7 +13,7 @@ from bot.store.outputs import Kind, Output, State
 from bot.store.repositories import InstalledRepository
 from workers.checkouts import ledger_of
 from workers.context import Context
-from workers.publishing.calendar import start_of, this_month
+from workers.publishing.calendar import start_of
 
 
 def refresh(
@@ -30,7 +30,7 @@ def refresh(
         repositories.note_contributors(connection, repository.id, account_ids)
         profiles = [
             output
-            for output in _profiles(ctx, connection, repository, ledger, account_ids)
+            for output in _profiles(connection, repository, ledger, account_ids)
             if output.account_id in account_ids or output.slug in slugs
         ]
         # A later summary compares itself with the month before, and names work that landed late.
@@ -58,7 +58,7 @@ def refresh_all(
         repositories.note_contributors(connection, repository.id, account_ids)
         touched = [
             output
-            for output in _profiles(ctx, connection, repository, ledger)
+            for output in _profiles(connection, repository, ledger)
             if output.key in drawn or output.account_id in account_ids or output.slug
         ]
         touched += _summaries(connection, repository, "")
@@ -99,14 +99,13 @@ def _showing_too_much(ctx: Context, repository: InstalledRepository) -> list[str
 
 
 def _profiles(
-    ctx: Context,
     connection: Connection,
     repository: InstalledRepository,
     ledger: Ledger,
     account_ids: Collection[int] | None = None,
 ) -> list[Output]:
     """The current profiles that may draw on this repository."""
-    since = start_of(this_month(ctx, ledger), ledger)
+    since = start_of(ledger.this_month(), ledger)
     return [
         output
         for output in outputs.current_profiles(
