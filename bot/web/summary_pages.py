@@ -51,6 +51,8 @@ def commits_page(name: str, owner: str | None = None) -> Response:
     if not isinstance(listed, CommitList):
         return reports.still_reading(place)
     selection = repository_selection(listed, request.args.get("show") or "all")
+    page = requested_page(selection.commits, reports.ROWS_A_PAGE)
+    shown = {line.ref.sha for line in page.entries}
     return reports.page_response(
         place,
         "commits.html",
@@ -62,9 +64,11 @@ def commits_page(name: str, owner: str | None = None) -> Response:
         warnings=listed.warnings + reports.unlisted(listed.totals.commits - len(listed.commits)),
         is_behind=is_behind,
         commits=selection.commits,
-        page=requested_page(selection.commits, reports.ROWS_A_PAGE),
+        page=page,
         links=Links.to(listed.repository),
-        authors={each.line.ref.sha: each.author for each in listed.commits},
+        authors={
+            each.line.ref.sha: each.author for each in listed.commits if each.line.ref.sha in shown
+        },
         person_url=lambda person: None if person.is_automation else place.person_path(person),
     )
 

@@ -34,6 +34,7 @@ def configure(environment: Environment) -> Environment:
         shorten=shorten,
         ref_label=label,
         prose=filters.prose,
+        commit_sums=filters.commit_sums,
         with_code=filters.with_code,
         narration=phrases.narration,
         initials=filters.initials,
