@@ -4,7 +4,8 @@
 
 The clone is stored as a public, installed repository on SQLite, with that person's quality metrics
 measured and shown. The first view of each page follows a change to the history. What a worker
-builds is built once beforehand, and timed apart. FOLDER keeps the database.
+builds is built once beforehand, and timed apart. The row "redrawn" is the profile in a process that
+has not drawn it lately. FOLDER keeps the database.
 """
 
 import argparse
@@ -36,6 +37,7 @@ from bot.store.jobs import Queue, cancel
 from bot.store.migrate import migrate
 from bot.store.repositories import Installation, InstalledRepository
 from bot.web.app import create_app
+from bot.web.profile_drawing import draw
 from workers.pages import build_page
 from workers.run import Runner
 
@@ -100,8 +102,10 @@ def time_pages(db: Database, settings: Settings, person: Person, count: int) -> 
     visitor = requests.Session()
     visitor.trust_env = False
 
-    def view(url: str) -> tuple[float, str]:
+    def view(url: str, *, redrawn: bool = False) -> tuple[float, str]:
         queries.clear()
+        if redrawn:
+            draw.cache_clear()
         started = time.perf_counter()
         response = visitor.get(url, timeout=600)
         elapsed = 1000 * (time.perf_counter() - started)
@@ -132,6 +136,7 @@ def time_pages(db: Database, settings: Settings, person: Person, count: int) -> 
         "its commits": f"{repository}/commits",
         "a month": f"{repository}?month={month}",
         "profile": profile,
+        "redrawn": profile,
         "card": f"{profile}/card.svg",
         "commits": f"{profile}/commits",
         "health check": f"{base}/healthz",
@@ -140,7 +145,7 @@ def time_pages(db: Database, settings: Settings, person: Person, count: int) -> 
             histories.revise(connection, REPOSITORY.id)
         first, text = view(url)
         cpu_before = time.process_time()
-        times = [view(url)[0] for _ in range(count)]
+        times = [view(url, redrawn=name == "redrawn")[0] for _ in range(count)]
         cpu = 1000 * (time.process_time() - cpu_before) / count
         p95 = statistics.quantiles(times, n=20, method="inclusive")[-1]
         row = (first, statistics.median(times), p95, cpu, len(queries), len(text.encode()) / 1024)

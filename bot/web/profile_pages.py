@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from datetime import UTC, date, datetime
 from functools import cache, partial
-from urllib.parse import quote
 
 from flask import Blueprint, Response, abort, request
 from msgspec.structs import replace
@@ -24,13 +23,15 @@ from bot.render.json_output import profile_json
 from bot.render.links import Links
 from bot.render.markdown.profile import profile_document
 from bot.render.pages.card import profile_card
-from bot.render.pages.context import profile_context
 from bot.render.pages.files import profile_file
 from bot.render.pages.selections import NO_COMMITS, review_selection, selections
 from bot.store.work import quality_job
 from bot.web import reports
+from bot.web.headers import revalidated
+from bot.web.layout import current_site
 from bot.web.paging import requested_page
 from bot.web.places import Place, find_place, installed_path, with_query
+from bot.web.profile_drawing import ProfilePage, draw
 from bot.web.sessions import viewer
 from bot.web.state import state
 
@@ -187,32 +188,22 @@ def _have_measured(place: Place, sources: Sequence[Source], period: Period) -> N
 
 def _page(place: Place, sources: Sequence[Source], profile: Profile) -> Response:
     home, person = sources[0]
-    path, query = place.person_path(person), reports.period_query(profile.period)
-
-    # Built once, since a calendar links each of its days.
-    commits = with_query(f"{path}/commits", **query) + ("&" if query else "?")
-
-    def month_url(month: str) -> str:
-        within = reports.month_within(profile.period, month)
-        return with_query(path, **reports.period_query(within)) + "#history"
-
-    def repository_url(name: str) -> str:
-        return place.path if name == home.repository.name else installed_path(name)
-
-    return reports.page_response(
-        place,
-        "profile.html",
-        **profile_context(profile, _today()),
-        tools=reports.tools(place, path, profile.period, person.name),
+    others = (each.person for each in profile.network.closest)
+    page = ProfilePage(
+        profile,
+        _today(),
+        current_site(),
+        reports.tools(place, place.person_path(person), profile.period, person.name),
+        person_urls={other: _person_url(place, home, profile.period, other) for other in others},
+        repository_urls={
+            name: place.path if name == home.repository.name else installed_path(name)
+            for name in (work.repository.name for work in profile.repositories)
+        },
         is_private=not place.is_public,
-        commits_url=lambda key: f"{commits}show={quote(key, safe=':')}",
-        reviews_url=lambda key: with_query(f"{path}/reviews", **query, show=key),
-        person_url=cache(partial(_person_url, place, home, profile.period)),
-        month_url=month_url,
-        repository_url=repository_url,
-        quality_is_personal=profile.quality and not _quality_sources(place, sources, None),
-        offers_quality=not profile.quality and person.login and home.config.quality == "self",
+        quality_is_personal=bool(profile.quality and not _quality_sources(place, sources, None)),
+        offers_quality=bool(not profile.quality and person.login and home.config.quality == "self"),
     )
+    return revalidated(Response(draw(page), mimetype="text/html"), is_public=place.is_public)
 
 
 def _today() -> date:

@@ -1,80 +1,34 @@
-"""The pages: their templates, their routes, and what the layout knows of a visit."""
+"""The pages: their templates and their routes."""
 
-import hashlib
-from functools import cache
-from urllib.parse import urlencode
-
-from flask import Flask, Response, request, url_for
+from flask import Flask, Response
 from jinja2 import FileSystemLoader
-from msgspec import Struct
 
-from bot.render.pages.environment import TEMPLATES, configure, stylesheet
+from bot.render.pages.environment import TEMPLATES, configure
 from bot.settings import Settings
-from bot.web import error_pages, headers, index_page, operator_page, profile_pages, summary_pages
-from bot.web.sessions import is_operator, viewer
-from bot.web.sign_in import can_sign_in
+from bot.web import (
+    error_pages,
+    headers,
+    index_page,
+    layout,
+    operator_page,
+    profile_pages,
+    summary_pages,
+)
 
 _PLACES = {"installed": "/r/<owner>/<name>", "local": "/local/<name>"}
 # A profile links to hundreds of narrowed views, and each costs work that no reader asked for.
 _ROBOTS = "User-agent: *\nAllow: /byline.css\nDisallow: /*?\n"
 
 
-class Site(Struct, frozen=True):
-    home: str
-    stylesheet: str
-    viewer: str | None = None
-    sign_in: str | None = None
-    sign_out: str | None = None
-    operator_page: str | None = None
-
-
 def install(app: Flask, settings: Settings) -> None:
     app.jinja_loader = FileSystemLoader(TEMPLATES)
     configure(app.jinja_env)
-    app.context_processor(lambda: {"site": _site()})
+    layout.install(app)
     headers.install(app, settings)
     error_pages.install(app)
-    app.add_url_rule("/byline.css", "stylesheet", _stylesheet)
     app.add_url_rule("/robots.txt", "robots", lambda: Response(_ROBOTS, mimetype="text/plain"))
     app.register_blueprint(index_page.blueprint)
     app.register_blueprint(operator_page.blueprint)
     for place, prefix in _PLACES.items():
         for blueprint in (summary_pages.blueprint, profile_pages.blueprint):
             app.register_blueprint(blueprint, url_prefix=prefix, name=f"{place}_{blueprint.name}")
-
-
-def _site() -> Site:
-    home, styles = url_for("index.index"), url_for("stylesheet", v=_stylesheet_version())
-    if error_pages.is_failing():
-        # Who is visiting is kept in the database, which may be what failed.
-        return Site(home, styles)
-    account = viewer()
-    return Site(
-        home,
-        styles,
-        viewer=account.login if account else None,
-        sign_in=f"{home}sign-in?{urlencode({'next': _way_back() or home})}"
-        if can_sign_in()
-        else None,
-        sign_out=f"{home}sign-out",
-        operator_page=url_for("operator.operator_page") if is_operator() else None,
-    )
-
-
-def _way_back() -> str | None:
-    """Only a repository's pages, since other addresses may hold a token or a code."""
-    return headers.this_address() if request.path.startswith("/r/") else None
-
-
-def _stylesheet() -> Response:
-    response = Response(stylesheet(), mimetype="text/css")
-    # During an upgrade an old process may be asked for the new version.
-    is_current = request.args.get("v") == _stylesheet_version()
-    lasting = "public, max-age=31536000, immutable"
-    response.headers["Cache-Control"] = lasting if is_current else "no-cache"
-    return response
-
-
-@cache
-def _stylesheet_version() -> str:
-    return hashlib.sha256(stylesheet().encode()).hexdigest()[:12]

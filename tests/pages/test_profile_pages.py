@@ -2,6 +2,7 @@ import re
 
 from sqlalchemy import event
 
+from bot.web.profile_drawing import draw
 from tests.repos import lines
 
 MIRA = "/r/lumen/engine/people/mira"
@@ -136,3 +137,25 @@ def test_the_query_count_does_not_grow_with_the_history(byline, engine, install,
         engine.commit(f"feat: add {number}", files, date=f"2024-{number // 2 + 1:02}-05", **author)
     assert queries() == few
     assert 0 < max(few) <= 25
+
+
+def test_a_page_is_drawn_once_for_those_who_would_see_the_same(install, people, visitor):
+    install()
+    draw.cache_clear()
+    assert visitor().get(MIRA).text == visitor().get(MIRA).text
+    assert len(draw.cache) == 1
+
+    signed_in = visitor(people.stranger).page(MIRA).text
+    assert "stranger" in signed_in
+    assert "stranger" not in visitor(people.jo).page(MIRA).text
+    assert "Sign out" not in visitor().page(MIRA).text
+    assert len(draw.cache) == 3
+
+
+def test_each_browser_signs_out_with_the_token_on_its_own_page(install, people, visitor):
+    install()
+    browsers = [visitor(people.jo), visitor(people.jo)]
+    tokens = [re.search(r'"csrf_token" value="(.+?)"', each.get(MIRA).text)[1] for each in browsers]
+    assert tokens[0] != tokens[1]
+    browsers[1].client.post("/sign-out", data={"csrf_token": tokens[1]})
+    assert "Sign out" not in browsers[1].page(MIRA).text

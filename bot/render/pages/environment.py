@@ -51,7 +51,7 @@ def configure(environment: Environment) -> Environment:
 
 
 def render(template: str, **context: object) -> str:
-    """Outside the server, so with no `site` to link to."""
+    """A template sees only `context`: nothing of a request, and no `site` unless it is given."""
     return _standalone().get_template(template).render(context) + "\n"
 
 
