@@ -5,12 +5,13 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.built_history import build_history
-from bot.indexing.privacy import open_ledger
-from bot.store import job_reports, repositories
-from tests.deployment import Deployment
-from tests.servers import PostgresServer, RedisServer
-from tests.standin.github import StandIn
+from bot.jobs import job_reports
+from bot.privacy.access import open_history
+from bot.store import repositories
+from tests.support.built_history import build_history
+from tests.support.deployment import Deployment
+from tests.support.servers import PostgresServer, RedisServer
+from tests.support.standin.github import StandIn
 
 COMMITS_BEFORE = 100
 
@@ -40,7 +41,7 @@ def burst(folder, pushes, **stores):
                 time.sleep(0.2)
             with deployment.db.read() as connection:
                 stored = repositories.get(connection, hub.id)
-            is_current = open_ledger(deployment.db, stored, github.web_url).tip == shas[-1]
+            is_current = open_history(deployment.db, stored, github.web_url).tip == shas[-1]
             syncs = syncs_so_far(deployment.db) - before
     return f"{pushes} pushes in {seconds:.0f} s, {syncs} syncs, at the last commit: {is_current}"
 

@@ -7,11 +7,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.built_history import build_history, person
 from bot.store.tables.jobs import jobs
-from tests.deployment import Deployment
-from tests.servers import wait_for
-from tests.standin.github import StandIn
+from tests.support.built_history import build_history, person
+from tests.support.deployment import Deployment
+from tests.support.servers import wait_for
+from tests.support.standin.github import StandIn
 
 PEOPLE = 20
 ASKED_ALONE = 5

@@ -17,8 +17,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.built_history import build_history
-from bot.history.checkout import LocalRepository
+from bot.git.checkout import LocalRepository
+from tests.support.built_history import build_history
 
 FLOOR = ("git", "log", "--no-merges", "--numstat", "-M", "refs/heads/main")
 # The peak of the Python process alone: what `wait4` reports would be git's.

@@ -22,24 +22,25 @@ from waitress import create_server
 from bot.analysis.changes import Person
 from bot.analysis.facts import Account
 from bot.analysis.period import ALL_TIME
-from bot.history.sources import open_source
+from bot.git.sources import open_source
 from bot.indexing.enrichment import record_accounts
-from bot.indexing.privacy import open_ledger
-from bot.indexing.quality.measure import measure
 from bot.indexing.stages import fill
 from bot.indexing.sync import sync_history
-from bot.indexing.views import load_summary
-from bot.service import summary_copies
+from bot.jobs.jobs import Queue, cancel
+from bot.privacy import preferences
+from bot.privacy.access import open_history
+from bot.quality.measure import measure
+from bot.reports import summary_copies
+from bot.reports.views import load_summary
 from bot.settings import Settings
-from bot.store import caches, histories, repositories, wishes
+from bot.store import caches, histories, repositories
 from bot.store.database import Database
-from bot.store.jobs import Queue, cancel
 from bot.store.migrate import migrate
 from bot.store.repositories import Installation, InstalledRepository
 from bot.web.app import create_app
 from bot.web.profile_drawing import draw
-from workers.pages import build_page
 from workers.run import Runner
+from workers.tasks.pages import build_page
 
 REPOSITORY = InstalledRepository(1, 1, 1, "bench/clone", private=False, synced_at=1, complete=True)
 TARGET_MS = 100
@@ -68,22 +69,22 @@ def store(db: Database, settings: Settings, clone: str) -> Person:
         repositories.save_installation(connection, Installation(1, 1, "bench"))
         repositories.save(connection, REPOSITORY)
     sync_history(db, REPOSITORY.id, checkout)
-    ledger = open_ledger(db, REPOSITORY, settings.github_web_url)
-    fill(ledger, checkout.git, imports=True)
-    contributors = load_summary(ledger, ALL_TIME).contributors
+    history = open_history(db, REPOSITORY, settings.github_web_url)
+    fill(history, checkout.git, imports=True)
+    contributors = load_summary(history, ALL_TIME).contributors
     if not contributors:
         raise SystemExit(f"Nobody has a profile in {clone}.")
     busiest = max(contributors, key=lambda each: each.totals.commits + each.totals.coauthored)
     person, totals = busiest.person, busiest.totals
     account = Account(person.account_id or 2**40, person.login or "busiest-person")
-    own = (change.commit for change in ledger.changes(person) if not change.landed_by)
+    own = (change.commit for change in history.changes(person) if not change.landed_by)
     record_accounts(db, REPOSITORY.id, {commit.author.email.lower(): account for commit in own})
     with db.write() as connection:
-        wishes.record(connection, REPOSITORY.owner_id, account.id, quality=True)
-    ledger = open_ledger(db, REPOSITORY, settings.github_web_url)
-    person = ledger.people.by_account(account.id) or person
-    measure(ledger, checkout.git, person)
-    measure(ledger, checkout.git, None)
+        preferences.record(connection, REPOSITORY.owner_id, account.id, quality=True)
+    history = open_history(db, REPOSITORY, settings.github_web_url)
+    person = history.people.by_account(account.id) or person
+    measure(history, checkout.git, person)
+    measure(history, checkout.git, None)
     print(f"{person.name}: {totals.commits:,} commits and {totals.coauthored:,} co-authored")
     return person
 
@@ -113,7 +114,7 @@ def time_pages(db: Database, settings: Settings, person: Person, count: int) -> 
             raise SystemExit(f"{url} answered {response.status_code}.")
         return elapsed, response.text
 
-    month = open_ledger(db, REPOSITORY, settings.github_web_url).months()[-2:][0]
+    month = open_history(db, REPOSITORY, settings.github_web_url).months()[-2:][0]
     runner = Runner(settings, db, {"page": build_page})
     # Otherwise a run of over a minute would be told to wait for a newer document.
     summary_copies.REBUILD_SECONDS = 86_400

@@ -17,10 +17,10 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.built_history import FIRST_COMMIT_AT, SPAN_SECONDS, build_history
-from tests.deployment import Deployment
-from tests.standin.github import StandIn
-from workers.sync import SECONDS_A_PUSH
+from tests.support.built_history import FIRST_COMMIT_AT, SPAN_SECONDS, build_history
+from tests.support.deployment import Deployment
+from tests.support.standin.github import StandIn
+from workers.tasks.sync import SECONDS_A_PUSH
 
 THEIR_COMMITS = 100
 COMMITS_A_PERSON = 26

@@ -28,12 +28,12 @@ def main() -> None:
     marked: list[tuple[Commit, Disclosure]] = []
     for repo in options.repos:
         with tempfile.TemporaryDirectory() as scratch:
-            ledger, _ = open_clone(repo, Path(scratch))
-            commits = [change.commit for change in ledger.changes()]
+            history, _ = open_clone(repo, Path(scratch))
+            commits = [change.commit for change in history.changes()]
         found = [(c, marks) for c in commits if (marks := disclosed(c)) != Disclosure()]
         tools = Counter(tool for _, marks in found for tool in marks.tools)
         print(
-            f"{ledger.repository.name}: {len(found)} of {len(commits)} commits, "
+            f"{history.repository.name}: {len(found)} of {len(commits)} commits, "
             f"{sum(not marks.tools for _, marks in found)} by review suggestions alone; "
             + ", ".join(f"{tool} {number}" for tool, number in tools.most_common())
         )

@@ -21,14 +21,14 @@ import pydriller
 from lizard_languages import get_reader_for
 
 from bot.analysis.changes import Change
-from bot.analysis.quality.maintainability import PROPERTIES, source_files
 from bot.indexing.clones import open_clone
 from bot.indexing.parallel import cores
-from bot.indexing.quality.deltas import measure_deltas
-from bot.indexing.quality.findings import parsed_files, scores_of
-from bot.indexing.quality.parsers import Parsers
-from bot.indexing.quality.survey import Survey
 from bot.indexing.stages import fill
+from bot.quality.deltas import measure_deltas
+from bot.quality.findings import parsed_files, scores_of
+from bot.quality.metrics.maintainability import PROPERTIES, source_files
+from bot.quality.parsers import Parsers
+from bot.quality.survey import Survey
 
 THEIR_PROPERTIES = ("dmm_unit_size", "dmm_unit_complexity", "dmm_unit_interfacing")
 
@@ -42,13 +42,13 @@ def main() -> None:
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as scratch:
-        ledger, git = open_clone(options.repo, Path(scratch))
-        shas = [change.sha for change in ledger.changes()[-options.commits :]]
+        history, git = open_clone(options.repo, Path(scratch))
+        shas = [change.sha for change in history.changes()[-options.commits :]]
         with timed() as our_time, Parsers() as parsers, ThreadPoolExecutor(cores()) as pool:
-            fill(ledger, git, shas=shas)
-            changes = [c for c in ledger.changes_by_sha(shas) if c.commit.lines_known]
+            fill(history, git, shas=shas)
+            changes = [c for c in history.changes_by_sha(shas) if c.commit.lines_known]
             files = {change.sha: parsed_files(change) for change in changes}
-            deltas = measure_deltas(git, files, Survey(ledger).shelves.blobs, parsers, pool)
+            deltas = measure_deltas(git, files, Survey(history).measurements.blobs, parsers, pool)
 
         # PyDriller writes to the config of a repository that it opens.
         copy = f"{scratch}/copy"

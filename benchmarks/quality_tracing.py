@@ -13,10 +13,10 @@ import math
 from collections import Counter
 from pathlib import Path
 
-from bot.analysis.quality.origins import latest, traced_files
-from bot.history.blame import trace_file
-from bot.history.checkout import LocalRepository
-from bot.history.diffs import read_diffs
+from bot.git.checkout import LocalRepository
+from bot.git.diffs import read_diffs
+from bot.quality.blame import trace_file
+from bot.quality.metrics.origins import latest, traced_files
 
 
 def main() -> None:

@@ -15,10 +15,10 @@ from pathlib import Path
 import requests
 
 from benchmarks.load import cpu_seconds, deliver
-from tests.deployment import Deployment
-from tests.repos import Repo
-from tests.servers import PostgresServer, RedisServer, free_port, wait_for
-from tests.standin.github import StandIn
+from tests.support.deployment import Deployment
+from tests.support.repos import Repo
+from tests.support.servers import PostgresServer, RedisServer, free_port, wait_for
+from tests.support.standin.github import StandIn
 
 BODY_BYTES = 8 * 1024
 WARM_UP = 200

@@ -12,12 +12,12 @@ from pathlib import Path
 import psutil
 from sqlalchemy import text
 
-from benchmarks.built_history import build_history, person
 from benchmarks.load import cpu_seconds
 from bot.store.pacing import OTHER_BUDGET
-from tests.deployment import Deployment
-from tests.servers import PostgresServer, RedisServer, wait_for
-from tests.standin.github import StandIn
+from tests.support.built_history import build_history, person
+from tests.support.deployment import Deployment
+from tests.support.servers import PostgresServer, RedisServer, wait_for
+from tests.support.standin.github import StandIn
 from workers.handlers import TIMERS
 
 PEOPLE = 10

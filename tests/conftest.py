@@ -1,1 +1,8 @@
-pytest_plugins = ["tests.command_line", "tests.harness", "tests.services", "tests.standin.fixtures"]
+pytest_plugins = [
+    "tests.support.command_line",
+    "tests.support.harness",
+    "tests.support.services",
+    "tests.support.standin.fixtures",
+    "tests.support.first_run",
+    "tests.support.installed",
+]

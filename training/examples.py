@@ -10,11 +10,11 @@ import msgspec
 from bot.analysis.facts import Commit, FileChange, Kind
 from bot.analysis.kinds.declared import declared_kind, split_declaration
 from bot.errors import InputError
-from bot.history.checkout import LocalRepository
-from bot.history.diffs import read_diffs
-from bot.history.git import Git
-from bot.history.log import read_commits
-from bot.history.process import GitError
+from bot.git.checkout import LocalRepository
+from bot.git.diffs import read_diffs
+from bot.git.log import read_commits
+from bot.git.objects import Git
+from bot.git.process import GitError
 from training.sources import Source, Split, labels, sources
 
 CLONES_HELP = "where each clone is, such as 'clones/{owner}/{name}'"

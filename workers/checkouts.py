@@ -1,13 +1,14 @@
 """This worker's copy of an installed repository's git objects."""
 
-from bot.history.checkout import Checkout
-from bot.history.git import Git
-from bot.history.mirror import fetch_mirror, open_mirror
-from bot.history.process import GitError
-from bot.indexing import privacy
-from bot.indexing.ledger import Ledger
-from bot.store import repositories, work
-from bot.store.jobs import Later
+from bot.git.checkout import Checkout
+from bot.git.mirror import fetch_mirror, open_mirror
+from bot.git.objects import Git
+from bot.git.process import GitError
+from bot.indexing.history import RepositoryHistory
+from bot.jobs import work
+from bot.jobs.jobs import Later
+from bot.privacy import access
+from bot.store import repositories
 from bot.store.repositories import InstalledRepository
 from workers.context import Context
 
@@ -21,8 +22,8 @@ def served(ctx: Context, repository_id: int | str | None) -> InstalledRepository
     return None if repository is None or repository.suspended else repository
 
 
-def ledger_of(ctx: Context, repository: InstalledRepository) -> Ledger:
-    return privacy.open_ledger(ctx.db, repository, ctx.settings.github_web_url)
+def history_of(ctx: Context, repository: InstalledRepository) -> RepositoryHistory:
+    return access.open_history(ctx.db, repository, ctx.settings.github_web_url)
 
 
 def fetch(ctx: Context, repository: InstalledRepository) -> Checkout:
@@ -39,22 +40,24 @@ def fetch(ctx: Context, repository: InstalledRepository) -> Checkout:
             return fetch_mirror(path, url, repository.default_branch, token)
     except GitError:
         # It may have a new name or default branch, or be gone, without our having heard.
-        ctx.owe(work.installation_job(repository.installation_id))
+        ctx.enqueue(work.installation_job(repository.installation_id))
         raise
 
 
-def local_git(ctx: Context, ledger: Ledger) -> Git | None:
-    """None unless this worker has the ledger's commits already."""
-    checkout = open_mirror(ctx.mirror_path(ledger.history_id), ledger.tip) if ledger.tip else None
+def local_git(ctx: Context, history: RepositoryHistory) -> Git | None:
+    """None unless this worker has the history's commits already."""
+    checkout = (
+        open_mirror(ctx.mirror_path(history.history_id), history.tip) if history.tip else None
+    )
     return checkout.git if checkout else None
 
 
-def git_for(ctx: Context, repository: InstalledRepository, ledger: Ledger) -> Git:
-    """Holds the ledger's commits, which another worker may have been the one to fetch."""
-    if git := local_git(ctx, ledger):
+def git_for(ctx: Context, repository: InstalledRepository, history: RepositoryHistory) -> Git:
+    """Holds the history's commits, which another worker may have been the one to fetch."""
+    if git := local_git(ctx, history):
         return git
     checkout = fetch(ctx, repository)
-    if checkout.tip == ledger.tip or local_git(ctx, ledger):
+    if checkout.tip == history.tip or local_git(ctx, history):
         return checkout.git
-    ctx.owe(work.sync_job(repository.id))
+    ctx.enqueue(work.sync_job(repository.id))
     raise Later(2, "The default branch was rewritten, and has to be read again first.")

@@ -9,13 +9,13 @@ import structlog
 from structlog.typing import FilteringBoundLogger
 
 from bot import clock
+from bot.auth.credentials import current_app
 from bot.github.app import GitHubApp
 from bot.github.installation import InstallationClient
-from bot.service.credentials import current_app
+from bot.jobs import leases
+from bot.jobs.jobs import Job, Later, enqueue
 from bot.settings import Settings
-from bot.store import leases
 from bot.store.database import Database
-from bot.store.jobs import Job, Later, owe
 from workers.meter import JobMeter
 from workers.mirrors import use_mirror
 
@@ -48,9 +48,9 @@ class Context:
     def now(self) -> float:
         return clock.now()
 
-    def owe(self, *jobs: Job, delay: float = 0.0) -> None:
+    def enqueue(self, *jobs: Job, delay: float = 0.0) -> None:
         with self.db.write() as connection:
-            owe(connection, *jobs, delay=delay)
+            enqueue(connection, *jobs, delay=delay)
 
     def should_stop(self) -> bool:
         """Whether long work should save what it has and raise `Later(0)`."""

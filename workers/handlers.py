@@ -1,9 +1,9 @@
 """Which function does each kind of job, and which jobs the clock owes."""
 
-from workers import backfill, events, lifecycle, pages, pruning, redeliver, sync
 from workers.commands import answers, inbox
 from workers.context import Handler
 from workers.publishing import calendar, monthly, publish, refresh
+from workers.tasks import backfill, events, lifecycle, pages, pruning, redeliver, sync
 
 HANDLERS: dict[str, Handler] = {
     "event": events.handle_event,

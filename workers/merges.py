@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from bot.analysis.changes import Person
 from bot.github.values import Pull
-from bot.indexing.ledger import Ledger
+from bot.indexing.history import RepositoryHistory
 from bot.store import merges, outputs
 from bot.store.merges import Merge
 from bot.store.outputs import Kind, Output, State
@@ -34,22 +34,22 @@ def note_merge(
     return merges.note(connection, merge)
 
 
-def credited_person(ledger: Ledger, number: int) -> Person | None:
-    authors = (change.author for change in ledger.changes_of_pull(number))
+def credited_person(history: RepositoryHistory, number: int) -> Person | None:
+    authors = (change.author for change in history.changes_of_pull(number))
     return next((person for person in authors if not person.is_automation), None)
 
 
 def ask_for_profiles(
     ctx: Context,
     repository: InstalledRepository,
-    ledger: Ledger,
+    history: RepositoryHistory,
     undecided: Sequence[Merge],
     installed_at: int,
 ) -> None:
-    """For merges that were known before the sync that the ledger reflects."""
+    """For merges that were known before the sync that the history reflects."""
     for merge in undecided:
-        is_eligible = merge.merged_at >= installed_at and ledger.config.profile_on_merge != "never"
-        person = _whose(ledger, merge) if is_eligible else None
+        is_eligible = merge.merged_at >= installed_at and history.config.profile_on_merge != "never"
+        person = _whose(history, merge) if is_eligible else None
         if is_eligible and not person and merge.noted_at > ctx.now() - RECENT_SECONDS:
             continue  # Its commits, or their author's account, may yet turn up.
         with ctx.db.write() as connection:
@@ -57,21 +57,21 @@ def ask_for_profiles(
             if not person or person.is_hidden:
                 continue
             comment = None
-            if ledger.config.publish != "gist":
-                comment = _ask_for_comment(connection, repository, ledger, merge, person)
-            if ledger.config.publish != "comment" and person.account_id and not repository.private:
-                if ledger.config.publish == "gist":
+            if history.config.publish != "gist":
+                comment = _ask_for_comment(connection, repository, history, merge, person)
+            if history.config.publish != "comment" and person.account_id and not repository.private:
+                if history.config.publish == "gist":
                     comment = _ask_for_link(connection, repository, merge, person.account_id)
                 gist = wanted.profile_gist(repository.installation_id, person.account_id)
                 _ask_for_gist(connection, gist, linked_from=comment)
 
 
-def _whose(ledger: Ledger, merge: Merge) -> Person | None:
-    author = ledger.people.by_account(merge.author_id) if merge.author_id else None
-    credited = credited_person(ledger, merge.number)
+def _whose(history: RepositoryHistory, merge: Merge) -> Person | None:
+    author = history.people.by_account(merge.author_id) if merge.author_id else None
+    credited = credited_person(history, merge.number)
     if merge.author_id is None or (author and author.is_automation):
         return credited
-    if author and (author.is_hidden or ledger.people.signatures_of(author)):
+    if author and (author.is_hidden or history.people.signatures_of(author)):
         return author
     # Their commits may bear an address that no account has, but another account is not theirs.
     return credited if credited and credited.account_id is None else None
@@ -80,19 +80,19 @@ def _whose(ledger: Ledger, merge: Merge) -> Person | None:
 def _ask_for_comment(
     connection: Connection,
     repository: InstalledRepository,
-    ledger: Ledger,
+    history: RepositoryHistory,
     merge: Merge,
     person: Person,
 ) -> Output | None:
-    month = ledger.month_at(merge.merged_at)
+    month = history.month_at(merge.merged_at)
     # Keyed as `/profile` would key it, also where the author's address is not linked yet.
-    author = ledger.people.by_account(merge.author_id or 0)
+    author = history.people.by_account(merge.author_id or 0)
     account_id = person.account_id or (
         author.account_id if author and not author.is_automation else None
     )
     comment = wanted.profile(repository, merge.number, account_id, person.slug)
     whose = {"account_id": account_id} if account_id else {"slug": person.slug}
-    if ledger.config.profile_on_merge == "monthly" and outputs.find(
+    if history.config.profile_on_merge == "monthly" and outputs.find(
         connection,
         Kind.PROFILE,
         repository_id=repository.id,

@@ -5,9 +5,10 @@ from sqlalchemy import Connection
 from bot import clock
 from bot.github.errors import RateLimitedError
 from bot.github.values import Quota
-from bot.store import leases, pacing
+from bot.jobs import leases
+from bot.jobs.jobs import Queue
+from bot.store import pacing
 from bot.store.database import Database
-from bot.store.jobs import Queue
 
 # The share of an installation's hourly requests that other work leaves for commands.
 COMMAND_RESERVE = 100

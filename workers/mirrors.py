@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from bot import clock
-from bot.history.mirror import remove_mirror
+from bot.git.mirror import remove_mirror
 
 UNUSED_SECONDS = 14 * 86_400
 

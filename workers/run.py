@@ -12,12 +12,12 @@ from sqlalchemy import Connection
 
 from bot.errors import BylineError, InputError
 from bot.github.errors import RateLimitedError, RefusedError
+from bot.jobs import job_reports, jobs, leases
+from bot.jobs.jobs import Later, Queue
+from bot.jobs.leases import MAX_ATTEMPTS, Lease, LeaseLostError
 from bot.logs import redact
 from bot.settings import Settings
-from bot.store import job_reports, jobs, leases
 from bot.store.database import Database
-from bot.store.jobs import Later, Queue
-from bot.store.leases import MAX_ATTEMPTS, Lease, LeaseLostError
 from workers.context import Context, Handler
 
 # Before the second attempt, the third, and so on: about three hours in all.

@@ -12,8 +12,8 @@ import structlog
 from celery.beat import Scheduler, Service
 from sqlalchemy.exc import SQLAlchemyError
 
-from bot.queue import SWEEP, Sender
-from bot.store import heartbeats
+from bot.jobs import heartbeats
+from bot.jobs.queue import SWEEP, Sender
 from bot.store.database import Database
 
 SWEEP_SECONDS = 1

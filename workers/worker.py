@@ -12,11 +12,12 @@ import structlog
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot.errors import BylineError
-from bot.queue import SWEEP, WORK, Waker
+from bot.jobs import heartbeats, leases, timers
+from bot.jobs.jobs import Queue
+from bot.jobs.queue import SWEEP, WORK, Waker
 from bot.settings import Settings
-from bot.store import heartbeats, leases, repositories, timers
+from bot.store import repositories
 from bot.store.database import Database
-from bot.store.jobs import Queue
 from workers.handlers import HANDLERS, TIMERS
 from workers.mirrors import prune_mirrors
 from workers.run import Runner
@@ -82,7 +83,7 @@ class Worker:
         with self._surviving_outage():
             if count := leases.reclaim_expired(self._db):
                 log.warning("took back the jobs of a lost worker", count=count)
-            timers.owe_due(self._db, TIMERS)
+            timers.enqueue_due(self._db, TIMERS)
         self._work()
 
     def _work(self) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.chaos.run import Plan, run
 from bot.logs import configure_logs
-from tests.servers import PostgresServer, RedisServer
+from tests.support.servers import PostgresServer, RedisServer
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.chaos", description=__doc__)
 parser.add_argument("--only", choices=["procfile", "serve"])

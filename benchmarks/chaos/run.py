@@ -13,13 +13,13 @@ from benchmarks.chaos import verdict
 from benchmarks.chaos.havoc import Havoc
 from benchmarks.chaos.post import Post
 from benchmarks.chaos.world import World
-from bot.store import leases
-from bot.store.jobs import Queue
+from bot.jobs import leases
+from bot.jobs.jobs import Queue
 from bot.store.tables.jobs import jobs
-from tests.deployment import Deployment
-from tests.servers import wait_for
-from tests.standin.github import StandIn
-from tests.standin.messages import epoch
+from tests.support.deployment import Deployment
+from tests.support.servers import wait_for
+from tests.support.standin.github import StandIn
+from tests.support.standin.messages import epoch
 
 MONTH_TURNS = epoch("2025-07-01")
 # The clock jumps, so that hours of back-off, timers and token expiry fit into minutes.

@@ -7,15 +7,16 @@ from collections import Counter, defaultdict
 from sqlalchemy import select
 
 from bot.analysis.period import ALL_TIME
-from bot.indexing.privacy import open_ledger
-from bot.indexing.views import load_profile, load_summary
+from bot.jobs import job_reports
+from bot.privacy.access import open_history
 from bot.render.json_output import profile_json, summary_json
+from bot.reports.views import load_profile, load_summary
 from bot.settings import load_settings
-from bot.store import job_reports, outputs, repositories
+from bot.store import outputs, repositories
 from bot.store.database import Database
 from bot.store.migrate import migrate
 from bot.store.tables.jobs import deliveries
-from tests.harness import InProcess
+from tests.support.harness import InProcess
 
 
 def undone(world, deployment):
@@ -114,13 +115,13 @@ def miscounted(world, deployment):
 
 def _statistics(db, hub):
     with db.read() as connection:
-        ledger = open_ledger(db, repositories.get(connection, hub.id), hub.github.web_url)
+        history = open_history(db, repositories.get(connection, hub.id), hub.github.web_url)
     found = {
-        "the commits": sorted(change.commit.sha for change in ledger.changes()),
-        "the summary": summary_json(load_summary(ledger, ALL_TIME)),
+        "the commits": sorted(change.commit.sha for change in history.changes()),
+        "the summary": summary_json(load_summary(history, ALL_TIME)),
     }
-    for person in ledger.people.everyone:
-        found[f"{person.slug}'s profile"] = profile_json(load_profile([(ledger, person)]))
+    for person in history.people.everyone:
+        found[f"{person.slug}'s profile"] = profile_json(load_profile([(history, person)]))
     return found
 
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from tests.repos import Repo, lines
-from tests.standin.accounts import User
-from tests.standin.threads import Comment
+from tests.support.repos import Repo, lines
+from tests.support.standin.accounts import User
+from tests.support.standin.threads import Comment
 
 OWNERS = ("lumen", "harbor", "quarry")
 NAMES = ("Mira Okafor", "Jo Doe", "Ann Talbot", "Ravi Senn", "Ilse Brandt", "Tomo Ueda")

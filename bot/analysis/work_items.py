@@ -43,17 +43,17 @@ def group_after(
 
 def group_by_author(changes: Iterable[Change]) -> list[WorkItem]:
     """Each person's own items, oldest first."""
-    shelves: defaultdict[tuple[str, str, str], list[Change]] = defaultdict(list)
+    measurements: defaultdict[tuple[str, str, str], list[Change]] = defaultdict(list)
     for change in changes:
-        shelves[change.repository.name, change.author.slug, change.month].append(change)
+        measurements[change.repository.name, change.author.slug, change.month].append(change)
     items: list[tuple[Kind, list[Change], Change, Subject, str]] = []
     owners: dict[Run, list[Change]] = {}
     before, before_key = Runs(), ("", "", "")
-    for key in sorted(shelves):
+    for key in sorted(measurements):
         repository, author, month = key
         follows = before_key == (repository, author, shift_month(month, -1))
         runs = Runs()
-        for run in runs_of_pulls(shelves[key]):
+        for run in runs_of_pulls(measurements[key]):
             runs.add(run)
         for run in runs:
             if follows and (origin := before.continued_by(run)):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from bot.analysis.changes import Repository
 from bot.environment import data_dir
 from bot.errors import InputError
-from bot.history.sources import Source, open_source
+from bot.git.sources import Source, open_source
 
 
 def open_sources(repos: Sequence[str], rev: str | None) -> list[Source]:

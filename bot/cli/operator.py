@@ -18,7 +18,7 @@ def status() -> None:
     """Show each repository's last sync and last post, the backlog, and failed work."""
     from bot.cli.backend import server_database
     from bot.cli.status_view import print_status
-    from bot.service.status import load_status
+    from bot.jobs.status import load_status
     from bot.settings import load_settings
 
     with server_database(load_settings()) as db:
@@ -36,9 +36,9 @@ def retry(
 ) -> None:
     """Run failed work again."""
     from bot.cli.backend import server_database
+    from bot.jobs import job_reports
     from bot.profile.wording import count
     from bot.settings import load_settings
-    from bot.store import job_reports
 
     with server_database(load_settings()) as db:
         retried = job_reports.retry(
@@ -67,9 +67,9 @@ def replay(
 ) -> None:
     """Handle a saved payload as if GitHub had just sent it."""
     from bot.cli.backend import server_database
-    from bot.service.intake import job_for
+    from bot.jobs import deliveries
+    from bot.jobs.intake import job_for
     from bot.settings import load_settings
-    from bot.store import deliveries
 
     payload = _read_payload(file)
     match payload:
@@ -99,7 +99,7 @@ def replay(
 
 
 def _read_payload(file: Path) -> dict[str, Any]:
-    from bot.service.intake import MAX_BODY_BYTES, parse_payload
+    from bot.jobs.intake import MAX_BODY_BYTES, parse_payload
 
     try:
         with sys.stdin.buffer if str(file) == "-" else file.open("rb") as stream:
@@ -114,7 +114,7 @@ def _read_payload(file: Path) -> dict[str, Any]:
 
 
 def _warn_if_nothing_runs(db: "Database") -> None:
-    from bot.store.heartbeats import ALIVE_SECONDS, silence
+    from bot.jobs.heartbeats import ALIVE_SECONDS, silence
 
     silent = silence(db)
     if any(silent.get(role, ALIVE_SECONDS) >= ALIVE_SECONDS for role in ("worker", "clock")):

@@ -12,11 +12,11 @@ import structlog
 
 from bot.cli.backend import server_database
 from bot.errors import InputError
+from bot.jobs.jobs import Job, enqueue
+from bot.jobs.queue import Waker, create_celery
 from bot.logs import configure_logs
-from bot.queue import Waker, create_celery
 from bot.settings import Settings, load_settings
 from bot.store.database import Database
-from bot.store.jobs import Job, owe
 from bot.store.migrate import migrate
 
 log = structlog.get_logger()
@@ -24,8 +24,8 @@ log = structlog.get_logger()
 
 def run_everything(repos: Sequence[str], host: str, port: int | None) -> None:
     from bot.cli.welcome import welcome
-    from bot.indexing.local_clones import index_in_background, local_clones
     from bot.web.app import create_app
+    from bot.web.local_clones import index_in_background, local_clones
     from bot.web.servers import listen, start_waitress
 
     settings = _with_logs(load_settings().with_generated_key())
@@ -95,7 +95,7 @@ def _check_what_jobs_need(settings: Settings) -> None:
     """A wrong setting stops the start, where it would otherwise park one job after another."""
     from bot.github.app import load_key
     from bot.github.errors import RefusedError
-    from bot.indexing.narrator.endpoint import Endpoint
+    from bot.narrator.endpoint import Endpoint
 
     if settings.github_private_key:
         try:
@@ -107,8 +107,8 @@ def _check_what_jobs_need(settings: Settings) -> None:
 
 def _check_repositories(repos: Sequence[str], settings: Settings) -> None:
     """Refuses what is no repository. A failure of git, or of a fetch, shows on the clone's page."""
-    from bot.history.process import GitError
-    from bot.history.sources import is_remote, open_source
+    from bot.git.process import GitError
+    from bot.git.sources import is_remote, open_source
 
     for repo in repos:
         if not is_remote(repo):
@@ -124,7 +124,7 @@ def _with_logs(settings: Settings) -> Settings:
 def _catch_up(db: Database) -> None:
     """The receiver was down until now, so deliveries may have failed."""
     with db.write() as connection:
-        owe(connection, Job("redeliver", ""), delay=2)
+        enqueue(connection, Job("redeliver", ""), delay=2)
 
 
 def _catch_stop_signals() -> threading.Event:

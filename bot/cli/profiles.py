@@ -15,8 +15,8 @@ from bot.cli.opening import open_sources
 from bot.cli.progress import shown_progress
 from bot.environment import data_dir
 from bot.errors import InputError
-from bot.history.sources import Source
-from bot.indexing.narrator.endpoint import Endpoint
+from bot.git.sources import Source
+from bot.narrator.endpoint import Endpoint
 from bot.profile.model import Profile
 
 _ANSWERS_KEPT = 200
@@ -35,7 +35,7 @@ def find_profile(
             with suppress(OSError, msgspec.DecodeError):
                 return msgspec.msgpack.decode(answer.read_bytes(), type=Profile)
 
-        from bot.history.diffs import read_paths
+        from bot.git.diffs import read_paths
         from bot.indexing.head_start import head_start
 
         with head_start(read_paths, sources[0], data_dir()) as paths:

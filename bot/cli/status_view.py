@@ -6,10 +6,10 @@ from rich.console import Console
 from rich.table import Table
 
 from bot import clock
+from bot.jobs.heartbeats import ALIVE_SECONDS
+from bot.jobs.status import Status
 from bot.profile.sanitize import printable
 from bot.profile.wording import count
-from bot.service.status import Status
-from bot.store.heartbeats import ALIVE_SECONDS
 
 # In a pipe, rows stay whole for grep.
 _PIPE_WIDTH = 10_000

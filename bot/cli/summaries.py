@@ -6,9 +6,9 @@ from bot.analysis.period import ALL_TIME, Period
 from bot.cli.opening import open_sources
 from bot.cli.progress import shown_progress
 from bot.environment import data_dir
-from bot.history.diffs import read_diffs
+from bot.git.diffs import read_diffs
 from bot.indexing.head_start import head_start
-from bot.indexing.narrator.endpoint import Endpoint
+from bot.narrator.endpoint import Endpoint
 from bot.profile.model import Summary
 
 

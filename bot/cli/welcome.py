@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from bot.indexing.local_clones import LocalClone
-from bot.service.credentials import app_credentials, incomplete_app_variables, public_url
+from bot.auth.credentials import app_credentials, incomplete_app_variables, public_url
 from bot.settings import Settings
 from bot.store.database import Database
+from bot.web.local_clones import LocalClone
 from bot.web.operator_token import operator_link
 
 

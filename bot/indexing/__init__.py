@@ -1,1 +1,1 @@
-"""From git to stored facts, and from stored facts to profiles."""
+"""The write side: from git to stored facts."""

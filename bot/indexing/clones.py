@@ -1,4 +1,4 @@
-"""A local clone's ledger, on a cache database of its own."""
+"""A local clone's history, on a cache database of its own."""
 
 import zlib
 from collections.abc import Callable, Sequence
@@ -10,13 +10,14 @@ from filelock import FileLock
 from sqlalchemy import URL, Table
 from sqlalchemy.exc import DatabaseError, OperationalError
 
-from bot.history.git import Git
-from bot.history.sources import Source, open_source
-from bot.indexing.ledger import Ledger
+from bot.git.objects import Git
+from bot.git.sources import Source, open_source
+from bot.indexing.history import RepositoryHistory
 from bot.indexing.progress import Progress, silent
 from bot.indexing.sync import sync_history
 from bot.store.database import Database
-from bot.store.tables import history, quality
+from bot.store.tables import history as history_tables
+from bot.store.tables import quality as quality_tables
 from bot.store.tables.base import metadata
 
 Result = TypeVar("Result")
@@ -26,35 +27,42 @@ HISTORY_ID = 1
 
 def open_clone(
     repo: str, data_dir: Path, rev: str | None = None, progress: Progress = silent
-) -> tuple[Ledger, Git]:
+) -> tuple[RepositoryHistory, Git]:
     source = open_source(repo, data_dir, rev)
-    return with_ledgers([source], data_dir, progress, lambda found: found[0]), source.checkout.git
+    return with_histories([source], data_dir, progress, lambda found: found[0]), source.checkout.git
 
 
-def with_ledgers(
+def with_histories(
     sources: Sequence[Source],
     data_dir: Path,
     progress: Progress,
-    use: Callable[[Sequence[Ledger]], Result],
+    use: Callable[[Sequence[RepositoryHistory]], Result],
 ) -> Result:
     """Syncs each clone's cache for `use`. Damage may show at any read, and starts both afresh."""
     try:
-        return use([_ledger(source, data_dir, progress) for source in sources])
+        return use([_history(source, data_dir, progress) for source in sources])
     except (DatabaseError, msgspec.DecodeError) as error:
         # Starting again would not cure a full disk or a busy database.
         if isinstance(error, OperationalError) and not _is_damage(str(error.orig)):
             raise
-    return use([_ledger(source, data_dir, progress, afresh=True) for source in sources])
+    return use([_history(source, data_dir, progress, afresh=True) for source in sources])
 
 
 def _is_damage(message: str) -> bool:
     return any(sign in message for sign in ("no such", "decode", "unsupported file", "malformed"))
 
 
-def _ledger(source: Source, data_dir: Path, progress: Progress, afresh: bool = False) -> Ledger:
+def _history(
+    source: Source, data_dir: Path, progress: Progress, afresh: bool = False
+) -> RepositoryHistory:
     folder = data_dir / "cache"
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    tables = [t for area in (history, quality) for t in vars(area).values() if isinstance(t, Table)]
+    tables = [
+        t
+        for area in (history_tables, quality_tables)
+        for t in vars(area).values()
+        if isinstance(t, Table)
+    ]
     # A cache is never migrated: one with other tables has another name.
     shape = repr([(table.name, table.c.keys()) for table in tables])
     path = folder / f"{source.key}-{zlib.crc32(shape.encode()):08x}.db"
@@ -69,4 +77,4 @@ def _ledger(source: Source, data_dir: Path, progress: Progress, afresh: bool = F
             with db.write() as connection:
                 metadata.create_all(connection, tables, checkfirst=False)
         sync_history(db, HISTORY_ID, source.checkout, progress)
-        return Ledger.open(db, HISTORY_ID, source.repository)
+        return RepositoryHistory.open(db, HISTORY_ID, source.repository)

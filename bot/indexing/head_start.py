@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from bot.history.git import Git
-from bot.history.log import begin_graph
-from bot.history.sources import Source
+from bot.git.log import begin_graph
+from bot.git.objects import Git
+from bot.git.sources import Source
 from bot.indexing.parallel import batches_of, cores
 
 Read = TypeVar("Read")

@@ -10,7 +10,7 @@ from bot.indexing.caching import cached
 from bot.indexing.tip_rules import TipRules
 from bot.store import logins, signatures
 from bot.store.database import Database
-from bot.store.histories import History
+from bot.store.histories import HistoryState
 
 _KEPT_IN_MEMORY = 16
 _recent: OrderedDict[tuple[str, frozenset[int | str]], People] = OrderedDict()
@@ -18,7 +18,7 @@ _recent_lock = threading.Lock()
 
 
 def load_people(
-    db: Database, history: History, rules: TipRules, hidden_accounts: frozenset[int | str]
+    db: Database, history: HistoryState, rules: TipRules, hidden_accounts: frozenset[int | str]
 ) -> People:
     key = (history.people_revision, hidden_accounts)
     with _recent_lock:

@@ -12,11 +12,11 @@ from bot.analysis.facts import FileChange
 from bot.analysis.files.rules import built_in_rule
 from bot.analysis.kinds import classify as kinds
 from bot.analysis.period import ALL_TIME, Period
-from bot.history.diffs import Diff, read_diffs, read_paths
-from bot.history.git import Git
-from bot.history.patches import read_added_lines
+from bot.git.diffs import Diff, read_diffs, read_paths
+from bot.git.objects import Git
+from bot.git.patches import read_added_lines
 from bot.indexing.head_start import Reader
-from bot.indexing.ledger import Ledger
+from bot.indexing.history import RepositoryHistory
 from bot.indexing.parallel import ahead, batches_of
 from bot.indexing.progress import Progress, ShouldStop, never, silent
 from bot.store import commits, histories, signatures
@@ -44,7 +44,7 @@ VERSIONS = {
 
 
 def fill(
-    ledger: Ledger,
+    history: RepositoryHistory,
     git: Git,
     *,
     person: Person | None = None,
@@ -56,23 +56,31 @@ def fill(
     diffs: Reader[Diff] = read_diffs,
 ) -> bool:
     """Reads what a profile (with `imports`) or a summary of that scope needs. False if stopped."""
-    scopes = [Selection(shas=shas)] if shas is not None else ledger.needs(person, period)
-    stages = _Stages(ledger, git, _behind(ledger, scopes, _wanted(imports)), progress, should_stop)
+    scopes = [Selection(shas=shas)] if shas is not None else history.needs(person, period)
+    stages = _Stages(
+        history, git, _behind(history, scopes, _wanted(imports)), progress, should_stop
+    )
     return stages.files_and_kinds(diffs) and stages.imports() and stages.touches(read_paths)
 
 
 def fill_network(
-    ledger: Ledger, git: Git, progress: Progress = silent, paths: Reader[list[str]] = read_paths
+    history: RepositoryHistory,
+    git: Git,
+    progress: Progress = silent,
+    paths: Reader[list[str]] = read_paths,
 ) -> None:
     """Notes who changed which file, for everyone, without counting anyone's lines."""
-    behind = _behind(ledger, [Selection()], (TOUCHES,))
-    _Stages(ledger, git, behind, progress, never).touches(paths)
+    behind = _behind(history, [Selection()], (TOUCHES,))
+    _Stages(history, git, behind, progress, never).touches(paths)
 
 
 def is_filled(
-    ledger: Ledger, person: Person | None = None, period: Period = ALL_TIME, imports: bool = False
+    history: RepositoryHistory,
+    person: Person | None = None,
+    period: Period = ALL_TIME,
+    imports: bool = False,
 ) -> bool:
-    return not _behind(ledger, ledger.needs(person, period), _wanted(imports))
+    return not _behind(history, history.needs(person, period), _wanted(imports))
 
 
 def _wanted(imports: bool) -> tuple[str, ...]:
@@ -80,19 +88,19 @@ def _wanted(imports: bool) -> tuple[str, ...]:
 
 
 def _behind(
-    ledger: Ledger, scopes: Sequence[Selection], stages: Sequence[str]
+    history: RepositoryHistory, scopes: Sequence[Selection], stages: Sequence[str]
 ) -> dict[str, frozenset[str]]:
     versions = {stage: VERSIONS[stage] for stage in stages}
     found: dict[str, frozenset[str]] = {}
-    with ledger.db.read() as connection:
+    with history.db.read() as connection:
         for scope in scopes:
-            found |= commits.behind(connection, ledger.history_id, scope, versions)
+            found |= commits.behind(connection, history.history_id, scope, versions)
     return found
 
 
 @dataclass
 class _Stages:
-    _ledger: Ledger
+    _history: RepositoryHistory
     _git: Git
     _behind: Mapping[str, frozenset[str]]
     _progress: Progress
@@ -136,7 +144,7 @@ class _Stages:
         return self._run("Reading imports", {IMPORTS}, read, save)
 
     def touches(self, reader: Reader[list[str]]) -> bool:
-        db, history_id = self._ledger.db, self._ledger.history_id
+        db, history_id = self._history.db, self._history.history_id
 
         def save(shas: Sequence[str], paths: Mapping[str, list[str]]) -> None:
             with db.write() as connection:
@@ -170,14 +178,14 @@ class _Stages:
         return True
 
     def _messages(self, shas: Sequence[str]) -> Sequence[tuple[str, str, str, bytes | None]]:
-        with self._ledger.db.read() as connection:
-            return commits.messages(connection, self._ledger.history_id, shas)
+        with self._history.db.read() as connection:
+            return commits.messages(connection, self._history.history_id, shas)
 
     def _save(self, *updates: Sequence[dict[str, Any]]) -> None:
-        with self._ledger.db.write() as connection:
-            histories.revise(connection, self._ledger.history_id)
+        with self._history.db.write() as connection:
+            histories.revise(connection, self._history.history_id)
             for rows in updates:
-                commits.fill_in(connection, self._ledger.history_id, rows)
+                commits.fill_in(connection, self._history.history_id, rows)
 
 
 def _done(stage: str) -> dict[str, int]:

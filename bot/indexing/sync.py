@@ -12,16 +12,16 @@ from bot.analysis.facts import Commit, Kind, PullRequest
 from bot.analysis.kinds.declared import declared_kind
 from bot.analysis.landing import Landing, Node, find_landings, first_parent_base
 from bot.analysis.messages import Signature, is_catch_up, pull_named_by, pull_of_merge, signature_of
-from bot.history.checkout import Checkout
-from bot.history.git import Git
-from bot.history.log import read_commits, read_graph
+from bot.git.checkout import Checkout
+from bot.git.log import read_commits, read_graph
+from bot.git.objects import Git
 from bot.indexing.parallel import ahead
 from bot.indexing.progress import Progress, silent
 from bot.indexing.tip_rules import TipRules, rules_after
 from bot.store import commits, histories, pulls, signatures
 from bot.store.commits import Selection
 from bot.store.database import Database
-from bot.store.histories import History
+from bot.store.histories import HistoryState
 
 # Each batch is one transaction, short enough that a webhook never waits long behind it.
 BATCH = 2000
@@ -96,7 +96,7 @@ def sync_history(
     return Synced(True, rules_changed or is_sweeping, tuple(concerned), rules.config_error)
 
 
-def _plan(db: Database, history_id: int, checkout: Checkout, base: History | None) -> _Plan:
+def _plan(db: Database, history_id: int, checkout: Checkout, base: HistoryState | None) -> _Plan:
     git, tip = checkout.git, checkout.tip
     if tip and base and base.tip and git.sizes([base.tip]):
         graph = read_graph(git, tip, since=base.tip)

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from bot.analysis.files.languages import header_language_of, tells_header_language
 from bot.build_id import build_id
 from bot.decoding import decode_bytes, decode_file
-from bot.history.diffs import PATH_BYTES, raise_unless_absence
-from bot.history.git import Git, split_fields
-from bot.history.process import GitError
+from bot.git.diffs import PATH_BYTES, raise_unless_absence
+from bot.git.objects import Git, split_fields
+from bot.git.process import GitError
 from bot.repo_config import MAX_BYTES, PATHS, RepoConfig
 
 RULES_FILE_BYTES = 1024 * 1024

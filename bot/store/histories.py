@@ -11,7 +11,7 @@ from bot.store.database import upsert
 from bot.store.tables.history import histories
 
 
-class History(Struct, frozen=True):
+class HistoryState(Struct, frozen=True):
     id: int
     tip: str | None
     in_step: bool
@@ -21,9 +21,9 @@ class History(Struct, frozen=True):
     people_revision: str
 
 
-def get(connection: Connection, history_id: int) -> History | None:
+def get(connection: Connection, history_id: int) -> HistoryState | None:
     row = connection.execute(select(histories).where(histories.c.id == history_id)).first()
-    return History(*row) if row else None
+    return HistoryState(*row) if row else None
 
 
 def ensure(connection: Connection, history_id: int) -> None:

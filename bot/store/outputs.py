@@ -11,9 +11,10 @@ from msgspec import Struct, convert, structs
 from sqlalchemy import ColumnElement, Connection, delete, func, or_, select, update
 
 from bot import clock
-from bot.store import draws, work
+from bot.jobs import work
+from bot.jobs.jobs import Job, Queue, enqueue
+from bot.store import disclosures
 from bot.store.database import among, upsert
-from bot.store.jobs import Job, Queue, owe
 from bot.store.tables.publishing import outputs
 
 
@@ -110,7 +111,7 @@ def ask(
     connection.execute(statement.on_conflict_do_update(index_elements=["key"], set_=again))
     make_newest(connection, output)
     if queue is not None:
-        owe(connection, job_of(output, queue))
+        enqueue(connection, job_of(output, queue))
 
 
 def make_newest(connection: Connection, output: Output) -> None:
@@ -128,7 +129,7 @@ def touch(connection: Connection, touched: Iterable[Output], queue: Queue = Queu
     for key in sorted(by_key):
         record(connection, key, revision=outputs.c.revision + 1)
     jobs = {(job.kind, job.key): job for job in (job_of(each, queue) for each in by_key.values())}
-    owe(connection, *jobs.values())
+    enqueue(connection, *jobs.values())
 
 
 def job_of(output: Output, queue: Queue = Queue.UPDATES) -> Job:
@@ -160,12 +161,14 @@ def leave(connection: Connection, repository_id: int) -> None:
     for key in connection.scalars(select(outputs.c.key).where(there)).all():
         unnamed = {
             structs.replace(
-                draw, name="", slug=f"#{draw.account_id}" if draw.account_id else draw.slug
+                disclosure,
+                name="",
+                slug=f"#{disclosure.account_id}" if disclosure.account_id else disclosure.slug,
             )
-            for draw in draws.of_output(connection, key)
+            for disclosure in disclosures.of_output(connection, key)
         }
-        draws.clear(connection, key)
-        draws.add(connection, key, unnamed)
+        disclosures.clear(connection, key)
+        disclosures.add(connection, key, unnamed)
 
 
 def take_over(connection: Connection, repository_id: int, installation_id: int) -> None:

@@ -5,10 +5,10 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 
 from flask import Flask
 
-from bot.indexing.local_clones import LocalClone
 from bot.settings import Settings
 from bot.store.database import Database
 from bot.web import health, metrics, operator_token, sessions, setup, sign_in, site, webhook
+from bot.web.local_clones import LocalClone
 from bot.web.state import State
 
 MAX_FORM_BYTES = 2**20

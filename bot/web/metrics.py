@@ -11,7 +11,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 from sqlalchemy.exc import SQLAlchemyError
 
-from bot.store import heartbeats, job_reports
+from bot.jobs import heartbeats, job_reports
 from bot.store.database import Database
 from bot.web.state import state
 

@@ -4,9 +4,9 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from bot import clock
-from bot.service.credentials import app_credentials
-from bot.service.status import load_status
-from bot.store import heartbeats, job_reports
+from bot.auth.credentials import app_credentials
+from bot.jobs import heartbeats, job_reports
+from bot.jobs.status import load_status
 from bot.web.paging import requested_page
 from bot.web.places import installed_path
 from bot.web.sessions import require_operator

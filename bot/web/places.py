@@ -7,12 +7,12 @@ from flask import abort, request
 
 from bot.analysis.changes import Person
 from bot.analysis.period import Period
-from bot.indexing import privacy
-from bot.indexing.ledger import Ledger
-from bot.indexing.local_clones import LocalClone
+from bot.indexing.history import RepositoryHistory
 from bot.indexing.stages import is_filled
+from bot.privacy import access
 from bot.store import repositories
 from bot.store.repositories import InstalledRepository
+from bot.web.local_clones import LocalClone
 from bot.web.readers import may_read
 from bot.web.sessions import is_operator
 from bot.web.state import state
@@ -46,17 +46,19 @@ class Place:
     def person_path(self, person: Person) -> str:
         return f"{self.path}/people/{quote(person.slug, safe='')}"
 
-    def has_figures(self, ledger: Ledger, person: Person | None, period: Period) -> bool:
+    def has_figures(
+        self, history: RepositoryHistory, person: Person | None, period: Period
+    ) -> bool:
         """Later readings are brief, and a report says so itself if it catches one under way."""
-        return self.is_read or is_filled(ledger, person, period, imports=person is not None)
+        return self.is_read or is_filled(history, person, period, imports=person is not None)
 
-    def open_ledger(self) -> Ledger | None:
+    def open_history(self) -> RepositoryHistory | None:
         """None until its commit messages have been read."""
         if isinstance(self.origin, LocalClone):
-            return self.origin.ledger
+            return self.origin.history
         if self.origin.synced_at is None:
             return None
-        return privacy.open_ledger(state().db, self.origin, state().settings.github_web_url)
+        return access.open_history(state().db, self.origin, state().settings.github_web_url)
 
 
 def find_place(owner: str | None, name: str) -> Place:

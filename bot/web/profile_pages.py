@@ -10,25 +10,25 @@ from msgspec.structs import replace
 from bot import clock
 from bot.analysis.changes import Person
 from bot.analysis.period import Period
-from bot.indexing import privacy
-from bot.indexing.ledger import Ledger
-from bot.indexing.listings import load_reviews
-from bot.indexing.local_clones import LocalClone
-from bot.indexing.narrator.narrate import narrate_profile
-from bot.indexing.privacy import Source
-from bot.indexing.quality.report import load_quality
-from bot.indexing.views import load_profile
+from bot.indexing.history import RepositoryHistory
+from bot.jobs.work import quality_job
+from bot.narrator.narrate import narrate_profile
+from bot.privacy import access
+from bot.privacy.access import Source
 from bot.profile.model import Profile
+from bot.quality.report import load_quality
 from bot.render.json_output import profile_json
 from bot.render.links import Links
 from bot.render.markdown.profile import profile_document
 from bot.render.pages.card import profile_card
 from bot.render.pages.files import profile_file
 from bot.render.pages.selections import NO_COMMITS, review_selection, selections
-from bot.store.work import quality_job
+from bot.reports.listings import load_reviews
+from bot.reports.views import load_profile
 from bot.web import reports
 from bot.web.headers import revalidated
 from bot.web.layout import current_site
+from bot.web.local_clones import LocalClone
 from bot.web.paging import requested_page
 from bot.web.places import Place, find_place, installed_path, with_query
 from bot.web.profile_drawing import ProfilePage, draw
@@ -107,20 +107,20 @@ def card(name: str, login: str, owner: str | None = None) -> Response:
 
 def _sources(place: Place, login: str, period: Period) -> list[Source]:
     """This repository first. Nothing while their commits are still being read."""
-    ledger = place.open_ledger()
-    if ledger is None:
+    history = place.open_history()
+    if history is None:
         return []
-    person = ledger.people.by_slug(login.lower()) or ledger.people.by_login(login)
+    person = history.people.by_slug(login.lower()) or history.people.by_login(login)
     if person is None or person.is_hidden or person.is_automation:
         abort(404)
-    if not privacy.has_work(ledger, person):
+    if not access.has_work(history, person):
         abort(404)
-    if not place.has_figures(ledger, person, period):
+    if not place.has_figures(history, person, period):
         return []
     if isinstance(place.origin, LocalClone):
-        return [(ledger, person)]
+        return [(history, person)]
     web_url = state().settings.github_web_url
-    return privacy.profile_sources(state().db, place.origin, ledger, person, web_url)
+    return access.profile_sources(state().db, place.origin, history, person, web_url)
 
 
 def _listed_sources(place: Place, login: str, period: Period) -> list[Source]:
@@ -134,28 +134,28 @@ def _around_a_list(place: Place, sources: Sequence[Source], period: Period) -> d
         "owner": person.name,
         "back": with_query(place.person_path(person), **reports.period_query(period)),
         "period": period,
-        "zones": sorted({ledger.config.timezone for ledger, _ in sources}),
-        "links": Links.to(*(ledger.repository for ledger, _ in sources)),
+        "zones": sorted({history.config.timezone for history, _ in sources}),
+        "links": Links.to(*(history.repository for history, _ in sources)),
     }
 
 
-def _person_url(place: Place, home: Ledger, period: Period, other: Person) -> str | None:
+def _person_url(place: Place, home: RepositoryHistory, period: Period, other: Person) -> str | None:
     # Only an account is the same person in two repositories.
     if other.account_id:
         here = home.people.by_account(other.account_id)
     else:
         here = other if home.people.by_slug(other.slug) == other else None
     # Someone who has only opened a pull request has no page.
-    if here is None or not privacy.has_work(home, here):
+    if here is None or not access.has_work(home, here):
         return None
     return with_query(place.person_path(here), **reports.period_query(period))
 
 
 def _narrated(place: Place, sources: Sequence[Source], period: Period) -> Profile:
-    ledgers = [ledger for ledger, _ in sources]
-    private = () if place.is_public else (ledgers[0].history_id,)
+    histories = [history for history, _ in sources]
+    private = () if place.is_public else (histories[0].history_id,)
     profile = load_profile(sources, period)
-    return narrate_profile(profile, ledgers, reports.narrator(), private=private, ask=False)
+    return narrate_profile(profile, histories, reports.narrator(), private=private, ask=False)
 
 
 def _quality_sources(
@@ -164,7 +164,7 @@ def _quality_sources(
     if isinstance(place.origin, LocalClone):
         # The operator could run `byline profile` on the same clone.
         return [source for source in sources if source[0].config.quality != "off"]
-    return privacy.quality_sources(state().db, place.origin, sources, viewer_id=viewer_id)
+    return access.quality_sources(state().db, place.origin, sources, viewer_id=viewer_id)
 
 
 def _with_quality(place: Place, sources: Sequence[Source], profile: Profile) -> Profile:
@@ -182,8 +182,8 @@ def _have_measured(place: Place, sources: Sequence[Source], period: Period) -> N
     if isinstance(place.origin, LocalClone):
         place.origin.ask_for_quality(sources[0][1].slug, period)
         return
-    for ledger, person in sources:
-        state().owe_once(quality_job(ledger.history_id, person.slug, period))
+    for history, person in sources:
+        state().enqueue_once(quality_job(history.history_id, person.slug, period))
 
 
 def _page(place: Place, sources: Sequence[Source], profile: Profile) -> Response:

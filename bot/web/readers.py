@@ -6,10 +6,10 @@ from contextlib import suppress
 import structlog
 
 from bot import clock
+from bot.auth.user_tokens import user_client
 from bot.github.errors import GitHubError, NotFoundError, RefusedError
 from bot.github.payloads import PayloadError
 from bot.github.users import UserClient
-from bot.service.user_tokens import user_client
 from bot.store import accounts
 from bot.web.sessions import viewer
 from bot.web.state import state

@@ -9,15 +9,15 @@ from msgspec import Struct
 from werkzeug.utils import secure_filename
 
 from bot.analysis.period import Period
+from bot.auth.credentials import public_url
 from bot.errors import InputError
-from bot.indexing.local_clones import LocalClone
-from bot.indexing.narrator.endpoint import Endpoint
+from bot.narrator.endpoint import Endpoint
 from bot.profile.sanitize import public
 from bot.profile.wording import count
 from bot.render.pages.card import waiting_card
-from bot.service.credentials import public_url
-from bot.service.summary_views import Format
+from bot.reports.summary_views import Format
 from bot.web.headers import CARD_POLICY, REFRESH_SECONDS, reloading, revalidated
+from bot.web.local_clones import LocalClone
 from bot.web.places import Place, with_query
 from bot.web.sessions import origin
 from bot.web.state import state

@@ -8,7 +8,7 @@ from typing import Any
 from flask import Flask
 
 from bot.errors import BylineError, InputError
-from bot.service.intake import MAX_BODY_BYTES
+from bot.jobs.intake import MAX_BODY_BYTES
 
 WAITRESS_THREADS = 8
 GUNICORN_THREADS = 4

@@ -7,14 +7,14 @@ from secrets import token_hex, token_urlsafe
 from flask import Blueprint, abort, make_response, redirect, render_template, request, session
 from werkzeug import Response
 
+from bot.auth import credentials
 from bot.errors import BylineError
 from bot.github.app import GitHubApp
 from bot.github.errors import GitHubError, NotFoundError
 from bot.github.manifest import build_manifest, convert_manifest
-from bot.service import credentials
-from bot.service.status import load_status
+from bot.jobs.jobs import Job
+from bot.jobs.status import load_status
 from bot.store import backfills, repositories
-from bot.store.jobs import Job
 from bot.web import sessions
 from bot.web.headers import reloading
 from bot.web.setup_form import SetupForm, address_problem, problems, read_form
@@ -88,7 +88,7 @@ def installed() -> Response:
     if not sessions.is_operator():
         return redirect("/", 303)
     # Finds the installation even if the tunnel is not up yet and its event was lost.
-    state().owe(Job("reconcile", ""))
+    state().enqueue(Job("reconcile", ""))
     return redirect("/setup?installed=1", 303)
 
 

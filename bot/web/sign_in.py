@@ -7,12 +7,12 @@ import structlog
 from flask import Blueprint, abort, redirect, request, session
 from werkzeug import Response
 
+from bot.auth.credentials import oauth_client, public_url
+from bot.auth.user_tokens import sealed_token
 from bot.github.errors import GitHubError, RefusedError
 from bot.github.oauth import OAuthClient
 from bot.github.payloads import PayloadError
 from bot.github.users import UserClient
-from bot.service.credentials import oauth_client, public_url
-from bot.service.user_tokens import sealed_token
 from bot.store import accounts, outputs
 from bot.web import sessions
 from bot.web.state import state

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from flask import Blueprint, Response, request
 
 from bot.analysis.changes import Person
-from bot.indexing.ledger import Ledger
-from bot.indexing.local_clones import LocalClone
+from bot.indexing.history import RepositoryHistory
 from bot.profile.listings import CommitList
 from bot.profile.model import Contributor, Summary
 from bot.profile.sanitize import public
@@ -16,11 +15,12 @@ from bot.render.pages.card import summary_card
 from bot.render.pages.context import summary_context
 from bot.render.pages.selections import repository_selection
 from bot.render.pages.summary_page import SummaryPage
-from bot.service import summary_copies
-from bot.service.summary_views import Content, View, build_view
+from bot.reports import summary_copies
+from bot.reports.summary_views import Content, View, build_view
 from bot.store import timeline
 from bot.store.outputs import posted_summaries
 from bot.web import reports
+from bot.web.local_clones import LocalClone
 from bot.web.paging import requested_page
 from bot.web.places import Place, find_place, with_query
 from bot.web.state import state
@@ -34,10 +34,10 @@ blueprint = Blueprint("summary", __name__)
 def summary_page(name: str, owner: str | None = None) -> Response:
     place = find_place(owner, name)
     period, wanted = reports.requested_period(), reports.requested_format()
-    ledger = place.open_ledger()
-    content, is_behind = _content(place, ledger, View(period, wanted or "page"))
-    if ledger and isinstance(content, SummaryPage):
-        return _page(place, ledger, content, is_behind)
+    history = place.open_history()
+    content, is_behind = _content(place, history, View(period, wanted or "page"))
+    if history and isinstance(content, SummaryPage):
+        return _page(place, history, content, is_behind)
     if wanted and isinstance(content, str):
         filename = f"{place.name} {period.month or ''}"
         return reports.document_response(place, content, wanted, filename)
@@ -47,7 +47,7 @@ def summary_page(name: str, owner: str | None = None) -> Response:
 @blueprint.get("/commits")
 def commits_page(name: str, owner: str | None = None) -> Response:
     place, period = find_place(owner, name), reports.requested_period()
-    listed, is_behind = _content(place, place.open_ledger(), View(period, "commits"))
+    listed, is_behind = _content(place, place.open_history(), View(period, "commits"))
     if not isinstance(listed, CommitList):
         return reports.still_reading(place)
     selection = repository_selection(listed, request.args.get("show") or "all")
@@ -76,7 +76,7 @@ def commits_page(name: str, owner: str | None = None) -> Response:
 @blueprint.get("/card.svg")
 def card(name: str, owner: str | None = None) -> Response:
     place = find_place(owner, name)
-    content, _ = _content(place, place.open_ledger(), View(reports.requested_period()))
+    content, _ = _content(place, place.open_history(), View(reports.requested_period()))
     svg = summary_card(content.summary) if isinstance(content, SummaryPage) else None
     return reports.card_response(place, svg)
 
@@ -86,31 +86,35 @@ def recently_active(contributors: Sequence[Contributor]) -> list[Contributor]:
     return sorted(contributors, key=lambda entry: entry.last_month or "", reverse=True)
 
 
-def _content(place: Place, ledger: Ledger | None, view: View) -> tuple[Content | None, bool]:
+def _content(
+    place: Place, history: RepositoryHistory | None, view: View
+) -> tuple[Content | None, bool]:
     """None if the visitor has to wait for it, and whether it lacks the latest work."""
-    if ledger is None:
+    if history is None:
         return None, False
     # No worker can read a local clone's cache.
-    if not isinstance(place.origin, LocalClone) and summary_copies.is_long(ledger, view.period):
-        return _from_a_worker(ledger, view)
-    if not place.has_figures(ledger, None, view.period):
+    if not isinstance(place.origin, LocalClone) and summary_copies.is_long(history, view.period):
+        return _from_a_worker(history, view)
+    if not place.has_figures(history, None, view.period):
         return None, False
-    return build_view(ledger, view, reports.narrator(), private=not place.is_public), False
+    return build_view(history, view, reports.narrator(), private=not place.is_public), False
 
 
-def _from_a_worker(ledger: Ledger, view: View) -> tuple[Content | None, bool]:
-    copy, job = summary_copies.find(ledger, view), summary_copies.job_for(ledger, view)
-    if copy and copy.is_current(ledger):
+def _from_a_worker(history: RepositoryHistory, view: View) -> tuple[Content | None, bool]:
+    copy, job = summary_copies.find(history, view), summary_copies.job_for(history, view)
+    if copy and copy.is_current(history):
         return copy.content, False
     # A document cannot say that it is behind, so it may be so only briefly.
     if copy is None or (view.is_document and not copy.seconds_to_rebuild):
-        state().owe(job)
+        state().enqueue(job)
         return None, False
-    state().owe_once(job, delay=copy.seconds_to_rebuild)
+    state().enqueue_once(job, delay=copy.seconds_to_rebuild)
     return copy.content, True
 
 
-def _page(place: Place, ledger: Ledger, shown: SummaryPage, is_behind: bool) -> Response:
+def _page(
+    place: Place, history: RepositoryHistory, shown: SummaryPage, is_behind: bool
+) -> Response:
     summary = shown.summary
     query = reports.period_query(summary.period)
     words, order = request.args.get("q", "").strip(), request.args.get("order")
@@ -134,7 +138,7 @@ def _page(place: Place, ledger: Ledger, shown: SummaryPage, is_behind: bool) -> 
         place,
         "summary.html",
         **summary_context(shown),
-        **_months_around(place, ledger, summary),
+        **_months_around(place, history, summary),
         tools=reports.tools(place, place.path, summary.period, place.name),
         is_private=not place.is_public,
         is_behind=is_behind,
@@ -153,17 +157,17 @@ def _page(place: Place, ledger: Ledger, shown: SummaryPage, is_behind: bool) -> 
     )
 
 
-def _months_around(place: Place, ledger: Ledger, summary: Summary) -> dict[str, object]:
+def _months_around(place: Place, history: RepositoryHistory, summary: Summary) -> dict[str, object]:
     """For a month, its neighbours that have work, and its post."""
     month = summary.period.month
     if month is None:
         return {}
-    span = summary.period.epoch_range(ledger.config.zone)
-    with ledger.db.read() as connection:
-        around = timeline.times_around(connection, ledger.history_id, span)
+    span = summary.period.epoch_range(history.config.zone)
+    with history.db.read() as connection:
+        around = timeline.times_around(connection, history.history_id, span)
         is_local = isinstance(place.origin, LocalClone)
-        posted = None if is_local else posted_summaries(connection, ledger.history_id).get(month)
-    before, after = (None if time is None else ledger.month_at(time) for time in around)
+        posted = None if is_local else posted_summaries(connection, history.history_id).get(month)
+    before, after = (None if time is None else history.month_at(time) for time in around)
     return {"month_before": before, "month_after": after, "posted": posted}
 
 

@@ -9,10 +9,10 @@ from flask import Blueprint, Response, request
 from sqlalchemy.exc import SQLAlchemyError
 from werkzeug.exceptions import RequestEntityTooLarge
 
+from bot.auth.credentials import app_credentials
 from bot.errors import BylineError, InputError
-from bot.service.credentials import app_credentials
-from bot.service.intake import MAX_BODY_BYTES, job_for, parse_payload
-from bot.store import deliveries
+from bot.jobs import deliveries
+from bot.jobs.intake import MAX_BODY_BYTES, job_for, parse_payload
 from bot.web.state import state
 
 blueprint = Blueprint("webhook", __name__)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from bot.analysis.facts import FileChange
 from bot.analysis.skills.evidence import evidence_in
 from bot.analysis.skills.vocabulary import vocabulary
-from tests.profile.made_up import change, profile_of
+from tests.support.made_up import change, profile_of
 
 
 def skills(*changes):

@@ -3,7 +3,7 @@ import pytest
 from bot.analysis.facts import Kind, PullRequest
 from bot.analysis.reverts import undone
 from bot.analysis.work_items import group, group_by_author
-from tests.profile.made_up import TOMAS, change
+from tests.support.made_up import TOMAS, change
 
 FEATURE, FIX, TEST, REVERT = Kind.FEATURE, Kind.FIX, Kind.TEST, Kind.REVERT
 

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.built_history import build_history
-from tests.repos import ANN, JO
+from tests.support.built_history import build_history
+from tests.support.repos import ANN, JO
 
 BYLINE = Path(sys.executable).with_name("byline")
 

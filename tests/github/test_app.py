@@ -6,8 +6,8 @@ import pytest
 from bot.github.app import GitHubApp
 from bot.github.errors import NotFoundError, Refusal, RefusedError, TransientError
 from bot.github.host import Host
-from tests.standin.accounts import key_pair
-from tests.standin.auth import LIFETIMES
+from tests.support.standin.accounts import key_pair
+from tests.support.standin.auth import LIFETIMES
 
 
 def minted(github):

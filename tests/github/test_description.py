@@ -10,9 +10,9 @@ from bot.github import payloads
 from bot.github.errors import GitHubError
 from bot.github.manifest import convert_manifest
 from bot.github.users import UserClient
-from tests.standin import auth, server
-from tests.standin.api import repositories
-from tests.standin.description import DESCRIPTION, description, faults_in, operation_for
+from tests.support.standin import auth, server
+from tests.support.standin.api import repositories
+from tests.support.standin.description import DESCRIPTION, description, faults_in, operation_for
 
 
 def use_the_app(github, lumen):

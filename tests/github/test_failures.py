@@ -6,9 +6,9 @@ from bot.github import errors, graphql, transport
 from bot.github.errors import Refusal
 from bot.github.replies import Reply, failure
 from bot.github.users import UserClient
-from tests.standin.faults import Fault
-from tests.standin.github import StandIn
-from tests.standin.messages import Response
+from tests.support.standin.faults import Fault
+from tests.support.standin.github import StandIn
+from tests.support.standin.messages import Response
 
 
 def answer_with(github, monkeypatch, response):

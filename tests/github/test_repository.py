@@ -4,8 +4,8 @@ from bot.analysis.facts import Account
 from bot.github import graphql, payloads
 from bot.github.errors import NotFoundError
 from bot.github.users import UserClient
-from tests.repos import Repo
-from tests.standin import shapes
+from tests.support.repos import Repo
+from tests.support.standin import shapes
 
 
 def account_of(user):

@@ -4,15 +4,15 @@ import pytest
 
 from bot.analysis.changes import Repository
 from bot.analysis.facts import Account, Kind, PullRequest, Review
-from bot.history.checkout import LocalRepository
+from bot.git.checkout import LocalRepository
 from bot.indexing import enrichment
-from bot.indexing.ledger import Ledger
+from bot.indexing.history import RepositoryHistory
 from bot.indexing.stages import fill
 from bot.indexing.sync import sync_history
-from bot.indexing.views import forget_history, load_profile
+from bot.reports.views import load_profile
 from bot.store.pulls import PullRecord
 from bot.store.tables.history import caches
-from tests.repos import JO, MIRA, lines
+from tests.support.repos import JO, MIRA, lines
 
 MIRAS, JOS = Account(1, "mira"), Account(2, "jo")
 MARCH = 1_741_600_000
@@ -21,9 +21,9 @@ MARCH = 1_741_600_000
 def indexed(db, repo, history_id=1):
     checkout = LocalRepository(repo.path).checkout()
     sync_history(db, history_id, checkout)
-    ledger = Ledger.open(db, history_id, Repository(f"lumen/{history_id}"))
-    fill(ledger, checkout.git, imports=True)
-    return ledger
+    history = RepositoryHistory.open(db, history_id, Repository(f"lumen/{history_id}"))
+    fill(history, checkout.git, imports=True)
+    return history
 
 
 def merged(number, sha, count=1, **details):
@@ -39,8 +39,8 @@ def test_two_accounts_part_a_name_and_one_account_joins_two(any_db, repo):
         any_db, 1, found | {"jo@lumen.example": JOS, "d@harbor.example": JOS}
     )
     enrichment.record_logins(any_db, 1, [Account(2, "Jo-Renamed")])
-    ledger = indexed(any_db, repo)
-    counts = {person.login: len(ledger.changes(person)) for person in ledger.people.contributors}
+    history = indexed(any_db, repo)
+    counts = {person.login: len(history.changes(person)) for person in history.people.contributors}
     assert counts == {"mira": 1, "okafor": 1, "Jo-Renamed": 2}
 
 
@@ -71,10 +71,10 @@ def test_commits_are_tied_to_pull_requests_in_every_workflow(any_db, repo, pulls
         indexed(any_db, repo)
     records = [merged(1, squashed, 3), merged(2, rebased[1], 2), merged(3, repo.head, 2)]
     enrichment.record_pulls(any_db, 1, records)
-    ledger = indexed(any_db, repo)
-    tied = [[change.sha for change in ledger.changes_of_pull(number)] for number in (1, 2, 3)]
+    history = indexed(any_db, repo)
+    tied = [[change.sha for change in history.changes_of_pull(number)] for number in (1, 2, 3)]
     assert tied == [[squashed], rebased, branched]
-    assert ledger.changes_by_sha([direct])[0].pull is None
+    assert history.changes_by_sha([direct])[0].pull is None
 
 
 def test_messages_alone_tie_commits_to_the_innermost_pull_request(cli, repo):
@@ -127,17 +127,18 @@ def test_reviewers_are_credited_once_for_others_work_and_a_null_user_is_nobody(a
     reviewers = [(1, JOS), (1, JOS), (2, JOS), (1, MIRAS), (1, Account(9, "lint[bot]", True))]
     reviews = [Review(n, pull, who, MARCH) for n, (pull, who) in enumerate(reviewers)]
     enrichment.record_reviews(any_db, 1, reviews)
-    ledger = indexed(any_db, repo)
-    mira, jo = (load_profile([(ledger, ledger.people.by_account(n))]) for n in (1, 2))
+    history = indexed(any_db, repo)
+    mira, jo = (load_profile([(history, history.people.by_account(n))]) for n in (1, 2))
     assert (jo.totals.commits, jo.totals.reviews, mira.totals.reviews) == (0, 2, 0)
     assert [(c.person.login, c.reviewed_by) for c in mira.network.closest] == [("jo", 1)]
-    assert {p.slug for p in ledger.people.everyone if not p.is_automation} == {"mira", "jo"}
+    assert {p.slug for p in history.people.everyone if not p.is_automation} == {"mira", "jo"}
 
 
 def test_forgetting_a_history_removes_profiles_that_drew_on_it(any_db, repo):
     repo.commit("Add a part")
-    ledgers = [indexed(any_db, repo, history_id) for history_id in (1, 2)]
-    load_profile([(ledger, ledger.people.contributors[0]) for ledger in ledgers])
-    forget_history(any_db, 2)
+    both = [indexed(any_db, repo, history_id) for history_id in (1, 2)]
+    load_profile([(history, history.people.contributors[0]) for history in both])
+    with any_db.write() as connection:
+        histories.forget(connection, 2)
     with any_db.read() as connection:
         assert [row.slot for row in connection.execute(caches.select())] == ["people"]

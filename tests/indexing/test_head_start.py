@@ -2,14 +2,14 @@ import threading
 
 import pytest
 
-from bot.history.diffs import read_diffs
-from bot.history.log import read_graph
-from bot.history.process import GitError
-from bot.history.sources import open_source
+from bot.git.diffs import read_diffs
+from bot.git.log import read_graph
+from bot.git.process import GitError
+from bot.git.sources import open_source
 from bot.indexing import head_start as module
 from bot.indexing.clones import open_clone
 from bot.indexing.head_start import head_start
-from tests.repos import Repo
+from tests.support.repos import Repo
 
 
 @pytest.fixture(scope="module")

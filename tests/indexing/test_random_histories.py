@@ -6,12 +6,12 @@ import pytest
 
 from bot.analysis.changes import Repository
 from bot.analysis.period import ALL_TIME, Period
-from bot.history.checkout import LocalRepository
+from bot.git.checkout import LocalRepository
 from bot.indexing import sync
-from bot.indexing.ledger import Ledger
+from bot.indexing.history import RepositoryHistory
 from bot.indexing.stages import fill
-from bot.indexing.views import load_profile, load_summary
-from tests.repos import ANN, JO, MIRA, lines
+from bot.reports.views import load_profile, load_summary
+from tests.support.repos import ANN, JO, MIRA, lines
 
 AUTHORS = [
     *(MIRA, JO, ANN, "Mira Okafor <mira@home.example>", "jd <JO@lumen.example>"),
@@ -104,32 +104,32 @@ class RandomHistory:
 def index(db, history_id, repo):
     checkout = LocalRepository(repo.path).checkout()
     sync.sync_history(db, history_id, checkout)
-    ledger = Ledger.open(db, history_id, Repository("lumen/engine"))
-    fill(ledger, checkout.git, imports=True)
-    return ledger
+    history = RepositoryHistory.open(db, history_id, Repository("lumen/engine"))
+    fill(history, checkout.git, imports=True)
+    return history
 
 
-def outputs(ledger):
+def outputs(history):
     return (
-        load_summary(ledger, ALL_TIME),
-        load_summary(ledger, Period.of_month("2025-03")),
-        {person.slug: load_profile([(ledger, person)]) for person in ledger.people.contributors},
+        load_summary(history, ALL_TIME),
+        load_summary(history, Period.of_month("2025-03")),
+        {person.slug: load_profile([(history, person)]) for person in history.people.contributors},
     )
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_step_by_step_equals_once_and_sums_to_git(any_db, repo, seed, monkeypatch):
     monkeypatch.setattr(sync, "BATCH", 4)
-    history = RandomHistory(repo, f"{seed} {any_db.engine.name}")
+    invented = RandomHistory(repo, f"{seed} {any_db.engine.name}")
     for step in range(1, 9):
-        history.step()
+        invented.step()
         stepwise = outputs(index(any_db, 100, repo))
         if step % 2 == 0:
             assert stepwise == outputs(index(any_db, step, repo))
 
     summary, _, profiles = stepwise
     credited = [*(profile.totals for profile in profiles.values()), *summary.automation]
-    expected = history.distinct_changes()
+    expected = invented.distinct_changes()
     assert sum(each.commits for each in credited) == summary.totals.commits == len(expected)
     assert sum(e.lines_added + e.lines_deleted + e.lines_excluded for e in credited) == sum(
         expected

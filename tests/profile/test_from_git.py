@@ -1,8 +1,8 @@
 from bot.indexing.clones import open_clone
 from bot.indexing.stages import fill
-from bot.indexing.views import load_profile
 from bot.profile.spans import plain
-from tests.repos import Repo, lines
+from bot.reports.views import load_profile
+from tests.support.repos import Repo, lines
 
 
 def test_a_real_history_gives_items_skills_and_cited_prose(tmp_path):
@@ -15,10 +15,10 @@ def test_a_real_history_gives_items_skills_and_cited_prose(tmp_path):
     cache = repo.commit("feat: add a result cache (#3)", {"store/cache.py": lines(9, "#")})
     repo.git("revert", "--no-edit", cache)
 
-    ledger, git = open_clone(str(repo.path), tmp_path / "data")
-    (person,) = {change.author for change in ledger.changes_by_sha([feature])}
-    fill(ledger, git, person=person, imports=True)
-    profile = load_profile([(ledger, person)])
+    history, git = open_clone(str(repo.path), tmp_path / "data")
+    (person,) = {change.author for change in history.changes_by_sha([feature])}
+    fill(history, git, person=person, imports=True)
+    profile = load_profile([(history, person)])
 
     (month,) = profile.months
     assert [([ref.sha for ref in item.commits], item.reverted) for item in month.items] == [

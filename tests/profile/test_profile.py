@@ -10,7 +10,7 @@ from bot.analysis.period import Period
 from bot.profile.build import build_profile
 from bot.profile.inputs import Contribution
 from bot.profile.spans import plain
-from tests.profile.made_up import (
+from tests.support.made_up import (
     HIDDEN,
     MIRA,
     ORCHARD,

@@ -8,7 +8,7 @@ import pytest
 from bot.analysis.facts import Kind
 from bot.analysis.period import shift_month
 from bot.profile.spans import plain
-from tests.profile.made_up import (
+from tests.support.made_up import (
     HIDDEN,
     MIRA,
     ROBOT,

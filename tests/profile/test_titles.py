@@ -2,7 +2,7 @@ import pytest
 
 from bot.analysis.facts import Kind, PullRequest
 from bot.profile.prose.clauses import clause
-from tests.profile.made_up import change, profile_of
+from tests.support.made_up import change, profile_of
 
 FEATURE, FIX = Kind.FEATURE, Kind.FIX
 TEMPLATE = """## Describe your changes

@@ -6,14 +6,14 @@ import pytest
 
 from bot.analysis.changes import Repository
 from bot.analysis.period import ALL_TIME
-from bot.history.checkout import LocalRepository
-from bot.indexing.ledger import Ledger
-from bot.indexing.quality.measure import measure
-from bot.indexing.quality.report import load_quality
+from bot.git.checkout import LocalRepository
+from bot.indexing.history import RepositoryHistory
 from bot.indexing.sync import sync_history
+from bot.quality.measure import measure
+from bot.quality.report import load_quality
 from bot.store.database import Database
 from bot.store.tables.base import metadata
-from tests.repos import ANN, JO, Repo
+from tests.support.repos import ANN, JO, Repo
 
 MODULES = ("orders", "prices", "refunds", "search", "stock", "taxes")
 
@@ -47,13 +47,13 @@ class Shop(Repo):
     def open(self, db=None):
         checkout = LocalRepository(self.path).checkout()
         sync_history(db or self.db, 1, checkout)
-        return Ledger.open(db or self.db, 1, Repository("lumen/shop")), checkout.git
+        return RepositoryHistory.open(db or self.db, 1, Repository("lumen/shop")), checkout.git
 
     def quality(self, who="Mira Okafor", period=ALL_TIME, db=None):
-        ledger, git = self.open(db)
-        person = ledger.people.find(who)
-        assert measure(ledger, git, person, period=period)
-        return load_quality([(ledger, person)], period)
+        history, git = self.open(db)
+        person = history.people.find(who)
+        assert measure(history, git, person, period=period)
+        return load_quality([(history, person)], period)
 
     def fresh_quality(self):
         db = Database.open(f"sqlite:///{self.path}-{self.head}.db", durable=False)

@@ -1,11 +1,11 @@
 import pytest
 
-from bot.analysis.quality.origins import Origin, latest, traced_files
-from bot.analysis.quality.skips import Skip
-from bot.history.blame import horizon, trace_file
-from bot.history.checkout import LocalRepository
-from bot.history.diffs import read_diffs
-from tests.repos import Repo
+from bot.git.checkout import LocalRepository
+from bot.git.diffs import read_diffs
+from bot.quality.blame import horizon, trace_file
+from bot.quality.metrics.origins import Origin, latest, traced_files
+from bot.quality.metrics.skips import Skip
+from tests.support.repos import Repo
 
 CODE = """\
 def total(prices, discount):

@@ -1,6 +1,6 @@
 from bot.analysis.period import Period
 from tests.quality.shop import Shop, module, path
-from tests.repos import ANN, JO, MIRA
+from tests.support.repos import ANN, JO, MIRA
 
 
 def faults(metric):

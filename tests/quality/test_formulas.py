@@ -2,15 +2,15 @@ import pytest
 from lizard_languages import get_reader_for
 
 from bot.analysis.facts import FileChange
-from bot.analysis.quality.focus import Focus, focus_of
-from bot.analysis.quality.maintainability import (
+from bot.quality.metrics.focus import Focus, focus_of
+from bot.quality.metrics.maintainability import (
     SOURCE_ENDINGS,
     difference,
     property_scores,
     volumes_of,
 )
-from bot.analysis.quality.marks import percentage
-from bot.analysis.quality.regressions import HINTS, mends_a_regression
+from bot.quality.metrics.marks import percentage
+from bot.quality.metrics.regressions import HINTS, mends_a_regression
 
 SMALL, LONG = (15, 5, 2), (16, 5, 2)
 

@@ -2,15 +2,15 @@ from collections import Counter
 
 from sqlalchemy import event, select
 
-from bot.history.git import Git
-from bot.indexing.quality.measure import measure
-from bot.indexing.quality.parsers import Parsers
-from bot.indexing.quality.report import load_quality
+from bot.git.objects import Git
 from bot.indexing.stages import fill, is_filled
-from bot.indexing.views import forget_history
+from bot.quality.measure import measure
+from bot.quality.parsers import Parsers
+from bot.quality.report import load_quality
+from bot.store import histories
 from bot.store.tables.quality import quality_measures
 from tests.quality.shop import module, path
-from tests.repos import ANN, JO
+from tests.support.repos import ANN, JO
 
 
 def stored(db):
@@ -32,20 +32,21 @@ def spy(monkeypatch, owner, name):
 def test_owed_work_reads_as_being_measured_and_resumes_after_a_stop(shop, any_db):
     shop.fix("prices", "2025-02-01")
     shop.carry_on()
-    ledger, git = shop.open(any_db)
-    mira = ledger.people.find("Mira Okafor")
-    fill(ledger, git, person=mira)
-    early = load_quality([(ledger, mira)])
+    history, git = shop.open(any_db)
+    mira = history.people.find("Mira Okafor")
+    fill(history, git, person=mira)
+    early = load_quality([(history, mira)])
     assert (early.correctness.state, early.correctness.value) == ("being_measured", None)
     assert early.maintainability.state == "being_measured"
     assert early.architecture.value == 100
 
-    assert not measure(ledger, git, mira, should_stop=lambda: bool(stored(any_db)))
-    assert load_quality([(ledger, mira)]).is_pending
-    assert measure(ledger, git, mira) and measure(ledger, git, None)
-    metric = load_quality([(ledger, mira)], with_repository=True).correctness
+    assert not measure(history, git, mira, should_stop=lambda: bool(stored(any_db)))
+    assert load_quality([(history, mira)]).is_pending
+    assert measure(history, git, mira) and measure(history, git, None)
+    metric = load_quality([(history, mira)], with_repository=True).correctness
     assert (metric.value, metric.repository_value) == (83.3, 85.7)
-    forget_history(any_db, 1)
+    with any_db.write() as connection:
+        histories.forget(connection, 1)
     assert stored(any_db) == set()
 
 
@@ -55,15 +56,15 @@ def test_only_their_own_files_are_traced_and_nothing_is_measured_twice(shop, mon
     shop.fix("prices", "2025-02-03")
     shop.carry_on()
     runs, parses = spy(monkeypatch, Git, "run"), spy(monkeypatch, Parsers, "volumes")
-    ledger, git = shop.open()
-    measure(ledger, git, ledger.people.find("Mira Okafor"))
+    history, git = shop.open()
+    measure(history, git, history.people.find("Mira Okafor"))
     assert [args[-1] for args in runs if args[0] == "blame"] == [path("prices")]
-    assert not is_filled(ledger)
+    assert not is_filled(history)
 
     runs.clear()
-    measure(ledger, git, ledger.people.find("Mira Okafor"))
+    measure(history, git, history.people.find("Mira Okafor"))
     assert runs == []
-    measure(ledger, git, None)
+    measure(history, git, None)
     assert set(Counter(parses).values()) == {1}
     assert [args[-1] for args in runs if args[0] == "blame"] == [path("carts")]
 
@@ -106,13 +107,13 @@ def test_a_report_takes_no_more_queries_for_more_data(shop):
     event.listen(shop.db.engine, "before_cursor_execute", lambda *_: queries.append(1))
 
     def cold_and_warm():
-        ledger, git = shop.open()
-        mira = ledger.people.find("Mira Okafor")
-        measure(ledger, git, mira)
+        history, git = shop.open()
+        mira = history.people.find("Mira Okafor")
+        measure(history, git, mira)
         counts = []
         for _ in range(2):
             queries.clear()
-            load_quality([(ledger, mira)])
+            load_quality([(history, mira)])
             counts.append(len(queries))
         return counts
 

@@ -4,12 +4,12 @@ import billiard
 import psutil
 import pytest
 
-from bot.analysis.quality.maintainability import volumes_of
-from bot.analysis.quality.python_pieces import python_pieces
-from bot.analysis.quality.skips import Skip
 from bot.errors import BylineError
-from bot.indexing.quality.parser_process import parse
-from bot.indexing.quality.parsers import Parsers
+from bot.quality.metrics.maintainability import volumes_of
+from bot.quality.metrics.python_pieces import python_pieces
+from bot.quality.metrics.skips import Skip
+from bot.quality.parser_process import parse
+from bot.quality.parsers import Parsers
 
 SMALL = b"def double(x):\n    return 2 * x\n"
 SMALL_VOLUMES = (2, 0, 2, 0, 2, 0)

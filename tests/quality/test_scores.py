@@ -1,7 +1,7 @@
-from bot.indexing.quality.measure import measure, measure_commits
-from bot.indexing.quality.report import commit_measures, load_quality
+from bot.quality.measure import measure, measure_commits
+from bot.quality.report import commit_measures, load_quality
 from tests.quality.shop import MODULES, module, path
-from tests.repos import ANN, JO
+from tests.support.repos import ANN, JO
 
 TANGLE = "def route(a, b, c):\n" + "".join(f"    if a == {n}:\n        b += c\n" for n in range(9))
 SLOWDOWN = "fix: performance regression in the rules"
@@ -34,7 +34,7 @@ def test_a_tangled_function_lowers_maintainability_and_removing_it_helps(shop):
 
 
 def test_only_the_latest_source_changes_count(shop, monkeypatch):
-    monkeypatch.setattr("bot.indexing.quality.findings.LATEST_CHANGES", 5)
+    monkeypatch.setattr("bot.quality.findings.LATEST_CHANGES", 5)
     shop.commit("docs: explain", {"README.md": "Hello\n"}, date="2025-02-01")
     commits = shop.quality().maintainability.commits
     assert [ref.sha for ref in commits] == [shop.added[name] for name in MODULES[:0:-1]]
@@ -104,12 +104,12 @@ def test_the_repositorys_figure_is_from_everyone_but_automation(shop):
     bot = "renovate[bot] <29139614+renovate[bot]@users.noreply.github.com>"
     shop.commit("feat: route", {"src/routes/b.py": TANGLE}, author=bot, date="2025-02-02")
     shop.quality()
-    ledger, git = shop.open()
-    sources = [(ledger, ledger.people.find("Mira Okafor"))]
+    history, git = shop.open()
+    sources = [(history, history.people.find("Mira Okafor"))]
     early = load_quality(sources, with_repository=True)
     assert (early.maintainability.value, early.maintainability.repository_value) == (100, None)
     assert early.is_pending
-    measure(ledger, git, None)
+    measure(history, git, None)
     quality = load_quality(sources, with_repository=True)
     metric = quality.maintainability
     assert (metric.value, metric.repository_value, metric.repository_sample) == (100, 85.7, 7)
@@ -119,8 +119,8 @@ def test_the_repositorys_figure_is_from_everyone_but_automation(shop):
 def test_a_commit_that_two_repositories_share_counts_once(shop):
     shop.carry_on()
     alone = shop.quality()
-    ledger, _ = shop.open()
-    source = (ledger, ledger.people.find("Mira Okafor"))
+    history, _ = shop.open()
+    source = (history, history.people.find("Mira Okafor"))
     assert load_quality([source, source]) == alone
 
 
@@ -131,9 +131,9 @@ def test_each_commit_has_its_measures(shop):
     of_hidden = shop.commit("fix: route", fixed, author=ANN, date="2025-12-03")
 
     def measures():
-        ledger, git = shop.open()
-        measure_commits(ledger, git, [change.sha for change in ledger.changes()])
-        return commit_measures(ledger, ledger.changes())
+        history, git = shop.open()
+        measure_commits(history, git, [change.sha for change in history.changes()])
+        return commit_measures(history, history.changes())
 
     found = measures()
     assert found[old_bug]["corrects"] == shop.added["prices"]

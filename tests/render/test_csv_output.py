@@ -9,7 +9,7 @@ from bot.analysis.changes import Change, ExcludedLines
 from bot.analysis.facts import Commit, Identity, Kind, PullRequest
 from bot.render.commit_rows import commit_rows, commits_jsonl
 from bot.render.csv_output import commits_csv, summary_csv
-from tests.render import samples
+from tests.support import samples
 
 
 def change(subject="Add a parser", sha="a" * 40, body="", authored_at=1_738_350_000):

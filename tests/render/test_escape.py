@@ -8,8 +8,8 @@ from bot.render.links import Links
 from bot.render.markdown import blocks
 from bot.render.markdown.escape import code_block, escape
 from bot.render.markdown.fit import EVERYTHING
-from tests.render.on_github import ADDRESS, Rendered
-from tests.render.samples import ENGINE, HOSTILE, ref
+from tests.support.on_github import ADDRESS, Rendered
+from tests.support.samples import ENGINE, HOSTILE, ref
 
 PIECES = [
     *"`*_~[]()<>!#@&|\\:;.$-+=/'\" \n\t1aé中\u200b\u202e\x00\x1b",

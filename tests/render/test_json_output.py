@@ -4,8 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 from bot.render.json_output import profile_json, summary_json
-from tests.render import samples
-from tests.render.on_github import ADDRESS
+from tests.support import samples
+from tests.support.on_github import ADDRESS
 
 METRICS = ["correctness", "maintainability", "architecture", "performance", "ai_usage"]
 FIRST, SECOND = samples.ref(1).sha, samples.ref(2).sha

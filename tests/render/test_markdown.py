@@ -8,8 +8,8 @@ from bot.render.markdown import fit
 from bot.render.markdown.profile import profile_comment, profile_document
 from bot.render.markdown.stamp import stamped, unstamped
 from bot.render.markdown.summary import summary_comment, summary_document
-from tests.render import samples
-from tests.render.on_github import ADDRESS, Rendered
+from tests.support import samples
+from tests.support.on_github import ADDRESS, Rendered
 
 OUTPUTS = {
     "comment": lambda text: profile_comment(samples.profile(text)),

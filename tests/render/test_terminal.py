@@ -6,7 +6,7 @@ from rich.cells import cell_len
 
 from bot.render.terminal.profile import profile_text
 from bot.render.terminal.summary import summary_text
-from tests.render import samples
+from tests.support import samples
 
 STYLE = re.compile(r"\x1b\[[0-9;]*m")
 LINK = re.compile(r"\x1b\]8;[^;]*;([^\x1b]*)\x1b\\")

@@ -6,14 +6,16 @@ from msgspec.structs import replace
 
 from bot.analysis.facts import Account
 from bot.github.errors import NotFoundError
-from bot.indexing.privacy import has_work
-from bot.indexing.unlinked import unlinked_selves
-from bot.store import commands, draws, outputs, repositories, wishes, work
+from bot.jobs import work
+from bot.jobs.jobs import Queue, enqueue
+from bot.privacy import preferences
+from bot.privacy.access import has_work
+from bot.privacy.unlinked import unlinked_selves
+from bot.store import commands, disclosures, outputs, repositories
 from bot.store.commands import Command, Stage
-from bot.store.jobs import Queue, owe
 from bot.store.outputs import Kind, Output
 from bot.store.repositories import InstalledRepository
-from workers.checkouts import ledger_of
+from workers.checkouts import history_of
 from workers.commands import replies
 from workers.commands.answers import Outcome, answer
 from workers.commands.parser import Verb
@@ -21,7 +23,7 @@ from workers.context import Context
 from workers.merges import credited_person
 from workers.publishing import wanted
 
-_WISHES: Mapping[str, Mapping[str, object]] = {
+_PREFERENCES: Mapping[str, Mapping[str, object]] = {
     Verb.HIDE: {"hidden": True, "gist": False},
     Verb.SHOW: {"hidden": False},
     Verb.QUALITY: {"quality": True},
@@ -51,7 +53,7 @@ def act(
             commands.record(connection, command, state=Stage.WAITING, output_key=result.key)
         # An event may have been lost. The answer does not wait for this, unless it has to.
         queue = Queue.BACKFILL if repository.synced_at is None else Queue.UPDATES
-        owe(connection, work.sync_job(repository.id, queue))
+        enqueue(connection, work.sync_job(repository.id, queue))
 
 
 def _result(
@@ -71,8 +73,8 @@ def _result(
             return _gist(ctx, repository, command)
         case Verb.SUBSCRIBE:
             return _subscribe(ctx, repository, command)
-        case verb if verb in _WISHES:
-            return _wish(ctx, repository, command, _WISHES[verb])
+        case verb if verb in _PREFERENCES:
+            return _set_preference(ctx, repository, command, _PREFERENCES[verb])
         case Verb.HELP:
             return Outcome(True, replies.HELP)
         case Verb.BAD_MONTH:
@@ -94,11 +96,11 @@ def _profile_of_author(
 ) -> Outcome | Output | None:
     if repository.synced_at is None:
         return None
-    ledger = ledger_of(ctx, repository)
-    author = ledger.people.by_account(command.author_id or 0)
+    history = history_of(ctx, repository)
+    author = history.people.by_account(command.author_id or 0)
     if command.author_id and not (command.author_is_bot or (author and author.is_automation)):
         return _profile_of(ctx, repository, command, command.author_id)
-    if person := credited_person(ledger, command.thread):
+    if person := credited_person(history, command.thread):
         profile = wanted.profile(repository, command.thread, person.account_id, person.slug)
         with ctx.db.read() as connection:
             here = outputs.find(
@@ -137,9 +139,9 @@ def _summary(
         return wanted.summary(repository, command.thread, command.argument)
     if repository.synced_at is None:
         return None
-    ledger = ledger_of(ctx, repository)
-    current = ledger.this_month()
-    if finished := [month for month in ledger.months() if month < current]:
+    history = history_of(ctx, repository)
+    current = history.this_month()
+    if finished := [month for month in history.months() if month < current]:
         return wanted.summary(repository, command.thread, finished[-1])
     return Outcome(False, replies.NO_FULL_MONTH.format(current))
 
@@ -148,53 +150,56 @@ def _gist(ctx: Context, repository: InstalledRepository, command: Command) -> Ou
     if _is_hidden(ctx, repository, command.sender_id):
         return Outcome(False, replies.YOU_ARE_HIDDEN)
     with ctx.db.write() as connection:
-        wishes.record(connection, repository.owner_id, command.sender_id, gist=True)
+        preferences.record(connection, repository.owner_id, command.sender_id, gist=True)
     return wanted.profile_gist(repository.installation_id, command.sender_id)
 
 
 def _subscribe(ctx: Context, repository: InstalledRepository, command: Command) -> Outcome:
     with ctx.db.write() as connection:
-        wishes.subscribe(connection, repository.owner_id, command.sender_id, repository.id)
+        preferences.subscribe(connection, repository.owner_id, command.sender_id, repository.id)
     return Outcome(True)
 
 
-def _wish(
-    ctx: Context, repository: InstalledRepository, command: Command, wish: Mapping[str, object]
+def _set_preference(
+    ctx: Context,
+    repository: InstalledRepository,
+    command: Command,
+    preference: Mapping[str, object],
 ) -> Outcome:
     installation_id, sender_id = repository.installation_id, command.sender_id
     with ctx.db.write() as connection:
-        before = wishes.of(connection, repository.owner_id, sender_id)
-        wishes.record(connection, repository.owner_id, sender_id, **wish)
-        after = wishes.of(connection, repository.owner_id, sender_id)
+        before = preferences.of(connection, repository.owner_id, sender_id)
+        preferences.record(connection, repository.owner_id, sender_id, **preference)
+        after = preferences.of(connection, repository.owner_id, sender_id)
         if (before.hidden, before.quality) != (after.hidden, after.quality):
             repositories.narrow_privacy(connection, installation_id)
-            concerned = draws.repositories_naming(connection, installation_id, sender_id) | {
+            concerned = disclosures.repositories_naming(connection, installation_id, sender_id) | {
                 each.id for each in repositories.worked_in(connection, installation_id, sender_id)
             }
-            owe(connection, *map(work.withdraw_job, concerned | {repository.id}))
+            enqueue(connection, *map(work.withdraw_job, concerned | {repository.id}))
             here = wanted.profile(repository, command.thread, sender_id)
             outputs.touch(connection, outputs.find(connection, key=here.key), Queue.COMMANDS)
     if repository.synced_at is None:
         return Outcome(True)
     if command.verb == Verb.HIDE and not _has_any_work(ctx, repository, sender_id):
         return Outcome(True, replies.HIDDEN_WITHOUT_WORK)
-    note = _QUALITY_NOTES.get((command.verb, ledger_of(ctx, repository).config.quality))
+    note = _QUALITY_NOTES.get((command.verb, history_of(ctx, repository).config.quality))
     return Outcome(note is None, note)
 
 
 def _has_any_work(ctx: Context, repository: InstalledRepository, account_id: int) -> bool:
     with ctx.db.read() as connection:
         candidates = repositories.worked_in(connection, repository.installation_id, account_id)
-    for ledger in (ledger_of(ctx, each) for each in candidates if each.synced_at is not None):
-        person = ledger.people.by_account(account_id)
-        if person and (has_work(ledger, person) or unlinked_selves(ledger, account_id)):
+    for history in (history_of(ctx, each) for each in candidates if each.synced_at is not None):
+        person = history.people.by_account(account_id)
+        if person and (has_work(history, person) or unlinked_selves(history, account_id)):
             return True
     return False
 
 
 def _is_hidden(ctx: Context, repository: InstalledRepository, account_id: int) -> bool:
     with ctx.db.read() as connection:
-        return wishes.of(connection, repository.owner_id, account_id).hidden
+        return preferences.of(connection, repository.owner_id, account_id).hidden
 
 
 def _may_write(ctx: Context, repository: InstalledRepository, account: Account) -> bool:

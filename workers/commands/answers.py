@@ -6,9 +6,10 @@ from msgspec import Struct
 from sqlalchemy import Connection
 
 from bot.github.errors import NotFoundError, RefusedError
-from bot.store import commands, outputs, work
+from bot.jobs import work
+from bot.jobs.jobs import Job, Queue, enqueue
+from bot.store import commands, outputs
 from bot.store.commands import Command, Stage
-from bot.store.jobs import Job, Queue, owe
 from bot.store.outputs import Kind, Output
 from workers.checkouts import served
 from workers.context import Context
@@ -48,7 +49,9 @@ def answer(
             if outcome.reply:
                 reply(connection, command, outcome.reply, about=about)
             commands.record(connection, command, state=Stage.DONE)
-            owe(connection, work.reaction_job(command, SUCCEEDED if outcome.succeeded else FAILED))
+            enqueue(
+                connection, work.reaction_job(command, SUCCEEDED if outcome.succeeded else FAILED)
+            )
 
 
 def reply(connection: Connection, command: Command, text: str, *, about: str | None = None) -> None:

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from bot.github.errors import Refusal, RefusedError
-from bot.store import commands, work
+from bot.jobs import work
+from bot.jobs.jobs import Job, enqueue
+from bot.store import commands
 from bot.store.commands import Command, Stage
-from bot.store.jobs import Job, owe
 from bot.store.repositories import InstalledRepository
 from workers.checkouts import served
 from workers.commands import replies
@@ -62,7 +63,7 @@ def _take(
                 commands.record(connection, command, state=Stage.LIMITED)
                 return
             commands.record(connection, command, state=Stage.ACKNOWLEDGED)
-            owe(connection, work.reaction_job(command, SEEN))
+            enqueue(connection, work.reaction_job(command, SEEN))
     try:
         act(ctx, repository, command)
     except RefusedError as error:

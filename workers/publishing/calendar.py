@@ -3,9 +3,10 @@
 from sqlalchemy import Connection
 
 from bot.analysis.period import Period, shift_month
-from bot.indexing.ledger import Ledger
-from bot.store import outputs, repositories, work
-from bot.store.jobs import Job, Queue, owe
+from bot.indexing.history import RepositoryHistory
+from bot.jobs import work
+from bot.jobs.jobs import Job, Queue, enqueue
+from bot.store import outputs, repositories
 from bot.store.repositories import InstalledRepository
 from workers.context import Context
 from workers.publishing import wanted
@@ -14,8 +15,8 @@ from workers.publishing import wanted
 _ASK_AGAIN_SECONDS = 3600
 
 
-def start_of(month: str, ledger: Ledger) -> int:
-    return Period.of_month(month).epoch_range(ledger.config.zone)[0] or 0
+def start_of(month: str, history: RepositoryHistory) -> int:
+    return Period.of_month(month).epoch_range(history.config.zone)[0] or 0
 
 
 def turn_months(ctx: Context, _job: Job) -> None:
@@ -27,22 +28,25 @@ def turn_months(ctx: Context, _job: Job) -> None:
             again = int(ctx.now()) + _ASK_AGAIN_SECONDS
             repositories.change(connection, repository.id, month_due_at=again)
             # Every repository's month ends at once, which must not hold up anybody's push.
-            owe(connection, work.sync_job(repository.id, Queue.BACKFILL))
+            enqueue(connection, work.sync_job(repository.id, Queue.BACKFILL))
 
 
 def ask_for_ended_months(
-    connection: Connection, repository: InstalledRepository, ledger: Ledger, synced_at: int
+    connection: Connection,
+    repository: InstalledRepository,
+    history: RepositoryHistory,
+    synced_at: int,
 ) -> None:
-    first = shift_month(ledger.month_at(repository.added_at), -1 if repository.greets else 0)
-    month, current = repository.next_month or first, ledger.month_at(synced_at)
+    first = shift_month(history.month_at(repository.added_at), -1 if repository.greets else 0)
+    month, current = repository.next_month or first, history.month_at(synced_at)
     ended = []
     while month < current:
         ended.append(month)
         month = shift_month(month, 1)
-    due_at = start_of(shift_month(month, 1), ledger)
+    due_at = start_of(shift_month(month, 1), history)
     repositories.change(connection, repository.id, next_month=month, month_due_at=due_at)
 
-    config = ledger.config
+    config = history.config
     is_wanted = not repository.fork if config.summary is None else config.summary
     for each in ended if is_wanted and not repository.archived else ():
         if config.publish != "gist":

@@ -6,28 +6,28 @@ from msgspec import structs
 
 from bot.analysis.changes import Person
 from bot.analysis.period import ALL_TIME, Period
-from bot.indexing import privacy
-from bot.indexing.ledger import Ledger
-from bot.indexing.named import draws_of
-from bot.indexing.narrator.endpoint import Endpoint
-from bot.indexing.narrator.narrate import narrate_profile, narrate_summary
-from bot.indexing.privacy import Source
-from bot.indexing.quality.report import load_quality
+from bot.auth.credentials import public_url
+from bot.indexing.history import RepositoryHistory
 from bot.indexing.stages import fill, is_filled
-from bot.indexing.views import load_profile, load_summary
+from bot.jobs import work
+from bot.jobs.jobs import Later
+from bot.narrator.endpoint import Endpoint
+from bot.narrator.narrate import narrate_profile, narrate_summary
+from bot.privacy import access
+from bot.privacy.access import Source
+from bot.privacy.named import disclosures_of
 from bot.profile.model import Profile, Summary
 from bot.profile.wording import month_name
+from bot.quality.report import load_quality
 from bot.render.json_output import profile_json, summary_json
 from bot.render.markdown.profile import profile_comment, profile_document
 from bot.render.markdown.stamp import stamped
 from bot.render.markdown.summary import summary_comment, summary_document
-from bot.service.credentials import public_url
-from bot.store import work
-from bot.store.draws import Draw
-from bot.store.jobs import Later
+from bot.reports.views import load_profile, load_summary
+from bot.store.disclosures import Disclosure
 from bot.store.outputs import Output
 from bot.store.repositories import Installation, InstalledRepository
-from workers.checkouts import git_for, ledger_of, local_git, served
+from workers.checkouts import git_for, history_of, local_git, served
 from workers.context import Context
 from workers.publishing.places import Draft
 
@@ -37,31 +37,31 @@ IN_A_GIST = "Byline keeps this contributor's profile in [a gist]({})."
 
 def profile_for_thread(ctx: Context, output: Output, home: InstalledRepository) -> Draft | None:
     """None where the person has no work to show."""
-    ledger = ledger_of(ctx, home)
+    history = history_of(ctx, home)
     web_url = ctx.settings.github_web_url
     if output.account_id is not None:
-        sources = privacy.account_sources(ctx.db, home, ledger, output.account_id, web_url)
-    elif person := ledger.people.by_slug(output.slug or ""):
-        sources = privacy.profile_sources(ctx.db, home, ledger, person, web_url)
+        sources = access.account_sources(ctx.db, home, history, output.account_id, web_url)
+    elif person := history.people.by_slug(output.slug or ""):
+        sources = access.profile_sources(ctx.db, home, history, person, web_url)
     else:
         sources = []
     if not sources:
         return None
     sources, warnings = _read_enough(ctx, sources)
-    rated = [] if ledger.config.quality == "off" else privacy.quality_sources(ctx.db, home, sources)
+    rated = [] if history.config.quality == "off" else access.quality_sources(ctx.db, home, sources)
     profile = _profile(ctx, sources, rated, warnings, [home.id] if home.private else [])
     first, person = sources[0]
     links = _page_link(ctx, "Full profile", f"{first.repository.name}/people/{person.slug}")
     body = profile_comment(
         profile,
         compact=output.compact,
-        offer_quality=not rated and ledger.config.quality == "self" and bool(person.account_id),
+        offer_quality=not rated and history.config.quality == "self" and bool(person.account_id),
         links=[*links, ("Gist", output.text)] if output.text else links,
     )
-    ledgers = [ledger, *(each for each, _ in sources if each is not ledger)]
+    histories = [history, *(each for each, _ in sources if each is not history)]
     return Draft(
         stamped(body, ctx.now()),
-        draws=frozenset(draws_of(ledgers, profile, body, rated)),
+        disclosures=frozenset(disclosures_of(histories, profile, body, rated)),
         measuring=_is_measuring(profile),
         slug=None if person.account_id else person.slug,
     )
@@ -69,40 +69,43 @@ def profile_for_thread(ctx: Context, output: Output, home: InstalledRepository) 
 
 def link_to_gist(ctx: Context, output: Output, home: InstalledRepository) -> Draft | None:
     """None where there is no gist, or this repository may not show its person."""
-    person = ledger_of(ctx, home).people.by_account(output.account_id or 0)
+    person = history_of(ctx, home).people.by_account(output.account_id or 0)
     if not output.text or person is None or person.is_hidden:
         return None
-    drawn = {Draw(home.id), Draw(home.id, person.slug, person.account_id, person.name)}
-    return Draft(IN_A_GIST.format(output.text), draws=frozenset(drawn))
+    disclosed = {
+        Disclosure(home.id),
+        Disclosure(home.id, person.slug, person.account_id, person.name),
+    }
+    return Draft(IN_A_GIST.format(output.text), disclosures=frozenset(disclosed))
 
 
 def profile_for_gist(ctx: Context, installation: Installation, account_id: int) -> Draft | None:
-    sources = privacy.gist_sources(ctx.db, installation.id, account_id, ctx.settings.github_web_url)
+    sources = access.gist_sources(ctx.db, installation.id, account_id, ctx.settings.github_web_url)
     if not sources:
         return None
     sources, warnings = _read_enough(ctx, sources)
-    rated = privacy.quality_sources_in_gist(ctx.db, installation.owner_id, sources)
+    rated = access.quality_sources_in_gist(ctx.db, installation.owner_id, sources)
     profile = _profile(ctx, sources, rated, warnings, [])
-    offer = not rated and any(ledger.config.quality == "self" for ledger, _ in sources)
+    offer = not rated and any(history.config.quality == "self" for history, _ in sources)
     document, data = profile_document(profile, offer_quality=offer), profile_json(profile)
-    ledgers = [ledger for ledger, _ in sources]
+    histories = [history for history, _ in sources]
     return Draft(
         title=f"The work of {profile.person.login} in {installation.owner}",
         files={"byline.md": stamped(document, ctx.now()), "profile.json": data},
-        draws=frozenset(draws_of(ledgers, profile, document + data, rated)),
+        disclosures=frozenset(disclosures_of(histories, profile, document + data, rated)),
         measuring=_is_measuring(profile),
     )
 
 
 def summary_of(
-    ctx: Context, repository: InstalledRepository, ledger: Ledger, month: str
+    ctx: Context, repository: InstalledRepository, history: RepositoryHistory, month: str
 ) -> Summary:
     period = Period.of_month(month)
-    _fill(ctx, repository, ledger, period=period)
-    summary = load_summary(ledger, period)
+    _fill(ctx, repository, history, period=period)
+    summary = load_summary(history, period)
     if not has_work(summary):
         return summary
-    return narrate_summary(summary, ledger, _narrator(ctx), private=repository.private)
+    return narrate_summary(summary, history, _narrator(ctx), private=repository.private)
 
 
 def has_work(summary: Summary) -> bool:
@@ -111,20 +114,20 @@ def has_work(summary: Summary) -> bool:
 
 
 def summary_for_thread(
-    ctx: Context, ledger: Ledger, summary: Summary, mentioned: Sequence[Draw] = ()
+    ctx: Context, history: RepositoryHistory, summary: Summary, mentioned: Sequence[Disclosure] = ()
 ) -> Draft:
     body = summary_comment(
         summary,
-        subscribers=[draw.slug for draw in mentioned],
+        subscribers=[disclosure.slug for disclosure in mentioned],
         links=_page_link(
             ctx, "Full summary", f"{summary.repository.name}?month={summary.period.month}"
         ),
     )
-    drawn = draws_of([ledger], summary, body) | set(mentioned)
-    return Draft(stamped(body, ctx.now()), draws=frozenset(drawn))
+    disclosed = disclosures_of([history], summary, body) | set(mentioned)
+    return Draft(stamped(body, ctx.now()), disclosures=frozenset(disclosed))
 
 
-def summary_for_gist(ctx: Context, ledger: Ledger, summary: Summary) -> Draft:
+def summary_for_gist(ctx: Context, history: RepositoryHistory, summary: Summary) -> Draft:
     document = summary_document(summary)
     return Draft(
         title=f"{summary.repository.name} in {month_name(summary.period.month or '')}",
@@ -132,7 +135,7 @@ def summary_for_gist(ctx: Context, ledger: Ledger, summary: Summary) -> Draft:
             "byline.md": stamped(document, ctx.now()),
             "summary.json": summary_json(summary),
         },
-        draws=frozenset(draws_of([ledger], summary, document)),
+        disclosures=frozenset(disclosures_of([history], summary, document)),
     )
 
 
@@ -143,30 +146,32 @@ def _profile(
     warnings: Sequence[str],
     private_ids: Sequence[int],
 ) -> Profile:
-    ledgers = [ledger for ledger, _ in sources]
-    profile = narrate_profile(load_profile(sources), ledgers, _narrator(ctx), private=private_ids)
+    histories = [history for history, _ in sources]
+    profile = narrate_profile(load_profile(sources), histories, _narrator(ctx), private=private_ids)
     quality = load_quality(rated, ALL_TIME, with_repository=True) if rated else None
     return structs.replace(profile, quality=quality, warnings=(*profile.warnings, *warnings))
 
 
-def owe_measuring(ctx: Context, draft: Draft) -> None:
+def schedule_measuring(ctx: Context, draft: Draft) -> None:
     """Call it once the draft is recorded as posted, so that the measuring finds it to edit."""
     if draft.measuring:
-        ctx.owe(*(work.quality_job(d.repository_id, d.slug) for d in draft.draws if d.quality))
+        ctx.enqueue(
+            *(work.quality_job(d.repository_id, d.slug) for d in draft.disclosures if d.quality)
+        )
 
 
 def _read_enough(ctx: Context, sources: Sequence[Source]) -> tuple[list[Source], list[str]]:
     """Reads the person's own diffs. Only their first repository is worth waiting for a clone."""
     ready: list[Source] = []
     warnings = []
-    for ledger, person in sources:
-        repository = served(ctx, ledger.history_id)
+    for history, person in sources:
+        repository = served(ctx, history.history_id)
         if repository is None:
             raise Later(0, "One of its repositories has just been removed.")
-        is_at_hand = repository.complete or not ready or local_git(ctx, ledger)
-        if is_at_hand or is_filled(ledger, person=person, imports=True):
-            _fill(ctx, repository, ledger, person=person)
-            ready.append((ledger, person))
+        is_at_hand = repository.complete or not ready or local_git(ctx, history)
+        if is_at_hand or is_filled(history, person=person, imports=True):
+            _fill(ctx, repository, history, person=person)
+            ready.append((history, person))
         else:
             warnings.append(STILL_BEING_READ.format(repository.full_name))
     return ready, warnings
@@ -175,17 +180,17 @@ def _read_enough(ctx: Context, sources: Sequence[Source]) -> tuple[list[Source],
 def _fill(
     ctx: Context,
     repository: InstalledRepository,
-    ledger: Ledger,
+    history: RepositoryHistory,
     *,
     person: Person | None = None,
     period: Period = ALL_TIME,
 ) -> None:
     imports = person is not None
-    if is_filled(ledger, person=person, period=period, imports=imports):
+    if is_filled(history, person=person, period=period, imports=imports):
         return
-    git = git_for(ctx, repository, ledger)
+    git = git_for(ctx, repository, history)
     if not fill(
-        ledger, git, person=person, period=period, imports=imports, should_stop=ctx.should_stop
+        history, git, person=person, period=period, imports=imports, should_stop=ctx.should_stop
     ):
         raise Later(0, "The diffs that it needs are being read.")
 

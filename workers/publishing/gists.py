@@ -4,15 +4,16 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection
 
+from bot.auth.credentials import oauth_client, public_url
+from bot.auth.user_tokens import user_client
 from bot.github.errors import NotFoundError, Refusal, RefusedError
 from bot.github.users import UserClient
-from bot.service.credentials import oauth_client, public_url
-from bot.service.user_tokens import user_client
-from bot.store import outputs, pacing, repositories, wishes
+from bot.privacy import preferences
+from bot.store import outputs, pacing, repositories
 from bot.store.commands import Command
 from bot.store.outputs import Kind, Output, State
 from bot.store.repositories import Installation
-from workers.checkouts import ledger_of, served
+from workers.checkouts import history_of, served
 from workers.commands import replies
 from workers.commands.answers import Outcome, answer
 from workers.context import Context
@@ -56,13 +57,13 @@ def _publish_summary(ctx: Context, publication: Publication) -> None:
     repository = served(ctx, output.repository_id)
     if repository is None or repository.enriched_at is None:
         return
-    ledger = ledger_of(ctx, repository)
-    summary = drafts.summary_of(ctx, repository, ledger, output.month or "")
+    history = history_of(ctx, repository)
+    summary = drafts.summary_of(ctx, repository, history, output.month or "")
     if drafts.has_work(summary) or output.state is State.POSTED:
         if repository.private:
             problem = PRIVATE
         elif place := _place(ctx, publication):
-            publication.write(place, drafts.summary_for_gist(ctx, ledger, summary))
+            publication.write(place, drafts.summary_for_gist(ctx, history, summary))
         else:
             problem = NO_TOKEN
     with ctx.db.write() as connection:
@@ -126,7 +127,7 @@ def _write_profile(
             raise
         _hand_to_operator(publication)
         publication.write(_place(ctx, publication) or place, draft)
-    drafts.owe_measuring(ctx, draft)
+    drafts.schedule_measuring(ctx, draft)
     output = publication.output
     if output.state is State.POSTED or ctx.settings.dry_run:
         return Outcome(True, replies.GIST_IS_READY.format(output.url or ""))
@@ -137,7 +138,9 @@ def _choose_holder(ctx: Context, publication: Publication, installation: Install
     """Their own account if they asked for a gist and have authorized us; else the operator's."""
     output = publication.output
     with ctx.db.read() as connection:
-        asked_for_one = wishes.of(connection, installation.owner_id, output.account_id or 0).gist
+        asked_for_one = preferences.of(
+            connection, installation.owner_id, output.account_id or 0
+        ).gist
     holder_id = output.account_id if asked_for_one else None
     if holder_id is None or not _client(ctx, holder_id) or _lacks_permission(ctx):
         if not ctx.settings.gist_token:

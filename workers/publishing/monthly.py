@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from bot.github.errors import NotFoundError, Refusal, RefusedError, TransientError
-from bot.indexing.ledger import Ledger
+from bot.indexing.history import RepositoryHistory
+from bot.jobs.jobs import Job, Later
+from bot.privacy import preferences
 from bot.profile.model import Summary
-from bot.store import outputs, wishes
-from bot.store.draws import Draw
-from bot.store.jobs import Job, Later
+from bot.store import outputs
+from bot.store.disclosures import Disclosure
 from bot.store.outputs import Kind, State
 from bot.store.repositories import InstalledRepository
-from workers.checkouts import ledger_of, served
+from workers.checkouts import history_of, served
 from workers.context import Context
 from workers.publishing import drafts, notices, wanted
 from workers.publishing.places import Draft, issues_of, thread_of
@@ -58,13 +59,13 @@ def _publish(ctx: Context, publication: Publication, repository: InstalledReposi
             publication.record(text=_NOBODY)
             publication.withdraw(thread_of(ctx, publication.output, repository))
         output = publication.output
-        ledger = ledger_of(ctx, repository)
-        summary = drafts.summary_of(ctx, repository, ledger, output.month or "")
+        history = history_of(ctx, repository)
+        summary = drafts.summary_of(ctx, repository, history, output.month or "")
         if output.state is State.POSTED or (output.is_asked and drafts.has_work(summary)):
-            mentioned = _mentioned(ctx, publication, repository, ledger, summary)
-            draft = drafts.summary_for_thread(ctx, ledger, summary, mentioned)
+            mentioned = _mentioned(ctx, publication, repository, history, summary)
+            draft = drafts.summary_for_thread(ctx, history, summary, mentioned)
             if output.state is not State.POSTED:
-                return _post(ctx, publication, repository, ledger, draft)
+                return _post(ctx, publication, repository, history, draft)
             publication.write(thread_of(ctx, output, repository), draft)
             return output.problem
     except NotFoundError as error:
@@ -81,12 +82,12 @@ def _post(
     ctx: Context,
     publication: Publication,
     repository: InstalledRepository,
-    ledger: Ledger,
+    history: RepositoryHistory,
     draft: Draft,
 ) -> str | None:
-    named = ledger.config.summary_issue
+    named = history.config.summary_issue
     # Summaries that were turned off are posted anew where they were, or not at all.
-    are_off = ledger.config.summary is False
+    are_off = history.config.summary is False
     for number in _threads(ctx, publication, repository, named, may_open=not are_off):
         publication.record(thread=number)
         try:
@@ -174,14 +175,14 @@ def _mentioned(
     ctx: Context,
     publication: Publication,
     repository: InstalledRepository,
-    ledger: Ledger,
+    history: RepositoryHistory,
     summary: Summary,
-) -> list[Draw]:
+) -> list[Disclosure]:
     """Settled before the first post, since an edit that adds a mention notifies again."""
     if publication.output.state is State.UNPOSTED and publication.output.text != _NOBODY:
         with ctx.db.read() as connection:
-            subscribers = wishes.subscribers(connection, repository.owner_id)
-        hidden = {person.account_id for person in ledger.people.everyone if person.is_hidden}
+            subscribers = preferences.subscribers(connection, repository.owner_id)
+        hidden = {person.account_id for person in history.people.everyone if person.is_hidden}
         named = {each.person.account_id for each in summary.contributors}
         chosen = [
             account_id
@@ -196,4 +197,4 @@ def _mentioned(
                 entries.append(f"{account.id}:{account.login}")
         publication.record(text=" ".join(entries))
     pairs = (entry.split(":") for entry in (publication.output.text or "").split())
-    return [Draw(repository.id, login, int(account_id)) for account_id, login in pairs]
+    return [Disclosure(repository.id, login, int(account_id)) for account_id, login in pairs]

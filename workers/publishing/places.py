@@ -13,7 +13,7 @@ from bot.github.repository import RepositoryClient
 from bot.github.users import UserClient
 from bot.github.values import Comment, Gist, Issue
 from bot.render.markdown.stamp import unstamped
-from bot.store.draws import Draw
+from bot.store.disclosures import Disclosure
 from bot.store.outputs import Output
 from bot.store.repositories import InstalledRepository
 from workers.context import Context
@@ -30,7 +30,7 @@ class Draft(Struct, frozen=True):
     title: str = ""  # of an issue or a gist
     files: Mapping[str, str] = {}  # of a gist
     open: bool | None = None  # an issue's state, where it is ours to set
-    draws: frozenset[Draw] = frozenset()
+    disclosures: frozenset[Disclosure] = frozenset()
     measuring: bool = False
     slug: str | None = None  # of a profile's person, if they have no account
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from bot.github.errors import NotFoundError, Refusal, RefusedError
+from bot.jobs.jobs import Job
 from bot.profile.wording import month_name
 from bot.store import commands, outputs
 from bot.store.commands import Command, Stage
-from bot.store.jobs import Job
 from bot.store.outputs import GISTS, Kind, Output, State
 from bot.store.repositories import InstalledRepository
-from workers.checkouts import ledger_of, served
+from workers.checkouts import history_of, served
 from workers.commands import replies
 from workers.commands.answers import Outcome, answer
 from workers.context import Context
@@ -84,7 +84,7 @@ def _publish(
     draft = _draft(ctx, output, repository)
     if isinstance(draft, Draft):
         publication.write(thread, draft)
-        drafts.owe_measuring(ctx, draft)
+        drafts.schedule_measuring(ctx, draft)
         return Outcome(True)
     if not all(command.looked for command in waiting):
         return None
@@ -114,8 +114,8 @@ def _draft(ctx: Context, output: Output, repository: InstalledRepository) -> Dra
         return Draft(output.text or "")
     if output.kind is Kind.PROFILE:
         return drafts.profile_for_thread(ctx, output, repository) or replies.NO_PROFILE
-    ledger, month = ledger_of(ctx, repository), output.month or ""
-    summary = drafts.summary_of(ctx, repository, ledger, month)
+    history, month = history_of(ctx, repository), output.month or ""
+    summary = drafts.summary_of(ctx, repository, history, month)
     if drafts.has_work(summary) or output.state is State.POSTED:
-        return drafts.summary_for_thread(ctx, ledger, summary)
+        return drafts.summary_for_thread(ctx, history, summary)
     return replies.NO_WORK_IN_MONTH.format(month_name(month))

@@ -10,9 +10,9 @@ from msgspec import structs
 from sqlalchemy import Connection
 
 from bot.github.errors import NotFoundError, RateLimitedError, RefusedError
-from bot.indexing import privacy
-from bot.store import draws, outputs, repositories
-from bot.store.jobs import Later, owe
+from bot.jobs.jobs import Later, enqueue
+from bot.privacy import access
+from bot.store import disclosures, outputs, repositories
 from bot.store.outputs import GISTS, Kind, Output, State
 from workers.context import Context
 from workers.publishing.places import Draft, Place, Posted
@@ -38,11 +38,11 @@ class Publication:
         if output.state is State.WITHDRAWING:
             return True
         home_id = None if output.kind in GISTS else output.repository_id
-        audience = privacy.Audience(output.installation_id, home_id)
+        audience = access.Audience(output.installation_id, home_id)
         with self._ctx.db.read() as connection:
-            drawn = draws.of_output(connection, output.key)
+            disclosed = disclosures.of_output(connection, output.key)
         web_url = self._ctx.settings.github_web_url
-        return privacy.shows_too_much(self._ctx.db, audience, drawn, web_url)
+        return access.shows_too_much(self._ctx.db, audience, disclosed, web_url)
 
     def withdraw(self, place: Place) -> None:
         """Deletes it with its edit history, and lets `write` post it anew."""
@@ -97,7 +97,7 @@ class Publication:
         if not waits:
             values["settled_asks"] = output.asks
         if output.doubt_until and output.doubt_until > now:
-            owe(connection, outputs.job_of(output), delay=output.doubt_until - now)
+            enqueue(connection, outputs.job_of(output), delay=output.doubt_until - now)
         else:
             values["doubt_until"] = None
         outputs.record(connection, output.key, **values)
@@ -119,7 +119,7 @@ class Publication:
                     raise NotFoundError("It cannot be reached while issues are turned off.")
             self._record(connection, state=state, **_NOTHING_THERE, **values)
             if not self.output.moving:  # Else the gist that it replaces still holds them.
-                draws.clear(connection, self.output.key)
+                disclosures.clear(connection, self.output.key)
 
     def _look(self, place: Place) -> Posted | None:
         output = self.output
@@ -186,13 +186,13 @@ class Publication:
         if in_doubt:
             values["doubt_until"] = int(self._ctx.now()) + DOUBT_SECONDS
         with self._ctx.db.write() as connection:
-            self._record_draws(connection, draft)
+            self._record_disclosures(connection, draft)
             self._record(connection, digest=None, **values)
 
     def _record_posted(self, posted: Posted, draft: Draft, *, written: bool) -> None:
         with self._ctx.db.write() as connection:
             if not written:
-                self._record_draws(connection, draft)
+                self._record_disclosures(connection, draft)
             elif self.output.repository_id:
                 now = int(self._ctx.now())
                 repositories.change(connection, self.output.repository_id, posted_at=now)
@@ -208,14 +208,14 @@ class Publication:
         if written:
             self._ctx.log.info("published", output=self.output.key)
 
-    def _record_draws(self, connection: Connection, draft: Draft) -> None:
+    def _record_disclosures(self, connection: Connection, draft: Draft) -> None:
         """Whoever hides next either finds these rows, or has made this check fail."""
         output = self.output
         if self._privacy != repositories.privacy_revision(
             connection, output.installation_id, hold=True
         ):
             raise Later(0, "What it may show changed while it was being written.")
-        draws.add(connection, output.key, draft.draws)
+        disclosures.add(connection, output.key, draft.disclosures)
 
     def _record(self, connection: Connection, **values: Any) -> None:
         outputs.record(connection, self.output.key, **values)

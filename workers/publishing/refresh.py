@@ -5,13 +5,13 @@ from collections.abc import Collection
 from sqlalchemy import Connection
 
 from bot.analysis.changes import Person
-from bot.indexing import privacy
-from bot.indexing.ledger import Ledger
-from bot.store import draws, outputs, repositories
-from bot.store.jobs import Job
+from bot.indexing.history import RepositoryHistory
+from bot.jobs.jobs import Job
+from bot.privacy import access
+from bot.store import disclosures, outputs, repositories
 from bot.store.outputs import Kind, Output, State
 from bot.store.repositories import InstalledRepository
-from workers.checkouts import ledger_of
+from workers.checkouts import history_of
 from workers.context import Context
 from workers.publishing.calendar import start_of
 
@@ -19,7 +19,7 @@ from workers.publishing.calendar import start_of
 def refresh(
     ctx: Context,
     repository: InstalledRepository,
-    ledger: Ledger,
+    history: RepositoryHistory,
     people: Collection[Person],
     months: Collection[str],
 ) -> None:
@@ -30,7 +30,7 @@ def refresh(
         repositories.note_contributors(connection, repository.id, account_ids)
         profiles = [
             output
-            for output in _profiles(connection, repository, ledger, account_ids)
+            for output in _profiles(connection, repository, history, account_ids)
             if output.account_id in account_ids or output.slug in slugs
         ]
         # A later summary compares itself with the month before, and names work that landed late.
@@ -39,27 +39,33 @@ def refresh(
 
 
 def refresh_all(
-    ctx: Context, repository: InstalledRepository, ledger: Ledger, *, may_hide: bool = False
+    ctx: Context,
+    repository: InstalledRepository,
+    history: RepositoryHistory,
+    *,
+    may_hide: bool = False,
 ) -> None:
     """For a change that may concern anybody: to the settings, the accounts, or who is hidden."""
     if may_hide:
         with ctx.db.write() as connection:
             repositories.narrow_privacy(connection, repository.installation_id)
     with ctx.db.read() as connection:
-        drawn = draws.on_repository(connection, repository.id)
+        disclosed = disclosures.on_repository(connection, repository.id)
     # However old they are, outputs that name a hidden person have to go.
     withdrawn = [
-        key for key in drawn if privacy.names_too_much(ledger, repository.owner_id, drawn[key])
+        key
+        for key in disclosed
+        if access.names_too_much(history, repository.owner_id, disclosed[key])
     ]
-    if ledger.config.hidden or repository.syncing or repository.synced_at is None:
+    if history.config.hidden or repository.syncing or repository.synced_at is None:
         withdrawn += _showing_too_much(ctx, repository)
-    account_ids = {person.account_id for person in ledger.people.everyone if person.account_id}
+    account_ids = {person.account_id for person in history.people.everyone if person.account_id}
     with ctx.db.write() as connection:
         repositories.note_contributors(connection, repository.id, account_ids)
         touched = [
             output
-            for output in _profiles(connection, repository, ledger)
-            if output.key in drawn or output.account_id in account_ids or output.slug
+            for output in _profiles(connection, repository, history)
+            if output.key in disclosed or output.account_id in account_ids or output.slug
         ]
         touched += _summaries(connection, repository, "")
         touched += filter(None, (outputs.get(connection, key) for key in withdrawn))
@@ -71,13 +77,13 @@ def withdraw(ctx: Context, job: Job) -> None:
     with ctx.db.read() as connection:
         repository = repositories.get(connection, int(job.key))
     if repository and repository.synced_at is not None:
-        refresh_all(ctx, repository, ledger_of(ctx, repository))
+        refresh_all(ctx, repository, history_of(ctx, repository))
 
 
 def withdraw_from_public(connection: Connection, repository: InstalledRepository) -> None:
     """For a repository that has turned private or is being removed."""
     repositories.narrow_privacy(connection, repository.installation_id)
-    keys = draws.on_repository(connection, repository.id)
+    keys = disclosures.on_repository(connection, repository.id)
     found = filter(None, (outputs.get(connection, key) for key in keys))
     elsewhere = [
         each for each in found if each.kind in outputs.GISTS or each.repository_id != repository.id
@@ -90,22 +96,24 @@ def _showing_too_much(ctx: Context, repository: InstalledRepository) -> list[str
 
     Its own settings may hide people there, and after a return anything may have changed.
     """
-    audience = privacy.Audience(repository.installation_id, repository.id)
+    audience = access.Audience(repository.installation_id, repository.id)
     with ctx.db.read() as connection:
         found = outputs.find(connection, Kind.PROFILE, repository_id=repository.id)
-        drawn = {output.key: draws.of_output(connection, output.key) for output in found}
+        disclosed = {output.key: disclosures.of_output(connection, output.key) for output in found}
     web_url = ctx.settings.github_web_url
-    return [key for key in drawn if privacy.shows_too_much(ctx.db, audience, drawn[key], web_url)]
+    return [
+        key for key in disclosed if access.shows_too_much(ctx.db, audience, disclosed[key], web_url)
+    ]
 
 
 def _profiles(
     connection: Connection,
     repository: InstalledRepository,
-    ledger: Ledger,
+    history: RepositoryHistory,
     account_ids: Collection[int] | None = None,
 ) -> list[Output]:
     """The current profiles that may draw on this repository."""
-    since = start_of(ledger.this_month(), ledger)
+    since = start_of(history.this_month(), history)
     return [
         output
         for output in outputs.current_profiles(

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 
+from bot.auth import credentials
 from bot.cli.checks.finding import Finding, Verdict
 from bot.errors import BylineError
 from bot.github.app import GitHubApp
@@ -11,7 +12,6 @@ from bot.github.errors import NotFoundError, RateLimitedError, RefusedError, Tra
 from bot.github.manifest import EVENTS, missing_permissions
 from bot.github.users import UserClient
 from bot.github.values import AppInfo
-from bot.service import credentials
 from bot.settings import Settings
 from bot.store.database import Database
 

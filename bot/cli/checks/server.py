@@ -5,18 +5,18 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from bot.auth.credentials import public_url
 from bot.cli.backend import server_database
 from bot.cli.checks import github
 from bot.cli.checks.finding import Finding, Verdict
 from bot.environment import DATA_DIR_CURE
 from bot.errors import BylineError
-from bot.history.process import git_environment, run_git
-from bot.indexing.narrator.endpoint import Endpoint
+from bot.git.process import git_environment, run_git
+from bot.jobs import heartbeats
+from bot.jobs.queue import check_broker
 from bot.logs import redact
-from bot.queue import check_broker
-from bot.service.credentials import public_url
+from bot.narrator.endpoint import Endpoint
 from bot.settings import Settings
-from bot.store import heartbeats
 from bot.store.database import Database
 from bot.store.migrate import check_schema
 from bot.web.operator_token import operator_link

@@ -57,7 +57,7 @@ contributors = Table(
 )
 
 # Keyed by the owning account and not by its installation, so that a wish outlasts a reinstall.
-wishes = Table(
+preferences = Table(
     "wishes",
     metadata,
     Column("owner_id", BigInteger, primary_key=True),
@@ -106,7 +106,7 @@ outputs = Table(
     Index(None, "repository_id", "kind"),
 )
 
-draws = Table(
+disclosures = Table(
     "draws",
     metadata,
     Column("output_key", Text, ForeignKey("outputs.key", ondelete="CASCADE"), primary_key=True),

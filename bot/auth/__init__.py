@@ -1,0 +1,1 @@
+"""The App's credentials, and the tokens of people who signed in."""

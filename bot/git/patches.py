@@ -1,0 +1,60 @@
+"""The lines that commits added."""
+
+import codecs
+from collections.abc import Callable, Iterator, Sequence
+
+from bot.decoding import decode_bytes
+from bot.git.diffs import DIFF_TREE, excuse_absent_blobs, raise_unless_absence
+from bot.git.objects import Git, as_lines, split_fields
+from bot.git.process import GitError
+
+_LINE_BYTES = 1000
+
+
+def read_added_lines(
+    git: Git, shas: Sequence[str], wanted: Callable[[str], bool]
+) -> Iterator[tuple[str, str, list[str]]]:
+    """Yields a commit, one of its wanted paths, and the lines added there."""
+    if not shas:
+        return
+    try:
+        yield from _read(git, shas, wanted)
+    except GitError as error:
+        raise_unless_absence(error)
+        # Nothing is yielded before git has finished, so nothing is repeated.
+        excuse_absent_blobs(git, shas)
+        yield from _read(git, shas, wanted)
+
+
+def _read(
+    git: Git, shas: Sequence[str], wanted: Callable[[str], bool]
+) -> Iterator[tuple[str, str, list[str]]]:
+    output = git.stream(
+        *(*DIFF_TREE, "-M", "-p", "-U0", "--no-prefix", "--irreversible-delete"),
+        "--output-indicator-new=>",  # so that no added line can pass for a file's header
+        input=as_lines(shas),
+    )
+    commits = {sha.encode() for sha in shas}
+    sha, path = "", None
+    added: list[str] = []
+    for line in split_fields(output, _LINE_BYTES, b"\n"):
+        if line.startswith(b">"):
+            if path is not None:
+                added.append(line[1:].decode(errors="replace").removesuffix("\r"))
+        elif line.startswith(b"+++ ") or line in commits:
+            if path is not None and added:
+                yield sha, path, added
+            path, added = None, []
+            if line in commits:
+                sha = line.decode()
+            elif wanted(name := unquoted(line[4:])):
+                path = name
+    if path is not None and added:
+        yield sha, path, added
+
+
+def unquoted(name: bytes) -> str:
+    name = name.removesuffix(b"\t")
+    if name.startswith(b'"'):
+        name = codecs.decode(name[1:-1], "unicode_escape", "replace").encode("latin-1", "replace")
+    return decode_bytes(name)

@@ -1,0 +1,232 @@
+"""A stored history with its rules applied. It needs the database only, never git."""
+
+import hashlib
+from collections.abc import Collection, Iterable, Sequence
+from datetime import date
+from functools import cached_property
+from typing import Self
+
+import msgspec
+
+from bot import clock
+from bot.analysis.changes import Change, Person, Repository
+from bot.analysis.counting import count, without_repeats
+from bot.analysis.facts import Commit, PullRequest
+from bot.analysis.files.bulk import bulk_folders
+from bot.analysis.files.rules import FileRules
+from bot.analysis.messages import signature_of
+from bot.analysis.people.directory import People
+from bot.analysis.period import ALL_TIME, Period, day_of, month_of
+from bot.errors import BylineError
+from bot.indexing.roster import load_people
+from bot.indexing.tip_rules import TipRules
+from bot.profile import wording
+from bot.store import commits, histories, pulls, signatures
+from bot.store.commits import Selection, StoredCommit
+from bot.store.database import Database
+from bot.store.histories import HistoryState
+
+_QUARTER_HOUR = 900  # every zone's offset is a multiple of it
+
+
+class NotIndexedError(BylineError):
+    pass
+
+
+class RepositoryHistory:
+    def __init__(
+        self,
+        db: Database,
+        state: HistoryState,
+        repository: Repository,
+        hidden: frozenset[int | str],
+    ) -> None:
+        self.db = db
+        self.history_id = state.id
+        self.repository = repository
+        self.tip = state.tip
+        self._state = state
+        self._hidden_accounts = hidden
+        self._rules = msgspec.json.decode(state.rules or b"{}", type=TipRules)
+        self.config = self._rules.config
+        self.config_error = self._rules.config_error
+        self.ignored_revs = frozenset(self._rules.ignored_revs)
+        self._unread: set[str] = set()
+
+    @classmethod
+    def open(
+        cls,
+        db: Database,
+        history_id: int,
+        repository: Repository,
+        hidden_accounts: frozenset[int | str] = frozenset(),
+    ) -> Self:
+        with db.read() as connection:
+            state = histories.get(connection, history_id)
+        if state is None or state.rules is None:
+            raise NotIndexedError(f"The history of {repository.name} has not been read yet.")
+        return cls(db, state, repository, hidden_accounts)
+
+    @property
+    def version(self) -> str:
+        """Changes with anything that could change an output, facts filled in just now too."""
+        with self.db.read() as connection:
+            now = histories.get(connection, self.history_id) or self._state
+        opened = self._state
+        state = (now.revision, now.in_step, opened.tip, opened.people_revision, self.repository)
+        return hashlib.sha1(
+            repr((state, sorted(map(str, self._hidden_accounts)))).encode()
+        ).hexdigest()
+
+    @cached_property
+    def people(self) -> People:
+        return load_people(self.db, self._state, self._rules, self._hidden_accounts)
+
+    @cached_property
+    def files(self) -> FileRules:
+        return FileRules(self.config.exclude, self._rules.attributes, self._rules.header_language)
+
+    def changes(self, person: Person | None = None, period: Period = ALL_TIME) -> list[Change]:
+        """Those credited to the person, or to anyone; oldest first."""
+        found = self.select(self.selection(person, period))
+        return found if person is None else [c for c in found if c.author.slug == person.slug]
+
+    def changes_by_sha(self, shas: Collection[str]) -> list[Change]:
+        return self._counted(Selection(shas=list(shas)))
+
+    def changes_of_pull(self, number: int) -> list[Change]:
+        with self.db.read() as connection:
+            shas = commits.of_pull(connection, self.history_id, number)
+        return self.changes_by_sha(shas)
+
+    def select(self, selection: Selection) -> list[Change]:
+        return without_repeats(self._counted(selection))
+
+    def selection(self, person: Person | None, period: Period) -> Selection:
+        """The commits in the period that the person, or anyone, wrote or co-wrote."""
+        ids = None if person is None else self.people.signatures_of(person)
+        return Selection(signature_ids=ids, authored=period.epoch_range(self.config.zone))
+
+    def late_selection(self, period: Period) -> Selection:
+        start, end = period.epoch_range(self.config.zone)
+        return Selection(authored=(None, start), landed=(start, end))
+
+    def needs(self, person: Person | None, period: Period) -> list[Selection]:
+        """Every commit whose files a profile of the person, or a summary, will look at."""
+        if person is None and period.month:
+            return [self.selection(None, period.widened(2)), self.late_selection(period)]
+        return [self.selection(person, period.widened(1))]
+
+    def month_at(self, epoch: int) -> str:
+        return month_of(day_of(epoch, self.config.zone))
+
+    def this_month(self) -> str:
+        return self.month_at(int(clock.now()))
+
+    def months(self) -> list[str]:
+        with self.db.read() as connection:
+            times = commits.author_times(connection, self.history_id, _QUARTER_HOUR)
+        return sorted({self.month_at(time) for time in times})
+
+    def last_seen(self, before: int) -> dict[str, date]:
+        """By slug, the day of each contributor's latest commit before that time."""
+        with self.db.read() as connection:
+            latest = commits.latest_by_signature(connection, self.history_id, before)
+        days: dict[str, date] = {}
+        for key, time in sorted(latest.items(), key=lambda entry: entry[1]):
+            if credited := self.people.credited(key):
+                for person in (credited[0], *credited[1]):
+                    days[person.slug] = day_of(time, self.config.zone)
+        return days
+
+    def affected(self, concerned: Iterable[Commit]) -> tuple[set[Person], set[str]]:
+        """Whose figures, and which months, these added or removed commits bear on."""
+        people: set[Person | None] = set()
+        months = set()
+        for commit in concerned:
+            signature = signature_of(commit)
+            months.add(self.month_at(commit.authored_at))
+            if credited := self.people.credited(signatures.id_of(signature)):
+                people.update((credited[0], *credited[1]))
+            else:
+                people.update(map(self.people.of, (signature.author, *signature.coauthors)))
+                people.add(self.people.by_login(signature.landed_for or ""))
+        return {person for person in people if person and not person.is_automation}, months
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        found = []
+        if self._state.shallow:
+            found.append(
+                "History is partial: this is a shallow clone, so older commits are missing and "
+                "the oldest have no line counts. Run `git fetch --unshallow` in it."
+            )
+        if not self._state.in_step:
+            found.append("History is partial: it is still being read.")
+        if self._rules.unread:
+            unread = wording.series(list(self._rules.unread[:3]))
+            found.append(f"Could not read {unread}: over 1 MiB, or absent from this clone.")
+        return (*found, *filter(None, [self.config_error]))
+
+    def warnings_for(self, changes: Sequence[Change]) -> tuple[str, ...]:
+        """The history's warnings, and those that these changes call for."""
+        found = list(self.warnings)
+        if unread := sum(change.sha in self._unread for change in changes):
+            found.append(
+                f"History is partial: the lines of {wording.count(unread, 'commit')} "
+                "are still being read."
+            )
+        unknown = [change for change in changes if not change.commit.lines_known]
+        if unknown:
+            shown = [change.sha[:7] for change in unknown if not change.author.is_hidden][:3]
+            listed = f" ({', '.join(shown)}{', …' * (len(shown) < len(unknown))})" * bool(shown)
+            found.append(
+                f"The lines of {wording.count(len(unknown), 'commit')}{listed} are unknown in "
+                "whole or in part, as this copy of the repository lacks files that they need. "
+                "Line totals are a lower bound; a full clone has the rest."
+            )
+        if bulk := bulk_folders(changes):
+            share, folders = bulk
+            where = f", mostly in {wording.series(folders)}" if folders else ""
+            found.append(
+                f"Bulk additions dominate the line counts: {wording.percent(100 * share)} of "
+                f"added lines came as masses of new or newly filled files{where}. "
+                "If those are generated or data, list them under `exclude` in .github/byline.yml."
+            )
+        return tuple(found)
+
+    def _counted(self, selection: Selection) -> list[Change]:
+        # Reverts are wanted for their messages, which must not differ with what is filled in.
+        with_files = not selection.only_reverts
+        with self.db.read() as connection:
+            stored = list(
+                commits.load(connection, self.history_id, selection, with_files=with_files)
+            )
+            numbers = {number for row in stored if (number := row.tied_pull or row.named_pull)}
+            known = pulls.load(connection, self.history_id, numbers) if numbers else {}
+        stored.sort(key=lambda row: (row.commit.authored_at, row.landed_at, row.commit.sha))
+        people, files, zone = self.people, self.files, self.config.zone
+        changes = []
+        stored.reverse()
+        while stored:
+            row = stored.pop()  # so that its memory serves the change
+            (self._unread.discard if row.is_filled else self._unread.add)(row.commit.sha)
+            if credited := people.credited(row.signature_id):
+                pull = _pull_of(row, known)
+                changes.append(count(row.commit, credited, pull, self.repository, files, zone))
+        return changes
+
+
+def _pull_of(
+    row: StoredCommit, known: dict[int, tuple[PullRequest, str | None]]
+) -> PullRequest | None:
+    number = row.tied_pull or row.named_pull
+    if number is None:
+        return None
+    pull, merge_sha = known.get(number, (None, None))
+    # In a fork, a message's number is the parent's, and may be another pull request's here.
+    return (
+        pull
+        if pull and (row.tied_pull or merge_sha is None)
+        else PullRequest(number, row.named_title)
+    )

@@ -1,1 +1,0 @@
-"""Measuring quality from git, and reporting it from the database."""

@@ -1,0 +1,1 @@
+"""Jobs: the row that keeps each one, its lease, and sending its Celery task."""

@@ -1,0 +1,1 @@
+"""Who may see what, people's preferences, and what each output has disclosed."""

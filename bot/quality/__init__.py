@@ -1,0 +1,1 @@
+"""The five quality metrics, from measuring to wording."""

@@ -1,0 +1,1 @@
+"""The read side: from a scope to a profile or a summary."""

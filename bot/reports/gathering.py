@@ -1,0 +1,121 @@
+"""Gathering from a history what a profile or a summary is built from."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from bot.analysis.changes import Change, Person, ReviewedPull
+from bot.analysis.facts import PullRequest
+from bot.analysis.period import Period, day_of
+from bot.git.diffs import SWEEPING_FILES
+from bot.indexing.history import RepositoryHistory
+from bot.profile.inputs import Activity, Contribution
+from bot.store import pulls, signatures
+from bot.store.commits import Selection
+from bot.store.pulls import ReviewRecord
+
+
+def gather_contribution(history: RepositoryHistory, person: Person, period: Period) -> Contribution:
+    people = history.people
+    found = history.select(history.selection(person, period.widened(1)))
+    theirs = [change for change in found if change.author.slug == person.slug]
+    authored = [change for change in theirs if change.day in period]
+    reverts: list[Change] = []
+    if authored:
+        since = (authored[0].commit.authored_at, None)
+        reverts = history.select(Selection(authored=since, only_reverts=True))
+    member = people.member(person)
+    with history.db.read() as connection:
+        given = pulls.reviews_by(connection, history.history_id, member.account_ids)
+        numbers = {change.pull.number for change in theirs if change.pull}
+        received = pulls.reviews_of(connection, history.history_id, member.account_ids, numbers)
+    others = tuple(other for other in people.contributors if other.slug != person.slug)
+    colleagues = (
+        (domain, tuple(p for p in others if domain in people.member(p).organisations))
+        for domain in member.organisations
+    )
+    return Contribution(
+        repository=history.repository,
+        person=person,
+        timezone=history.config.timezone,
+        authored=tuple(authored),
+        coauthored=tuple(c for c in found if c.author.slug != person.slug and c.day in period),
+        earlier=tuple(change for change in theirs if change.day not in period),
+        reverts=tuple(reverts),
+        reviews_given=_reviewed(history, given, period),
+        reviews_received=tuple(
+            review
+            for review in _reviewed(history, received, period)
+            if review.reviewer.slug != person.slug
+        ),
+        shared_files=_shared_files(history, person, authored),
+        # Nobody else uses a personal domain, and naming it would all but give the address away.
+        organisations=tuple((domain, there) for domain, there in colleagues if there),
+        others=others,
+        warnings=history.warnings_for(authored),
+    )
+
+
+def gather_activity(history: RepositoryHistory, period: Period) -> Activity:
+    start, end = period.epoch_range(history.config.zone)
+    is_month = period.month is not None
+    found = history.select(history.selection(None, period.widened(2 if is_month else 1)))
+    changes = [change for change in found if change.day in period]
+    before = [change for change in found if change.day not in period]
+    since_previous = period.widened(1) if is_month else period
+    with history.db.read() as connection:
+        reviews = pulls.reviews_within(connection, history.history_id, start, end)
+    later = Selection(authored=(end, None), only_reverts=True)
+    return Activity(
+        repository=history.repository,
+        period=period,
+        timezone=history.config.timezone,
+        changes=tuple(changes),
+        reviews=_reviewed(history, reviews, period),
+        previous=tuple(c for c in before if c.day in since_previous) if is_month else None,
+        earlier=tuple(change for change in before if change.day not in since_previous),
+        last_seen={} if start is None else history.last_seen(start),
+        late=tuple(history.select(history.late_selection(period))) if is_month else (),
+        reverts=() if end is None else tuple(history.select(later)),
+        hidden=tuple(person for person in history.people.everyone if person.is_hidden),
+        warnings=history.warnings_for(changes),
+    )
+
+
+def _reviewed(
+    history: RepositoryHistory, records: Iterable[ReviewRecord], period: Period
+) -> tuple[ReviewedPull, ...]:
+    dated = [(record, day_of(record.first_at, history.config.zone)) for record in records]
+    dated = [(record, day) for record, day in dated if day in period]
+    if not dated:
+        return ()
+    with history.db.read() as connection:
+        known = pulls.load(connection, history.history_id, {record.pull for record, _ in dated})
+    found: dict[tuple[int, str], ReviewedPull] = {}
+    for record, day in dated:
+        pull = known[record.pull][0] if record.pull in known else PullRequest(record.pull)
+        reviewer = history.people.by_account(record.reviewer_id)
+        author = history.people.by_account(pull.author.id) if pull.author else None
+        # A reply on one's own pull request is a review to GitHub.
+        if reviewer and not reviewer.is_automation and reviewer != author:
+            review = ReviewedPull(history.repository, pull, reviewer, author, day)
+            found.setdefault((pull.number, reviewer.slug), review)
+    return tuple(found.values())
+
+
+def _shared_files(
+    history: RepositoryHistory, person: Person, authored: Sequence[Change]
+) -> tuple[tuple[Person, int], ...]:
+    focused = (change for change in authored if len(change.commit.files) <= SWEEPING_FILES)
+    paths = {file.path for change in focused for file in change.files}
+    with history.db.read() as connection:
+        touching = signatures.touching(connection, history.history_id, paths)
+    by_signature: dict[int, set[int]] = defaultdict(set)
+    for path, key in touching:
+        by_signature[key].add(path)
+    shared: dict[Person, set[int]] = defaultdict(set)
+    for key, touched in by_signature.items():
+        credited = history.people.credited(key)
+        if credited and not credited[0].is_automation and credited[0].slug != person.slug:
+            shared[credited[0]] |= touched
+    counts = ((other, len(touched)) for other, touched in shared.items())
+    return tuple(sorted(counts, key=lambda entry: (-entry[1], entry[0].slug)))

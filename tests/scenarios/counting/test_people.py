@@ -1,0 +1,319 @@
+"""One person, one profile; and credit for everyone who did the work."""
+
+import re
+
+import pytest
+
+from bot.analysis.facts import Identity
+from bot.analysis.people.automation import automation_named
+from tests.support.repos import ANN, JO, MIRA, Repo
+
+SETTINGS = ".github/byline.yml"
+MERGEBOT = "mergebot <merge@lumen.example>"
+NOREPLY = "@users.noreply.github.com>"
+
+
+def commit_as(repo, *authors):
+    for author in authors:
+        repo.commit("Add a part", author=author)
+
+
+def test_address_in_any_case_and_mailmap_make_one_person(cli, repo, clone):
+    commit_as(repo, "Jo Doe <j@work.example>", "jd <J@Work.example>")
+    mailmap = {".mailmap": "Jo Doe <j@work.example> <j@home.example>\n"}
+    repo.commit("Map addresses", mailmap, author="j <j@home.example>")
+    assert cli.credits(repo) == [("Jo Doe", 3, 0)]
+    assert cli.credits(clone("--bare")) == [("Jo Doe", 3, 0)]
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: b"\xef\xbb\xbf" + text.encode(),
+        lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+        lambda text: text.encode("utf-16-be"),
+        lambda text: text.replace("\n", "\r").encode("cp1252"),
+    ],
+)
+def test_mailmap_as_people_save_it(cli, repo, save):
+    commit_as(repo, "j <j@home.example>")
+    text = "Jo Järvi <j@work.example> <j@home.example>\n# Jo <j@work.example> <x@y.example>\n"
+    repo.commit("Map addresses", {".mailmap": save(text)}, author="jj <j@work.example>")
+    assert cli.credits(repo) == [("Jo Järvi", 2, 0)]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "reason"),
+    [
+        (MIRA, "Mira Okafor <mira@home.example>", "same full name"),
+        (MIRA, "okafor, mira <m@home.example>", "same full name"),
+        ("Zoë O'Neil <z@a.example>", "Zoe ONeil <zo@b.example>", "same full name"),
+        ("Wenlan Zhou <w@a.example>", "Zhou Wenlan <z@b.example>", "same full name"),
+        (f"old <42+old{NOREPLY}", f"new <42+new{NOREPLY}", "same GitHub account"),
+        (f"M <42+mok{NOREPLY}", f"O <mok{NOREPLY}", "same login"),
+        ("Youri Dek <youri@dek.example>", "yd <youri@dek.example>", "same address"),
+        ("tinker42 <a@a.example>", "tinker42 <b@b.example>", "same handle"),
+        (f"M <42+quillon{NOREPLY}", "quillon <q@a.example>", "same handle"),
+        (f"quillon-1 <42+quillon-1{NOREPLY}", "quillon <q@a.example>", "same handle"),
+        (MIRA, "MiraOkafor <x1@home.example>", "spells the full name"),
+        (MIRA, "Mira J Okafor <mira@home.example>", "same name and mailbox"),
+        (MIRA, f"MO <42+mokafor-lumen{NOREPLY}", "login spells name and employer"),
+    ],
+)
+def test_merged_with_the_reason_shown(cli, repo, first, second, reason):
+    commit_as(repo, first, second)
+    assert [commits for _, commits, _ in cli.credits(repo)] == [2]
+    assert f"({reason})" in cli.output("people", repo)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("root <a@x.example>", "root <b@y.example>"),
+        ("Your Name <a@x.example>", "Your Name <b@y.example>"),
+        ("Alex <alex@x.example>", "Alex <alex@y.example>"),
+        ("michael <michael@x.example>", "michael <michael@y.example>"),
+        ("Tamsin <t@x.example>", "Tamsin <tk@y.example>"),
+        ("Jo Doe <you@example.com>", "Ann Talbot <you@example.com>"),
+        ("Jo Doe <root@localhost>", "Ann Talbot <root@localhost>"),
+        ("Jo Doe <dev@lumen.example>", "Ann Talbot <dev@lumen.example>"),
+        ("Jo Doe <your_email@lumen.example>", "jd <your_email@lumen.example>"),
+        ("Jo Doe <>", "Ann Talbot <>"),
+        ("Jo Doe <noreply@github.com>", "Ann Talbot <noreply@github.com>"),
+        ("Martin Thomas <a@x.example>", "Thomas Martin <b@y.example>"),
+        (f"Mira Okafor <1+mira{NOREPLY}", f"Mira Okafor <2+okafor{NOREPLY}"),
+        (f"A <1+taken{NOREPLY}", f"B <2+taken{NOREPLY}"),
+    ],
+)
+def test_never_merged(cli, repo, first, second):
+    commit_as(repo, first, second)
+    assert [commits for _, commits, _ in cli.credits(repo)] == [1, 1]
+
+
+def test_a_team_address_joins_nobody(cli, repo):
+    names = ("Jo Doe", "Ann Talbot", "Mira Okafor")
+    commit_as(repo, *(f"{name} <team@lumen.example>" for name in names), JO)
+    assert cli.credits(repo) == [("Ann Talbot", 1, 0), ("Jo Doe", 2, 0), ("Mira Okafor", 1, 0)]
+
+
+def test_a_name_that_two_accounts_bear_joins_neither(cli, repo):
+    commit_as(repo, f"Mira Okafor <1+mira{NOREPLY}", f"Mira Okafor <2+okafor{NOREPLY}", MIRA)
+    assert cli.credits(repo) == [("Mira Okafor", 1, 0)] * 3
+
+
+def test_a_renamed_login_is_followed(cli, repo):
+    commit_as(repo, f"Jo Doe <42+old{NOREPLY}", f"Jo Doe <42+old{NOREPLY}", f"Jo <42+New{NOREPLY}")
+    assert cli.profile(repo, "old")["person"] == {"name": "Jo Doe", "login": "New"}
+
+
+@pytest.mark.parametrize(
+    "correction",
+    [
+        {SETTINGS: "keep_apart: [mira@lumen.example, mira@home.example]\n"},
+        {".mailmap": "Mira Okafor (Lagos) <mira@home.example>\n"},
+    ],
+)
+def test_one_line_parts_a_wrong_merge_as_a_fresh_start_would(cli, repo, correction):
+    commit_as(repo, MIRA, "Mira Okafor <mira@home.example>")
+    assert cli.credits(repo) == [("Mira Okafor", 2, 0)]
+    repo.commit("Correct who is who", correction)
+    assert sorted(commits for _, commits, _ in cli.credits(repo)) == [1, 2]
+    cached = cli.summary(repo), cli.profile(repo, "mira@lumen.example")
+    cli.empty_cache()
+    assert (cli.summary(repo), cli.profile(repo, "mira@lumen.example")) == cached
+
+
+def test_aliases_join_even_two_accounts_and_choose_the_name(cli, repo):
+    commit_as(repo, f"a <1+one{NOREPLY}", f"b <2+two{NOREPLY}")
+    repo.commit("Say who", {SETTINGS: 'aliases:\n  Jo Doe: ["@one", two]\n'}, author=JO)
+    assert cli.credits(repo) == [("Jo Doe", 3, 0)]
+
+
+@pytest.mark.parametrize(
+    "trailers",
+    [
+        f"Co-authored-by: {JO}",
+        "Co-authored-by: Jo Doe jo@lumen.example",
+        f"CO-AUTHORED-BY: {JO}\r\nco-authored-by:{JO}\r\n",
+        f"* Start it\n\nCo-Authored-By: {JO}\n\n* Finish it\n\n---------\n\nSigned-off-by: {ANN}",
+    ],
+)
+def test_a_coauthor_is_credited_once_and_without_lines(cli, repo, trailers):
+    repo.commit(f"Add a parser\n\n{trailers}")
+    assert cli.credits(repo) == [("Jo Doe", 0, 1), ("Mira Okafor", 1, 0)]
+    assert cli.summary(repo)["totals"]["commits"] == 1
+    assert cli.profile(repo, "Jo Doe")["totals"]["lines_added"] == 0
+
+
+@pytest.mark.parametrize("name", ["Mira Okafor", "Mira"])
+def test_nobody_is_their_own_coauthor(cli, repo, name):
+    message = f"Add a parser\n\nCo-authored-by: {name} <m@home.example>"
+    repo.commit(message, author=f"{name} <mira@lumen.example>")
+    assert cli.credits(repo) == [(name, 1, 0)]
+
+
+@pytest.mark.parametrize(
+    ("author", "reason"),
+    [
+        (f"Mira <7+quillon{NOREPLY}", "same name on one commit"),
+        ("mk <mira@box7.lumen.example>", "same mailbox on one commit"),
+    ],
+)
+def test_a_short_name_joins_its_likeness_on_the_same_commit(cli, repo, author, reason):
+    repo.commit(f"Add a parser\n\nCo-authored-by: {MIRA}", author=author)
+    assert cli.credits(repo) == [("Mira Okafor", 1, 0)]
+    assert f"({reason})" in cli.output("people", repo)
+
+
+def test_a_short_name_joins_under_any_spelling_that_either_has_used(cli, repo):
+    commit_as(repo, f"Mira <7+quillon{NOREPLY}")
+    repo.commit(f"Add a parser\n\nCo-authored-by: quillon <7+quillon{NOREPLY}", author=MIRA)
+    assert cli.credits(repo) == [("Mira Okafor", 2, 0)]
+
+
+@pytest.mark.parametrize(
+    ("author", "coauthors"),
+    [
+        ("Mira Lind <mira@b.example>", [MIRA]),
+        ("Mira <m@b.example>", [MIRA, "Mira Lind <lind@c.example>"]),
+        ("mk <hello@b.example>", ["Mira Okafor <hello@c.example>"]),
+        ("Tamsin <hi@tamsin.example>", ["Mira Okafor <hi@okafor.example>"]),
+        ("jo <code@doe.example>", ["Mira Okafor <code@okafor.example>"]),
+        (f"Mira <7+quillon{NOREPLY}", [f"Mira Okafor <8+okafor{NOREPLY}"]),
+    ],
+)
+def test_colleagues_who_only_look_alike_stay_apart(cli, repo, author, coauthors):
+    for coauthor in coauthors:
+        repo.commit(f"Add a parser\n\nCo-authored-by: {coauthor}", author=author)
+    assert len(cli.credits(repo)) == 1 + len(coauthors)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"Co-authored-by: {JO}\nCo-authored-by: Jo Doe <jo@home.example>",
+        "ghstack PR number: https://github.example/lumen/engine/pull/7 by @jodoe",
+        "ghstack PR number: https://github.example/lumen/engine/pull/7 by\n@jodoe",
+        f"ghstack PR number: https://github.example/l/e/pull/7 by @jodoe\n\nCo-authored-by: {JO}",
+    ],
+)
+def test_work_that_a_merge_bot_lands_is_the_persons(cli, repo, body):
+    commit_as(repo, f"Jo Doe <5+jodoe{NOREPLY}")
+    repo.commit(f"Add a parser\n\n{body}", author=MERGEBOT)
+    assert cli.credits(repo) == [("Jo Doe", 2, 0)]
+    assert cli.summary(repo)["automation"] == []
+
+
+def test_a_landed_login_and_its_usual_coauthor_are_one_person(cli, repo):
+    landed = "Add a part\n\nghstack PR number: https://github.example/l/e/pull/7 by @ninja\n\n"
+    for trailer in (f"Co-authored-by: {JO}", f"Co-authored-by: {JO}", ""):
+        repo.commit(landed + trailer, author=MERGEBOT)
+    assert cli.credits(repo) == [("Jo Doe", 3, 0)]
+
+
+def test_a_landed_login_is_its_only_coauthor_unless_it_is_someone_known(cli, repo):
+    body = f"ghstack PR number: https://github.example/l/e/pull/7 by @ninja\n\nCo-authored-by: {JO}"
+    repo.commit(f"Add a part\n\n{body}", author=MERGEBOT)
+    assert cli.credits(repo) == [("Jo Doe", 1, 0)]
+    commit_as(repo, f"Kim Reyes <7+ninja{NOREPLY}")
+    assert cli.credits(repo) == [("Jo Doe", 0, 1), ("Kim Reyes", 2, 0)]
+
+
+@pytest.mark.parametrize(
+    ("signer", "is_automation"),
+    [
+        ("Luc Lambot <luc@a.example>", False),
+        ("Pierre Rabot <p@a.example>", False),
+        ("Loïc Le Bot <l@a.example>", False),
+        ("jtalbot <j@a.example>", False),
+        ("Li Ci <lici@a.example>", False),
+        ("Travis <travis@smith.example>", False),
+        ("Jenkins <amy.jenkins@a.example>", False),
+        ("Jenkins <jenkins@ci.a.example>", True),
+        ("Lumen CI <ci@a.example>", True),
+        ("Lumen UpdateBot <u@a.example>", True),
+        ("Lumen Community Bot <c@a.example>", True),
+        ("kernelbot <k@a.example>", True),
+        ("Tidy Up <noreply+123@a.example>", True),
+        ("Claude Opus 4.5 <claude@users.noreply.github.com>", True),
+        ("opencode <noreply@opencode.ai>", True),
+        ("Jo Doe (aider) <jo@a.example>", False),
+    ],
+)
+def test_who_is_automation(signer, is_automation):
+    name, _, email = signer.removesuffix(">").partition(" <")
+    assert bool(automation_named(Identity(name, email))) == is_automation
+
+
+@pytest.mark.parametrize(
+    ("here", "there"),
+    [
+        (f"Mira Okafor <1+m1{NOREPLY}", f"Mira Okafor <2+m2{NOREPLY}"),
+        ("root <a@x.example>", "root <b@y.example>"),
+    ],
+)
+def test_namesakes_in_two_repositories_are_not_one_profile(cli, repo, tmp_path, here, there):
+    other = Repo(tmp_path / "elsewhere/engine")
+    commit_as(repo, here, JO)
+    commit_as(other, there, JO)
+    refused = cli.run("profile", repo, other, "--author", here.partition(" <")[0])
+    assert (refused.code, "may be different people" in refused.err) == (2, True)
+    names = [each["name"] for each in cli.profile(repo, "Jo Doe", other)["repositories"]]
+    assert sorted(names) == ["engine", "engine (2)"]
+
+
+def test_a_hidden_person_is_not_named_by_another_spelling_or_by_their_folder(cli, repo):
+    heap = {f"stealth/m{n}.py": "x\n" * 100 for n in range(60)}
+    repo.commit("Add samples", heap, author="Sol Vega <sol@lumen.example>")
+    commit_as(repo, "solvega99 <sol@lumen.example>")
+    repo.commit("Fix a crash found by solvega99", {SETTINGS: "hidden: Sol Vega\n", "a.py": "a\n"})
+    repo.commit("Fix a hang reported by sol@lumen.example", author=JO)
+    shown = cli.output("summary", repo, "--all", "--format", "json")
+    assert "Bulk additions dominate" in shown
+    assert "found by someone" in shown
+    assert not re.search("sol(?:vega|@)|stealth", shown, re.IGNORECASE)
+
+
+def test_nobody_is_merged_through_a_bot(cli, repo):
+    commit_as(repo, JO, ANN, "mergebot <jo@lumen.example>", "mergebot <ann@harbor.example>")
+    assert cli.credits(repo) == [("Ann Talbot", 1, 0), ("Jo Doe", 1, 0)]
+    assert [(bot["name"], bot["commits"]) for bot in cli.summary(repo)["automation"]] == [
+        ("mergebot", 2)
+    ]
+
+
+def test_automation_is_listed_apart(cli, repo):
+    quoted = "Bump a library\n\n* Faster parsing by @stranger in https://github.example/a/b/pull/1"
+    repo.commit(quoted, author=f"dependabot[bot] <49699333+dependabot[bot]{NOREPLY}")
+    people = ("talbot <robotics@a.example>", "Claude Devin <service@b.example>", ANN)
+    commit_as(repo, f"Copilot <198982749+Copilot{NOREPLY}", *people)
+    assert [name for name, *_ in cli.credits(repo)] == ["Ann Talbot", "Claude Devin", "talbot"]
+    automation = {bot["name"] for bot in cli.summary(repo)["automation"]}
+    assert automation == {"Copilot", "dependabot[bot]"}
+    refused = cli.run("profile", repo, "--author", "Copilot")
+    assert (refused.code, "is automation" in refused.err) == (2, True)
+
+
+def test_settings_correct_who_is_automation(cli, repo):
+    commit_as(repo, "Release Train <train@lumen.example>", "Jan Bot <jan@lumen.example>")
+    repo.commit("Say who", {SETTINGS: "bots: release train\nnot_bots: jan@lumen.example\n"})
+    assert cli.credits(repo) == [("Jan Bot", 1, 0), ("Mira Okafor", 1, 0)]
+
+
+def test_a_name_that_is_an_address_shows_no_address(cli, repo):
+    commit_as(repo, "jo@lumen.example <jo@lumen.example>")
+    assert cli.credits(repo) == [("jo", 1, 0)]
+
+
+def test_the_network_has_coauthors_shared_files_and_real_organisations(cli, repo):
+    repo.commit("Add a parser", {"parser.py": "a\n", "yarn.lock": "a\n"})
+    repo.commit("Change the parser", {"parser.py": "b\n"}, author=ANN)
+    repo.commit("Update a lock", {"yarn.lock": "b\n"}, author="Kim Reyes <kim@gmail.com>")
+    repo.commit(f"Add a lexer\n\nCo-authored-by: {JO}", author="Mira Okafor <mira@gmail.com>")
+    network = cli.profile(repo, "Mira Okafor")["network"]
+    closest = [
+        (c["person"]["name"], c["coauthored"], c["shared_files"]) for c in network["closest"]
+    ]
+    assert closest == [("Jo Doe", 1, 0), ("Ann Talbot", 0, 1)]
+    assert network["organisations"] == [{"domain": "lumen.example", "people": 1}]
+    assert network["people"] == 3

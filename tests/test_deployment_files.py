@@ -1,0 +1,43 @@
+"""The Procfile, the Dockerfile and the Compose file agree with the program and each other."""
+
+import json
+import re
+import shlex
+
+import yaml
+
+from bot.settings import VARIABLES, load_settings
+from tests.support.deployment import ROOT, SECRET_KEY, procfile
+
+SERVICES = yaml.safe_load((ROOT / "config" / "compose.yaml").read_text())["services"]
+DOCKERFILE = (ROOT / "Dockerfile").read_text()
+
+
+def instructions(name):
+    return re.findall(rf"^{name} (.*)$", DOCKERFILE, re.MULTILINE)
+
+
+def test_compose_runs_the_procfiles_commands():
+    built = [shlex.split(each["command"]) for each in SERVICES.values() if "build" in each]
+    assert sorted(built) == sorted(procfile().values())
+
+
+def test_compose_gives_settings_that_load_and_that_name_its_own_services(tmp_path):
+    given = SERVICES["worker"]["environment"]
+    assert given.keys() <= set(VARIABLES)
+    filled = {name: re.sub(r"\$\{.*\}", SECRET_KEY, value) for name, value in given.items()}
+    settings = load_settings(filled, tmp_path / ".env")
+    hosts = re.findall(r"[@/](\w+)[:/]", f"{settings.database_url} {settings.redis_url}")
+    assert {"postgres", "redis"} <= set(hosts) & SERVICES.keys()
+    assert SERVICES["worker"]["volumes"] == [f"mirrors:{settings.data_dir}"]
+    assert instructions("VOLUME") == [str(settings.data_dir)]
+
+
+def test_the_image_is_not_root_and_copies_only_what_exists_and_is_let_through():
+    assert instructions("USER")[-1] not in ("0", "root")
+    assert json.loads(instructions("CMD")[0])[:2] == ["byline", "serve"]
+    copied = {
+        name for line in instructions("COPY") if "--from" not in line for name in line.split()[:-1]
+    }
+    assert copied == set(re.findall(r"^!(.*)$", (ROOT / ".dockerignore").read_text(), re.MULTILINE))
+    assert all((ROOT / name).exists() for name in copied)

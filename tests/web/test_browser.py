@@ -1,0 +1,168 @@
+"""The pages as people meet them, in headless Chromium."""
+
+import re
+import threading
+
+import pytest
+from msgspec.structs import replace
+from werkzeug.serving import make_server
+
+from bot.analysis.period import ALL_TIME
+from bot.indexing.clones import open_clone
+from bot.indexing.stages import fill
+from bot.render.pages.files import profile_file, summary_file
+from bot.reports.views import load_profile
+from tests.support import samples
+from tests.support.browser import PHONE, launched, opened
+from tests.support.deployment import Deployment
+from tests.support.repos import Repo
+
+
+@pytest.fixture(scope="module")
+def browser(chromium):
+    with launched(chromium) as running:
+        yield running
+
+
+def test_from_the_first_run_to_a_private_profile(browser, github, engine, people, tmp_path):
+    vault = Repo(tmp_path / "vault")
+    vault.commit("feat: add the time lock")
+    github.repository("lumen/engine", engine.path)
+    github.repository("lumen/vault", vault.path, private=True).grant(people.mira, "read")
+    github.browser_user = people.mira
+    no_app = {name: "" for name in github.env if not name.endswith("_URL")}
+    with Deployment(tmp_path / "server", github, env=no_app, repos=[engine.path]) as server:
+        with opened(browser) as operator:
+            operator.page.goto(re.search(r"http\S+token=\w+", server.output())[0])
+            connect_to_github(operator, server)
+        with opened(browser, viewport=PHONE, color_scheme="dark") as mira:
+            sign_in_to_the_vault(mira, server)
+
+
+def connect_to_github(tab, server):
+    tab.expect("Mira Okafor")
+    tab.audit()
+    tab.click("Mira Okafor")
+    tab.expect("Work history")
+    tab.click("Byline")
+
+    tab.click("Connect to GitHub")
+    tab.audit()
+    tab.page.get_by_label("Public address", exact=True).fill(server.url)
+    tab.page.get_by_label("Organisation", exact=True).fill("lumen")
+    tab.click("Continue", "button")
+    tab.audit()
+    tab.click("Register on GitHub", "button")
+    tab.click("Create GitHub App", "button")
+    tab.expect("Install the App")
+    tab.audit()
+    tab.click("Install on GitHub")
+    tab.click("Install", "button")
+    tab.expect("All history is read")
+    tab.audit()
+
+    tab.click("See the profiles")
+    tab.click("lumen/engine")
+    tab.audit()
+    tab.click("2 features")
+    assert tab.page.locator("tbody tr").count() == 2
+    tab.audit()
+    tab.click("Mira Okafor")
+    assert tab.page.url == f"{server.url}/r/lumen/engine/people/mira"
+    tab.audit()
+    tab.page.get_by_label("From").fill("2025-02-01")
+    tab.click("Apply", "button")
+    tab.click("2 commits")
+    assert tab.page.locator("tbody tr").count() == 2
+    tab.audit()
+    tab.click("Operator")
+    tab.expect("Nothing has failed")
+    tab.audit()
+
+
+def sign_in_to_the_vault(tab, server):
+    def is_refused():
+        tab.expect("Nothing here")
+        # Chromium logs every 404 as an error, this rightful one too.
+        [logged] = tab.problems
+        tab.problems.clear()
+        return "404" in logged
+
+    private = f"{server.url}/r/lumen/vault/people/mira?since=2025"
+    tab.page.goto(private)
+    assert is_refused()
+    tab.audit()
+    tab.click("Sign in with GitHub")
+    tab.click("Authorize", "button")
+    tab.expect("Only you can see these")
+    assert tab.page.url == private
+    tab.expect("time lock")
+    tab.audit()
+    card = tab.page.get_by_role("img", name="A card")
+    card.scroll_into_view_if_needed()
+    assert card.evaluate("image => image.decode().then(() => image.naturalWidth)") == 480
+    [cookie] = [each for each in tab.page.context.cookies() if each["name"] == "byline"]
+    assert (cookie["httpOnly"], cookie["sameSite"]) == (True, "Lax")
+    tab.click("Sign out", "button")
+    tab.page.goto(private)
+    assert is_refused()
+
+
+def test_a_visitor_who_waits_gets_the_page(browser, byline, github, engine):
+    github.install(github.repository("lumen/engine", engine.path))
+    while byline.client.get("/r/lumen/engine").status_code == 404:
+        assert byline.step()
+    server = make_server("127.0.0.1", 0, byline.app, threaded=True)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    try:
+        with opened(browser) as tab:
+            tab.page.goto(f"http://127.0.0.1:{server.port}/r/lumen/engine?q=jo#contributors")
+            tab.expect("Reading the history")
+            byline.drain()
+            tab.expect("1 person matches")
+    finally:
+        server.shutdown()
+
+
+def test_a_file_opens_its_numbers_by_keyboard_and_without_scripts(browser, engine, tmp_path):
+    history, git = open_clone(str(engine.path), tmp_path / "data")
+    fill(history, git, imports=True)
+    path = tmp_path / "profile.html"
+    path.write_text(
+        profile_file(load_profile([(history, history.people.find("Mira Okafor"))])), "utf-8"
+    )
+    with opened(browser, java_script_enabled=False, offline=True, color_scheme="dark") as tab:
+        tab.page.goto(path.as_uri())
+        rows = tab.page.locator(".commits tbody tr:visible")
+        assert rows.count() == 0
+        tab.page.get_by_role("link", name="1 bug fixed").first.press("Enter")
+        tab.page.get_by_role("heading", name="1 bug fix", exact=True).wait_for()
+        [fix] = rows.all_inner_texts()
+        assert "stop mailing root@… on <b>errors</b>" in fix
+        tab.click("List all 4 commits")
+        assert rows.count() == 4
+
+        tab.page.emulate_media(media="print")
+        paper = tab.page.evaluate("getComputedStyle(document.body).backgroundColor")
+        assert paper == "rgb(255, 255, 255)"
+        assert not tab.page.get_by_role("navigation").is_visible()
+
+
+LONG = "Unbroken" * 12
+
+
+@pytest.mark.parametrize(
+    ("scheme", "render", "report"),
+    [
+        ("light", profile_file, samples.profile(LONG)),
+        ("dark", profile_file, samples.profile(LONG)),
+        ("light", summary_file, samples.summary(LONG)),
+        ("dark", summary_file, replace(samples.summary(LONG), period=ALL_TIME)),
+    ],
+)
+def test_long_words_and_every_state_fit_a_phone(browser, scheme, render, report, tmp_path):
+    path = tmp_path / "unfolded.html"
+    path.write_text(render(report).replace("<details", "<details open"), "utf-8")
+    with opened(browser, viewport=PHONE, color_scheme=scheme) as tab:
+        tab.page.goto(f"{path.as_uri()}#c0")
+        tab.audit()

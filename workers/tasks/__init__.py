@@ -1,0 +1,1 @@
+"""The tasks that keep installations, histories and pages current."""

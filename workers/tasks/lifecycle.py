@@ -1,0 +1,225 @@
+"""Keeps the stored installations and repositories equal to GitHub's, with or without an event."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Connection
+
+from bot.git.mirror import remove_mirror
+from bot.github.errors import NotFoundError, Refusal, RefusedError
+from bot.github.values import InstallationInfo, RepositoryInfo
+from bot.jobs import work
+from bot.jobs.jobs import Job, Later, Queue, cancel, enqueue
+from bot.store import commands, histories, outputs, repositories
+from bot.store.commands import Stage
+from bot.store.outputs import GISTS, Kind, State
+from bot.store.repositories import Installation, InstalledRepository
+from workers.checkouts import served
+from workers.context import Context, Handler
+from workers.publishing.monthly import ISSUES_ARE_OFF
+from workers.publishing.refresh import withdraw_from_public
+from workers.tasks.sync import schedule_sync
+
+MOST_GREETED = 10
+# A review leaves no trace in a repository's `pushed_at`, so a lost one is found this way.
+READ_PULLS_SECONDS = 86_400
+
+
+def reconcile(ctx: Context, _job: Job) -> None:
+    """The timer. Some changes send no event, and any event can be lost."""
+    found = {info.id for info in ctx.github.installations() if _is_served(ctx, info)}
+    with ctx.db.write() as connection:
+        found |= {installation.id for installation in repositories.installations(connection)}
+        enqueue(connection, *(work.installation_job(each, Queue.UPDATES) for each in found))
+        if not ctx.settings.dry_run:
+            outputs.touch(connection, outputs.find(connection, rehearsed=True))
+
+
+def look_at_installation(ctx: Context, job: Job) -> None:
+    installation_id = int(job.key)
+    with ctx.db.read() as connection:
+        known = repositories.installation(connection, installation_id)
+        stored = repositories.of_installation(connection, installation_id)
+    try:
+        info = ctx.github.installation_info(installation_id)
+    except NotFoundError:
+        # Removal cannot be undone, so one answer is not enough for it.
+        confirmed = [each for each in ctx.github.installations() if each.id == installation_id]
+        if not confirmed:
+            with ctx.db.write() as connection:
+                _remove_installation(connection, installation_id)
+            return
+        info = confirmed[0]
+    if known is None and not _is_served(ctx, info):
+        return
+    is_paused = info.suspended or not _is_served(ctx, info)
+    listed = [] if is_paused else _list_repositories(ctx, installation_id, stored)
+    installation = Installation(
+        installation_id, info.account.id, info.account.login, is_paused, info.created_at
+    )
+    with ctx.db.write() as connection:
+        latest = repositories.of_installation(connection, installation_id)
+        if _public(stored) - _public(latest):
+            raise Later(0, "A repository has turned private since it was listed.")
+        if not is_paused:
+            # Jobs are locked before the installation is, here as in every job's own writes.
+            for gone in {each.id for each in latest} - {each.id for each in listed}:
+                cancel(connection, repository_id=gone)
+        if installation != known:
+            repositories.save_installation(connection, installation)
+        if not is_paused:
+            _follow(ctx, connection, installation, listed)
+            _resume(connection, installation, was_paused=bool(known and known.suspended))
+
+
+def forget(ctx: Context, job: Job) -> None:
+    """Deletes what was read from a repository that has been removed."""
+    repository_id = int(job.key)
+    with ctx.db.read() as connection:
+        if repositories.get(connection, repository_id):
+            return  # It is back, or has only moved to another installation.
+    with ctx.db.write() as connection:
+        histories.forget(connection, repository_id)
+    remove_mirror(ctx.mirror_path(repository_id))
+
+
+def while_installed(handler: Handler) -> Handler:
+    """A job that finds its installation suspended or gone has not failed; we are just behind."""
+
+    def run(ctx: Context, job: Job) -> None:
+        try:
+            handler(ctx, job)
+        except RefusedError as error:
+            if error.reason not in (Refusal.SUSPENDED, Refusal.UNINSTALLED):
+                raise
+            if repository := served(ctx, job.repository_id):
+                ctx.enqueue(work.installation_job(repository.installation_id))
+                raise Later(60, str(error)) from None
+
+    return run
+
+
+def turn_private(connection: Connection, repository: InstalledRepository) -> None:
+    withdraw_from_public(connection, repository)
+    repositories.change(connection, repository.id, private=True)
+
+
+def _is_served(ctx: Context, info: InstallationInfo) -> bool:
+    return ctx.settings.serves(info.account.login)
+
+
+def _list_repositories(
+    ctx: Context, installation_id: int, stored: Sequence[InstalledRepository]
+) -> list[RepositoryInfo]:
+    """A list that changes between its pages can skip one, so a loss is checked by a second."""
+    client = ctx.installation(installation_id)
+    listed = {info.id: info for info in client.repositories()}
+    if any(each.id not in listed for each in stored):
+        listed |= {info.id: info for info in client.repositories()}
+    return [info for info in listed.values() if not info.disabled]
+
+
+def _public(found: Sequence[InstalledRepository]) -> set[int]:
+    return {repository.id for repository in found if not repository.private}
+
+
+def _follow(
+    ctx: Context,
+    connection: Connection,
+    installation: Installation,
+    listed: Sequence[RepositoryInfo],
+) -> None:
+    stored = {each.id: each for each in repositories.of_installation(connection, installation.id)}
+    for gone in stored.keys() - {info.id for info in listed}:
+        _remove(connection, stored[gone])
+    for info in listed:
+        if info.id in stored:
+            _update(ctx, connection, stored[info.id], info)
+        else:
+            _add(ctx, connection, installation, info, greets=len(listed) <= MOST_GREETED)
+
+
+def _described(info: RepositoryInfo) -> dict[str, object]:
+    shared = ("full_name", "private", "archived", "fork", "has_issues", "default_branch")
+    return {name: getattr(info, name) for name in (*shared, "pushed_at")}
+
+
+def _add(
+    ctx: Context,
+    connection: Connection,
+    installation: Installation,
+    info: RepositoryInfo,
+    *,
+    greets: bool,
+) -> None:
+    if transferred := repositories.get(connection, info.id):
+        _remove(connection, transferred)
+    added = InstalledRepository(
+        info.id,
+        installation.id,
+        installation.owner_id,
+        info.full_name,
+        info.private,
+        added_at=int(ctx.now()),
+        greets=greets,
+    )
+    repositories.save(connection, added)
+    repositories.change(connection, info.id, **_described(info))
+    outputs.take_over(connection, info.id, installation.id)
+    enqueue(connection, work.sync_job(info.id, Queue.BACKFILL))
+
+
+def _update(
+    ctx: Context, connection: Connection, stored: InstalledRepository, info: RepositoryInfo
+) -> None:
+    changes = {name: now for name, now in _described(info).items() if getattr(stored, name) != now}
+    if info.private and not stored.private:
+        turn_private(connection, stored)
+    if changes:
+        repositories.change(connection, stored.id, **changes)
+    if changes.keys() & {"full_name", "private", "archived", "has_issues"}:
+        enqueue(connection, work.withdraw_job(stored.id))
+    if changes.keys() & {"pushed_at", "default_branch", "full_name"}:
+        schedule_sync(connection, stored, ctx.now())
+    is_overdue = (stored.enriched_at or ctx.now()) < ctx.now() - READ_PULLS_SECONDS
+    if "pushed_at" in changes or is_overdue:
+        enqueue(connection, work.enrich_job(stored.id))
+    if stored.archived and not info.archived:
+        left = outputs.unfinished(connection, stored.installation_id)
+        outputs.touch(connection, (each for each in left if each.repository_id == stored.id))
+    if info.has_issues and not stored.has_issues:
+        summaries = outputs.find(connection, Kind.MONTHLY, repository_id=stored.id)
+        unposted = [each for each in summaries[-1:] if each.problem == ISSUES_ARE_OFF]
+        unposted += outputs.find(connection, Kind.SETTINGS_ISSUE, repository_id=stored.id)
+        for output in (each for each in unposted if each.state is State.UNPOSTED):
+            outputs.ask(connection, output)
+
+
+def _resume(connection: Connection, installation: Installation, *, was_paused: bool) -> None:
+    """Takes up the work that had to be left while its repository was unknown or out of reach."""
+    for stage in (Stage.NEW, Stage.ACKNOWLEDGED) if was_paused else (Stage.NEW,):
+        left = commands.find(connection, installation_id=installation.id, state=stage)
+        enqueue(connection, *map(work.command_job, left))
+    if was_paused:
+        outputs.touch(connection, outputs.unfinished(connection, installation.id))
+        for repository in repositories.of_installation(connection, installation.id):
+            enqueue(connection, work.sync_job(repository.id), work.enrich_job(repository.id))
+
+
+def _remove(connection: Connection, repository: InstalledRepository) -> None:
+    cancel(connection, repository_id=repository.id)
+    withdraw_from_public(connection, repository)
+    outputs.leave(connection, repository.id)
+    outputs.touch(connection, outputs.find(connection, *GISTS, repository_id=repository.id))
+    repositories.remove(connection, repository)
+    enqueue(connection, work.forget_job(repository.id))
+
+
+def _remove_installation(connection: Connection, installation_id: int) -> None:
+    cancel(connection, installation_id=installation_id)
+    stored = repositories.of_installation(connection, installation_id)
+    for repository in stored:
+        cancel(connection, repository_id=repository.id)
+    for repository in stored:
+        _remove(connection, repository)
+    outputs.touch(connection, outputs.find(connection, *GISTS, installation_id=installation_id))
+    repositories.remove_installation(connection, installation_id)

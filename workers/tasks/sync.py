@@ -1,0 +1,139 @@
+"""Makes a repository's stored history equal to its default branch, then sees to what follows."""
+
+from sqlalchemy import Connection
+
+from bot.git.checkout import Checkout
+from bot.git.mirror import RepositoryTooLargeError
+from bot.github.errors import GitHubError
+from bot.indexing.enrichment import unknown_addresses
+from bot.indexing.history import RepositoryHistory
+from bot.indexing.stages import fill
+from bot.indexing.sync import Synced, sync_history
+from bot.jobs import work
+from bot.jobs.jobs import Job, Later, Queue, enqueue
+from bot.privacy import preferences
+from bot.store import commands, merges, outputs, repositories
+from bot.store.commands import Command, Stage
+from bot.store.repositories import InstalledRepository
+from workers.checkouts import fetch, history_of, served
+from workers.commands import replies
+from workers.commands.answers import Outcome, answer
+from workers.context import Context
+from workers.merges import ask_for_profiles
+from workers.publishing.calendar import ask_for_ended_months
+from workers.publishing.notices import report_settings
+from workers.publishing.refresh import refresh, refresh_all
+from workers.tasks.enrich import resolve_addresses
+
+# A push is synced at once, unless many came just before it: each beyond the first few, at more
+# than one in so many seconds, makes the next sync wait that much longer for the rest.
+PUSHES_AT_ONCE = 6
+SECONDS_A_PUSH = 3
+LONGEST_WAIT_SECONDS = 30
+# The diffs of a bigger push are left to the backfill, which holds nobody up.
+COMMITS_READ_AT_ONCE = 200
+
+
+def schedule_sync(connection: Connection, repository: InstalledRepository, now: float) -> None:
+    allowance = PUSHES_AT_ONCE * SECONDS_A_PUSH
+    backlog = max(repository.push_backlog_until - int(now), 0) + SECONDS_A_PUSH
+    backlog = min(backlog, allowance + LONGEST_WAIT_SECONDS)
+    repositories.change(connection, repository.id, push_backlog_until=int(now) + backlog)
+    queue = Queue.BACKFILL if repository.synced_at is None else Queue.UPDATES
+    enqueue(connection, work.sync_job(repository.id, queue), delay=max(backlog - allowance, 0))
+
+
+def sync(ctx: Context, job: Job) -> None:
+    repository = served(ctx, job.key)
+    if repository is None:
+        return
+    started = int(ctx.now())
+    with ctx.db.read() as connection:
+        # Read before the fetch, so that the history is at least as new as each of them.
+        undecided = merges.undecided(connection, repository.id)
+        unlooked = commands.find(connection, repository_id=repository.id, looked=False)
+        installation = repositories.installation(connection, repository.installation_id)
+
+    try:
+        checkout = fetch(ctx, repository)
+    except RepositoryTooLargeError as error:
+        waiting = [each for each in unlooked if each.state in (Stage.ACKNOWLEDGED, Stage.WAITING)]
+        answer(ctx, waiting, Outcome(False, replies.UNREADABLE.format(error)))
+        raise
+    with ctx.db.write() as connection:
+        repositories.change(connection, repository.id, syncing=True)
+    synced = sync_history(ctx.db, repository.id, checkout)
+    has_new_accounts, knows_accounts = _resolve_addresses(ctx, repository)
+    with ctx.db.write() as connection:
+        is_unsafe = not knows_accounts and preferences.hidden_accounts(
+            connection, repository.owner_id
+        )
+        if is_unsafe and repository.synced_at is None:
+            raise Later(10, "Nothing is shown until the hidden people's commits are known.")
+        repositories.change(connection, repository.id, synced_at=started)
+    history = history_of(ctx, repository)
+    is_complete = _read_new_diffs(ctx, repository, history, checkout, synced)
+
+    was_cut_short = repository.syncing or repository.synced_at is None
+    if was_cut_short or synced.rules_changed or has_new_accounts or _lost_commits(history, synced):
+        refresh_all(ctx, repository, history, may_hide=repository.synced_at is not None)
+    elif synced.commits:
+        refresh(ctx, repository, history, *history.affected(synced.commits))
+
+    with ctx.db.write() as connection:
+        repositories.change(connection, repository.id, syncing=False)
+        ask_for_ended_months(connection, repository, history, started)
+        report_settings(connection, repository, history.config_error)
+        _resume_commands(connection, repository, unlooked if knows_accounts else [])
+        if repository.enriched_at is None or not knows_accounts:
+            enqueue(connection, work.enrich_job(repository.id))
+        if not is_complete:
+            repositories.change(connection, repository.id, complete=False)
+            enqueue(connection, work.backfill_job(repository.id))
+    if installation:
+        ask_for_profiles(ctx, repository, history, undecided, installation.created_at)
+
+
+def _resolve_addresses(ctx: Context, repository: InstalledRepository) -> tuple[bool, bool]:
+    """Whether anybody's account changed, and whether all could be looked up."""
+    client = ctx.installation(repository.installation_id).repository(repository.id)
+    try:
+        name = repository.full_name
+        found = resolve_addresses(ctx.db, client, name, should_stop=ctx.should_stop)
+    except GitHubError as error:
+        ctx.log.warning("accounts will be looked up later", cause=str(error))
+        return False, False
+    has_no_more_to_tell = found.finished and not found.changed
+    return found.changed, has_no_more_to_tell or not unknown_addresses(ctx.db, repository.id)
+
+
+def _lost_commits(history: RepositoryHistory, synced: Synced) -> bool:
+    """If so, the history may no longer know whose they were."""
+    shas = {commit.sha for commit in synced.commits}
+    return bool(shas) and len(history.changes_by_sha(shas)) < len(shas)
+
+
+def _read_new_diffs(
+    ctx: Context,
+    repository: InstalledRepository,
+    history: RepositoryHistory,
+    checkout: Checkout,
+    synced: Synced,
+) -> bool:
+    """Whether every stage is now filled for everybody."""
+    if not repository.complete or len(synced.commits) > COMMITS_READ_AT_ONCE:
+        return False
+    return fill(history, checkout.git, imports=True, should_stop=ctx.should_stop)
+
+
+def _resume_commands(
+    connection: Connection, repository: InstalledRepository, unlooked: list[Command]
+) -> None:
+    for command in commands.find(connection, repository_id=repository.id, state=Stage.ACKNOWLEDGED):
+        if not command.looked or repository.syncing or repository.synced_at is None:
+            enqueue(connection, work.command_job(command))
+    for command in unlooked:
+        commands.record(connection, command, looked=True)
+    waiting = commands.find(connection, repository_id=repository.id, state=Stage.WAITING)
+    found = (outputs.get(connection, command.output_key or "") for command in waiting)
+    enqueue(connection, *(outputs.job_of(output, Queue.COMMANDS) for output in found if output))
