@@ -10,6 +10,7 @@ from bot.indexing.history import RepositoryHistory
 from bot.indexing.stages import fill
 from bot.indexing.sync import sync_history
 from bot.reports.views import load_profile
+from bot.store import histories
 from bot.store.pulls import PullRecord
 from bot.store.tables.history import caches
 from tests.support.repos import JO, MIRA, lines
