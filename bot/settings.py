@@ -98,8 +98,10 @@ class Settings(BaseModel):
         own = [self.secret_key, self.gist_token, self.llm_key]
         return [*own, self.github_webhook_secret, self.github_client_secret]
 
-    def serves(self, owner_login: str) -> bool:
-        return not self.allowed_owners or owner_login.lower() in self.allowed_owners
+    def excludes(self, owner_login: str) -> bool:
+        """Whether BYLINE_ALLOWED_OWNERS is set and leaves this account out. `*` means all."""
+        listed = self.allowed_owners
+        return bool(listed) and listed.isdisjoint({"*", owner_login.lower()})
 
     def require_secret_key(self) -> str:
         if not self.secret_key:
@@ -138,10 +140,10 @@ class Settings(BaseModel):
     @classmethod
     def _split_owners(cls, owners: Any) -> frozenset[str]:
         listed = re.findall(r"""[^\s,;@\[\]"']+""", owners) if isinstance(owners, str) else owners
-        if wrong := [name for name in listed if not re.fullmatch(r"[\w-]+", name, re.ASCII)]:
+        if wrong := [name for name in listed if not re.fullmatch(r"[\w-]+|\*", name, re.ASCII)]:
             raise ValueError(f"must list GitHub logins, and {wrong[0]!r} is not one")
         if owners and not listed:
-            raise ValueError("names nobody. To serve every account, unset it")
+            raise ValueError("names nobody. To serve every account, set it to *")
         return frozenset(name.lower() for name in listed)
 
     @field_validator("data_dir")

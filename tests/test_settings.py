@@ -31,7 +31,7 @@ def test_nothing_needs_to_be_set(load, tmp_path):
     assert settings.database_url == f"sqlite:///{tmp_path}/byline.db"
     assert (settings.port, settings.redis_url, settings.dry_run) == (3000, None, False)
     assert settings.github_api_url == "https://api.github.com"
-    assert settings.serves("anybody")
+    assert not settings.excludes("anybody")
 
 
 def test_the_example_lists_every_setting_and_its_values_load(load):
@@ -40,7 +40,7 @@ def test_the_example_lists_every_setting_and_its_values_load(load):
     assert load(EXAMPLE.read_text()) == Settings()
     del listed["GITHUB_PRIVATE_KEY_FILE"]
     settings = load(**listed)
-    assert settings.serves("My-Org") and not settings.serves("other")
+    assert not settings.excludes("My-Org") and settings.excludes("other")
     assert settings.database_url == "postgresql+psycopg://byline:password@localhost/byline"
 
 

@@ -43,7 +43,7 @@ def problems(form: SetupForm, settings: Settings) -> dict[str, str]:
         found["public_url"] = problem
     if not re.fullmatch(r"[\w-]{0,39}", form.organization, re.ASCII):
         found["organization"] = "Give the organisation’s name as it stands in its GitHub address."
-    elif form.organization and not settings.serves(form.organization):
+    elif form.organization and settings.excludes(form.organization):
         found["organization"] = "BYLINE_ALLOWED_OWNERS leaves this organisation out."
     return found
 

@@ -54,7 +54,7 @@ def handle_event(ctx: Context, job: Job) -> None:
     if not payload.get("installation"):
         return  # It came from a repository's own webhook, and not from the App's.
     origin = _origin(payload)
-    if origin.owner and not ctx.settings.serves(origin.owner):
+    if origin.owner and ctx.settings.excludes(origin.owner):
         with ctx.db.write() as connection:
             known = repositories.installation(connection, origin.installation_id)
             if known and not known.suspended:

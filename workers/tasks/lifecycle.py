@@ -104,7 +104,7 @@ def turn_private(connection: Connection, repository: InstalledRepository) -> Non
 
 
 def _is_served(ctx: Context, info: InstallationInfo) -> bool:
-    return ctx.settings.serves(info.account.login)
+    return not ctx.settings.excludes(info.account.login)
 
 
 def _list_repositories(

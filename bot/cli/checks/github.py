@@ -97,7 +97,7 @@ def _installations(app: GitHubApp, info: AppInfo, settings: Settings) -> tuple[V
     if not every:
         cure = f"Install it at {app.host.install_url(info.slug)}"
         return Verdict.WARNING, "The App is installed nowhere.", cure
-    served = [each for each in every if settings.serves(each.account.login)]
+    served = [each for each in every if not settings.excludes(each.account.login)]
     if not served:
         cure = f"Add {every[0].account.login} to it, or unset it."
         return Verdict.FAILED, "BYLINE_ALLOWED_OWNERS leaves out every installation.", cure
