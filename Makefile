@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint pin
+.PHONY: run test coverage lint pin
 
 # Starts Byline on this checkout's own history, and prints the link to open.
 run: $(VENV)/.run
@@ -10,6 +10,10 @@ run: $(VENV)/.run
 
 test: $(VENV)/.dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+# The same tests, with a report of the lines that they miss, also in htmlcov/.
+coverage: export PYTEST_ADDOPTS += --cov --cov-report=term --cov-report=html
+coverage: test
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
