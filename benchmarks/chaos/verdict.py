@@ -17,6 +17,7 @@ from bot.store.database import Database
 from bot.store.migrate import migrate
 from bot.store.tables.jobs import deliveries
 from tests.support.harness import InProcess
+from workers.publishing import outbox
 
 
 def undone(world, deployment):
@@ -88,9 +89,13 @@ def busiest(github, seconds):
 def stale(world, deployment):
     """Summaries and gists that publishing once more would change."""
     before = len(world.github.writes)
-    kept_current = (outputs.Kind.MONTHLY, outputs.Kind.SUMMARY, outputs.Kind.PROFILE_GIST)
+    kept_current = (
+        outputs.OutputKind.MONTHLY,
+        outputs.OutputKind.SUMMARY,
+        outputs.OutputKind.PROFILE_GIST,
+    )
     with deployment.clock(), deployment.db.write() as connection:
-        outputs.touch(connection, outputs.find(connection, *kept_current))
+        outbox.enqueue_refresh(connection, outputs.find(connection, *kept_current))
     deployment.settle(seconds=900)
     yield from (f"stale until now: {write.path}" for write in world.github.writes[before:])
 

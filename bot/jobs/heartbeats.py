@@ -4,8 +4,7 @@ from typing import Literal
 
 from sqlalchemy import Connection, select
 
-from bot.store.database import Database, upsert
-from bot.store.database_time import DatabaseNow
+from bot.store.database import Database, DatabaseNow, upsert
 from bot.store.tables.jobs import marks
 
 BEAT_SECONDS = 5

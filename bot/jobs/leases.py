@@ -10,8 +10,7 @@ from sqlalchemy.exc import IntegrityError
 
 from bot import clock
 from bot.jobs.jobs import Job, Queue, job_from_row
-from bot.store.database import Database
-from bot.store.database_time import DatabaseNow
+from bot.store.database import Database, DatabaseNow
 from bot.store.tables.jobs import jobs
 
 LEASE_SECONDS = 20

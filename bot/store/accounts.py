@@ -6,8 +6,7 @@ from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from bot.analysis.facts import Account
-from bot.store.database import upsert
-from bot.store.database_time import DatabaseNow
+from bot.store.database import DatabaseNow, upsert
 from bot.store.tables.accounts import readable_repositories, registered_app, sign_ins, user_tokens
 
 

@@ -11,7 +11,7 @@ from bot.store.database import upsert
 from bot.store.tables.publishing import commands
 
 
-class Stage(StrEnum):
+class CommandState(StrEnum):
     NEW = "new"
     ACKNOWLEDGED = "acknowledged"
     WAITING = "waiting"  # for its output to be published
@@ -34,8 +34,8 @@ class Command(Struct, frozen=True):
     verb: str
     argument: str
     received_at: int
-    state: Stage = Stage.NEW
-    looked: bool = False  # the repository has been synced since it arrived
+    state: CommandState = CommandState.NEW
+    synced: bool = False  # the repository has been synced since it arrived
     output_key: str | None = None
 
     @property

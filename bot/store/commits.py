@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 from msgspec.structs import force_setattr
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, or_, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, case, delete, func, or_, select, update
 
 from bot.analysis.facts import Commit, FileChange, Identity, Kind
 from bot.store import signatures
@@ -202,3 +202,11 @@ def _conditions(
     conditions += within(commits.c.authored_at, *selection.authored)
     conditions += within(commits.c.landed_at, *selection.landed)
     return conditions
+
+
+def count_read(connection: Connection, history_ids: Collection[int]) -> dict[int, tuple[int, int]]:
+    """For each history, how many commits have had their changes read, and how many there are."""
+    done = func.count(case((commits.c.files_version > 0, 1)))
+    query = select(commits.c.history_id, done, func.count()).group_by(commits.c.history_id)
+    rows = connection.execute(query.where(commits.c.history_id.in_(history_ids)))
+    return {history_id: (read, total) for history_id, read, total in rows}

@@ -13,6 +13,7 @@ from sqlalchemy import (
     ARRAY,
     ColumnElement,
     Connection,
+    Double,
     Engine,
     Insert,
     Table,
@@ -24,6 +25,8 @@ from sqlalchemy import (
     func,
     select,
 )
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.expression import FunctionElement
 
 if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql, sqlite
@@ -124,3 +127,20 @@ def execute_many(
     compiled = statement.compile(dialect=connection.dialect, column_keys=list(rows[0]))
     values = map(itemgetter(*compiled.positiontup), rows) if compiled.positiontup else rows
     connection.exec_driver_sql(str(compiled), list(values))
+
+
+class DatabaseNow(FunctionElement[float]):
+    """The database's clock, in epoch seconds, so that workers whose clocks differ agree."""
+
+    type = Double()
+    inherit_cache = True
+
+
+@compiles(DatabaseNow, "postgresql")
+def _on_postgresql(*_: Any, **__: Any) -> str:
+    return "date_part('epoch', statement_timestamp())"
+
+
+@compiles(DatabaseNow, "sqlite")
+def _on_sqlite(*_: Any, **__: Any) -> str:
+    return "((julianday('now') - 2440587.5) * 86400.0)"

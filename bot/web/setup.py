@@ -14,7 +14,7 @@ from bot.github.errors import GitHubError, NotFoundError
 from bot.github.manifest import build_manifest, convert_manifest
 from bot.jobs.jobs import Job
 from bot.jobs.status import load_status
-from bot.store import backfills, repositories
+from bot.store import commits, repositories
 from bot.web import sessions
 from bot.web.headers import reloading
 from bot.web.setup_form import SetupForm, address_problem, problems, read_form
@@ -135,7 +135,7 @@ def _progress(app: GitHubApp) -> Response:
         served = repositories.every(connection)
         unfinished = [each for each in served if not _is_read(each)]
         shown = sorted(served, key=_is_read)[:MOST_ROWS]
-        counts = backfills.commits_read(connection, [each.id for each in shown])
+        counts = commits.count_read(connection, [each.id for each in shown])
     causes = {failure.repository: failure.cause for failure in load_status(state().db).failed}
     awaited = "installed" in request.args and not served
     updating = bool(unfinished or awaited) and "paused" not in request.args

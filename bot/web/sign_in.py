@@ -13,7 +13,10 @@ from bot.github.errors import GitHubError, RefusedError
 from bot.github.oauth import OAuthClient
 from bot.github.payloads import PayloadError
 from bot.github.users import UserClient
+from bot.jobs import work
+from bot.jobs.jobs import Queue, enqueue
 from bot.store import accounts, outputs
+from bot.store.outputs import OutputKind
 from bot.web import sessions
 from bot.web.state import state
 
@@ -64,7 +67,10 @@ def finish() -> Response:
     with state().db.write() as connection:
         accounts.save_token(connection, sealed_token(state().settings, account.id, grant))
         sessions.sign_in(connection, account)
-        outputs.refresh_gists_of(connection, account.id)
+        # A `/profile gist` may have been waiting for its sender to authorize the App.
+        for gist in outputs.find(connection, OutputKind.PROFILE_GIST, account_id=account.id):
+            outputs.mark_stale(connection, gist.key)
+            enqueue(connection, work.publish_job(gist.key, None, Queue.COMMANDS))
     state().wake()
     return redirect(attempt["next"], 303)
 

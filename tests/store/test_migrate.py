@@ -3,13 +3,15 @@ import pkgutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from sqlalchemy import MetaData, insert, inspect, select, text
+from sqlalchemy import MetaData, Table, insert, inspect, select, text
 from sqlalchemy.schema import CreateIndex, CreateTable
 
 import bot.store.tables
 from bot.errors import BylineError
+from bot.store import outputs
 from bot.store.database import Database
 from bot.store.migrate import check_schema, migrate, revisions
+from bot.store.outputs import Output, OutputKind, State
 from bot.store.tables.base import metadata
 
 SAMPLES = {int: 1, float: 1.5, str: "é", bytes: b"\0\xff", bool: True, dict: {}, object: {}}
@@ -65,7 +67,9 @@ def test_every_migration_keeps_the_data_that_was_there(empty_db):
                     rows[table.name] = {c.name: SAMPLES[c.type.python_type] for c in table.c}
                     connection.execute(insert(table), rows[table.name])
                 [stored] = connection.execute(select(table)).mappings()
-                assert rows[table.name].items() <= dict(stored).items()
+                # By position, since a column keeps its place when it is renamed.
+                written = list(rows[table.name].values())
+                assert list(stored.values())[: len(written)] == written
     assert {"commits", "jobs", "repositories"} <= rows.keys()
     check_schema(empty_db)
 
@@ -102,3 +106,43 @@ def test_a_newer_database_is_refused(any_db, action):
         connection.execute(text("UPDATE alembic_version SET version_num = '0999'"))
     with pytest.raises(BylineError, match=r"at schema 0999.*newer version.*Upgrade Byline"):
         action(any_db)
+
+
+FIELD_OF_TEXT = {
+    OutputKind.REPLY: "reply",
+    OutputKind.SETTINGS_ISSUE: "settings_error",
+    OutputKind.MONTHLY: "mentions",
+    OutputKind.PROFILE: "gist_url",
+    OutputKind.GIST_LINK: "gist_url",
+}
+UNCHANGED = {"installation_id": 9, "compact": False, "moving": False, "measuring": False}
+RENAMED = [
+    ("about", "gist_key", "profile-gist:9:1"),
+    ("asked_at", "requested_at", 1),
+    ("asked_order", "request_order", 2),
+    ("asks", "requests", 4),
+    ("settled_asks", "handled_requests", 3),
+    ("revision", "desired_revision", 6),
+    ("settled_revision", "current_revision", 5),
+    ("intent_at", "first_post_at", 7),
+    ("doubt_until", "recheck_at", 8),
+    ("rehearsed", "skipped_by_dry_run", True),
+]
+
+
+def test_the_outputs_of_1_0_keep_their_meaning(empty_db):
+    migrate(empty_db, "0005")
+    old = UNCHANGED | {name: value for name, _, value in RENAMED} | {"state": "posted"}
+    with empty_db.write() as connection:
+        table = Table("outputs", MetaData(), autoload_with=connection)
+        rows = [old | {"key": kind, "kind": kind, "text": f"é {kind}"} for kind in FIELD_OF_TEXT]
+        connection.execute(insert(table), rows)
+
+    migrate(empty_db)
+
+    new = UNCHANGED | {name: value for _, name, value in RENAMED} | {"state": State.POSTED}
+    with empty_db.read() as connection:
+        for kind, field in FIELD_OF_TEXT.items():
+            assert outputs.get(connection, kind) == Output(
+                kind, kind, **new, **{field: f"é {kind}"}
+            )

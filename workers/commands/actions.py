@@ -12,16 +12,16 @@ from bot.privacy import preferences
 from bot.privacy.access import has_work
 from bot.privacy.unlinked import unlinked_selves
 from bot.store import commands, disclosures, outputs, repositories
-from bot.store.commands import Command, Stage
-from bot.store.outputs import Kind, Output
+from bot.store.commands import Command, CommandState
+from bot.store.outputs import Output, OutputKind
 from bot.store.repositories import InstalledRepository
 from workers.checkouts import history_of
 from workers.commands import replies
-from workers.commands.answers import Outcome, answer
+from workers.commands.answers import Answer, answer
 from workers.commands.parser import Verb
 from workers.context import Context
-from workers.merges import credited_person
-from workers.publishing import wanted
+from workers.publishing import outbox, output_for
+from workers.publishing.merges import credited_person
 
 _PREFERENCES: Mapping[str, Mapping[str, object]] = {
     Verb.HIDE: {"hidden": True, "gist": False},
@@ -40,17 +40,17 @@ def act(
     ctx: Context, repository: InstalledRepository, command: Command, *, quietly: bool = False
 ) -> None:
     result = _result(ctx, repository, command)
-    if isinstance(result, Outcome) and not quietly:
+    if isinstance(result, Answer) and not quietly:
         answer(ctx, [command], result)
         return
     with ctx.db.write() as connection:
-        if isinstance(result, Outcome):
-            commands.record(connection, command, state=Stage.DONE)
+        if isinstance(result, Answer):
+            commands.record(connection, command, state=CommandState.DONE)
             return
         if result:
-            changed = ["compact", "account_id"] if result.kind is Kind.PROFILE else []
-            outputs.ask(connection, result, *changed, queue=Queue.COMMANDS)
-            commands.record(connection, command, state=Stage.WAITING, output_key=result.key)
+            changed = ["compact", "account_id"] if result.kind is OutputKind.PROFILE else []
+            outbox.enqueue_post(connection, result, *changed, queue=Queue.COMMANDS)
+            commands.record(connection, command, state=CommandState.WAITING, output_key=result.key)
         # An event may have been lost. The answer does not wait for this, unless it has to.
         queue = Queue.BACKFILL if repository.synced_at is None else Queue.UPDATES
         enqueue(connection, work.sync_job(repository.id, queue))
@@ -58,7 +58,7 @@ def act(
 
 def _result(
     ctx: Context, repository: InstalledRepository, command: Command
-) -> Outcome | Output | None:
+) -> Answer | Output | None:
     """An answer, an output to publish first, or None until the repository has been read."""
     match command.verb:
         case Verb.AUTHOR:
@@ -76,24 +76,24 @@ def _result(
         case verb if verb in _PREFERENCES:
             return _set_preference(ctx, repository, command, _PREFERENCES[verb])
         case Verb.HELP:
-            return Outcome(True, replies.HELP)
+            return Answer(True, replies.HELP)
         case Verb.BAD_MONTH:
-            return Outcome(False, replies.BAD_MONTH)
+            return Answer(False, replies.BAD_MONTH)
     nearest = command.argument
-    return Outcome(False, replies.NEARLY.format(nearest) if nearest else replies.UNKNOWN)
+    return Answer(False, replies.NEARLY.format(nearest) if nearest else replies.UNKNOWN)
 
 
 def _profile_of(
     ctx: Context, repository: InstalledRepository, command: Command, account_id: int
-) -> Outcome | Output:
+) -> Answer | Output:
     if account_id == command.sender_id and _is_hidden(ctx, repository, account_id):
-        return Outcome(False, replies.YOU_ARE_HIDDEN)
-    return wanted.profile(repository, command.thread, account_id)
+        return Answer(False, replies.YOU_ARE_HIDDEN)
+    return output_for.profile(repository, command.thread, account_id)
 
 
 def _profile_of_author(
     ctx: Context, repository: InstalledRepository, command: Command
-) -> Outcome | Output | None:
+) -> Answer | Output | None:
     if repository.synced_at is None:
         return None
     history = history_of(ctx, repository)
@@ -101,63 +101,63 @@ def _profile_of_author(
     if command.author_id and not (command.author_is_bot or (author and author.is_automation)):
         return _profile_of(ctx, repository, command, command.author_id)
     if person := credited_person(history, command.thread):
-        profile = wanted.profile(repository, command.thread, person.account_id, person.slug)
+        profile = output_for.profile(repository, command.thread, person.account_id, person.slug)
         with ctx.db.read() as connection:
             here = outputs.find(
-                connection, Kind.PROFILE, repository_id=repository.id, thread=command.thread
+                connection, OutputKind.PROFILE, repository_id=repository.id, thread=command.thread
             )
         # It may have been posted before their account was known.
         keys = (each.key for each in here if each.slug and each.key.endswith(each.slug))
         return replace(profile, key=next(keys, profile.key))
-    return Outcome(False, replies.NOT_A_PERSON)
+    return Answer(False, replies.NOT_A_PERSON)
 
 
 def _profile_of_login(
     ctx: Context, repository: InstalledRepository, command: Command
-) -> Outcome | Output | None:
+) -> Answer | Output | None:
     if command.argument == command.sender_login.lower():
         return _profile_of(ctx, repository, command, command.sender_id)
     if command.argument == (command.author_login or "").lower():
         return _profile_of_author(ctx, repository, command)
     if not _may_write(ctx, repository, command.sender):
-        return Outcome(False, replies.PROFILE_TAKES_ACCESS)
+        return Answer(False, replies.PROFILE_TAKES_ACCESS)
     try:
         account = ctx.installation(repository.installation_id).user_by_login(command.argument)
     except NotFoundError:
-        return Outcome(False, replies.NO_SUCH_ACCOUNT)
+        return Answer(False, replies.NO_SUCH_ACCOUNT)
     if account.is_bot:
-        return Outcome(False, replies.NOT_A_PERSON)
+        return Answer(False, replies.NOT_A_PERSON)
     return _profile_of(ctx, repository, command, account.id)
 
 
 def _summary(
     ctx: Context, repository: InstalledRepository, command: Command
-) -> Outcome | Output | None:
+) -> Answer | Output | None:
     if not _may_write(ctx, repository, command.sender):
-        return Outcome(False, replies.SUMMARY_TAKES_ACCESS)
+        return Answer(False, replies.SUMMARY_TAKES_ACCESS)
     if command.argument:
-        return wanted.summary(repository, command.thread, command.argument)
+        return output_for.summary(repository, command.thread, command.argument)
     if repository.synced_at is None:
         return None
     history = history_of(ctx, repository)
     current = history.this_month()
     if finished := [month for month in history.months() if month < current]:
-        return wanted.summary(repository, command.thread, finished[-1])
-    return Outcome(False, replies.NO_FULL_MONTH.format(current))
+        return output_for.summary(repository, command.thread, finished[-1])
+    return Answer(False, replies.NO_FULL_MONTH.format(current))
 
 
-def _gist(ctx: Context, repository: InstalledRepository, command: Command) -> Outcome | Output:
+def _gist(ctx: Context, repository: InstalledRepository, command: Command) -> Answer | Output:
     if _is_hidden(ctx, repository, command.sender_id):
-        return Outcome(False, replies.YOU_ARE_HIDDEN)
+        return Answer(False, replies.YOU_ARE_HIDDEN)
     with ctx.db.write() as connection:
         preferences.record(connection, repository.owner_id, command.sender_id, gist=True)
-    return wanted.profile_gist(repository.installation_id, command.sender_id)
+    return output_for.profile_gist(repository.installation_id, command.sender_id)
 
 
-def _subscribe(ctx: Context, repository: InstalledRepository, command: Command) -> Outcome:
+def _subscribe(ctx: Context, repository: InstalledRepository, command: Command) -> Answer:
     with ctx.db.write() as connection:
         preferences.subscribe(connection, repository.owner_id, command.sender_id, repository.id)
-    return Outcome(True)
+    return Answer(True)
 
 
 def _set_preference(
@@ -165,7 +165,7 @@ def _set_preference(
     repository: InstalledRepository,
     command: Command,
     preference: Mapping[str, object],
-) -> Outcome:
+) -> Answer:
     installation_id, sender_id = repository.installation_id, command.sender_id
     with ctx.db.write() as connection:
         before = preferences.of(connection, repository.owner_id, sender_id)
@@ -177,14 +177,16 @@ def _set_preference(
                 each.id for each in repositories.worked_in(connection, installation_id, sender_id)
             }
             enqueue(connection, *map(work.withdraw_job, concerned | {repository.id}))
-            here = wanted.profile(repository, command.thread, sender_id)
-            outputs.touch(connection, outputs.find(connection, key=here.key), Queue.COMMANDS)
+            here = output_for.profile(repository, command.thread, sender_id)
+            outbox.enqueue_refresh(
+                connection, outputs.find(connection, key=here.key), Queue.COMMANDS
+            )
     if repository.synced_at is None:
-        return Outcome(True)
+        return Answer(True)
     if command.verb == Verb.HIDE and not _has_any_work(ctx, repository, sender_id):
-        return Outcome(True, replies.HIDDEN_WITHOUT_WORK)
+        return Answer(True, replies.HIDDEN_WITHOUT_WORK)
     note = _QUALITY_NOTES.get((command.verb, history_of(ctx, repository).config.quality))
-    return Outcome(note is None, note)
+    return Answer(note is None, note)
 
 
 def _has_any_work(ctx: Context, repository: InstalledRepository, account_id: int) -> bool:

@@ -9,23 +9,26 @@ from bot.github.errors import NotFoundError, RefusedError
 from bot.jobs import work
 from bot.jobs.jobs import Job, Queue, enqueue
 from bot.store import commands, outputs
-from bot.store.commands import Command, Stage
-from bot.store.outputs import Kind, Output
+from bot.store.commands import Command, CommandState
+from bot.store.outputs import Output, OutputKind
 from workers.checkouts import served
 from workers.context import Context
+from workers.publishing import outbox
 
 SEEN = "eyes"
 SUCCEEDED = "rocket"
 FAILED = "confused"
 
 
-class Outcome(Struct, frozen=True):
+class Answer(Struct, frozen=True):
+    """What a command's sender is told: a reaction for success or failure, and perhaps a reply."""
+
     succeeded: bool
     reply: str | None = None
 
 
 def react(ctx: Context, job: Job) -> None:
-    """A job of its own, so that nothing waits for GitHub to take a reaction."""
+    """Adds a reaction to a comment. It is a job of its own, so that nothing waits for it."""
     comment_id, content = job.key.split(":")
     repository = served(ctx, job.repository_id)
     if repository is None:
@@ -42,27 +45,30 @@ def react(ctx: Context, job: Job) -> None:
 
 
 def answer(
-    ctx: Context, answered: Sequence[Command], outcome: Outcome, *, about: str | None = None
+    ctx: Context, answered: Sequence[Command], result: Answer, *, gist_key: str | None = None
 ) -> None:
+    """Marks commands as done, and queues the reaction and any reply to each."""
     for command in answered:
         with ctx.db.write() as connection:
-            if outcome.reply:
-                reply(connection, command, outcome.reply, about=about)
-            commands.record(connection, command, state=Stage.DONE)
+            if result.reply:
+                reply(connection, command, result.reply, gist_key=gist_key)
+            commands.record(connection, command, state=CommandState.DONE)
             enqueue(
-                connection, work.reaction_job(command, SUCCEEDED if outcome.succeeded else FAILED)
+                connection, work.reaction_job(command, SUCCEEDED if result.succeeded else FAILED)
             )
 
 
-def reply(connection: Connection, command: Command, text: str, *, about: str | None = None) -> None:
-    """Each person has one reply in a thread, which says whatever there last was to say."""
-    wanted = Output(
-        outputs.key_of(Kind.REPLY, command.repository_id, command.thread, command.sender_id),
-        Kind.REPLY,
+def reply(
+    connection: Connection, command: Command, text: str, *, gist_key: str | None = None
+) -> None:
+    """Queues a reply. Each person has one in a thread, which is edited to say the latest."""
+    output = Output(
+        outputs.key_of(OutputKind.REPLY, command.repository_id, command.thread, command.sender_id),
+        OutputKind.REPLY,
         command.installation_id,
         command.repository_id,
         command.thread,
-        text=text,
-        about=about,
+        reply=text,
+        gist_key=gist_key,
     )
-    outputs.ask(connection, wanted, "text", "about", queue=Queue.COMMANDS)
+    outbox.enqueue_post(connection, output, "reply", "gist_key", queue=Queue.COMMANDS)

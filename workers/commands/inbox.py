@@ -1,4 +1,4 @@
-"""Takes each command in its sender's turn, coalescing and limiting a flood."""
+"""Runs each sender's commands in order, dropping repeats and limiting a flood."""
 
 from collections.abc import Sequence
 
@@ -6,12 +6,12 @@ from bot.github.errors import Refusal, RefusedError
 from bot.jobs import work
 from bot.jobs.jobs import Job, enqueue
 from bot.store import commands
-from bot.store.commands import Command, Stage
+from bot.store.commands import Command, CommandState
 from bot.store.repositories import InstalledRepository
 from workers.checkouts import served
 from workers.commands import replies
 from workers.commands.actions import act
-from workers.commands.answers import SEEN, Outcome, answer, reply
+from workers.commands.answers import SEEN, Answer, answer, reply
 from workers.commands.parser import Verb
 from workers.context import Context
 
@@ -20,8 +20,8 @@ COMMANDS_AN_HOUR = 20
 RETURNS_A_DAY = 3
 
 _HOUR = 3600
-_UNTAKEN = (Stage.NEW, Stage.ACKNOWLEDGED)
-_TAKEN = (Stage.ACKNOWLEDGED, Stage.WAITING, Stage.DONE)
+_UNTAKEN = (CommandState.NEW, CommandState.ACKNOWLEDGED)
+_TAKEN = (CommandState.ACKNOWLEDGED, CommandState.WAITING, CommandState.DONE)
 _TAKING_BACK: dict[str, str] = {
     Verb.HIDE: Verb.SHOW,
     Verb.UNSUBSCRIBE: Verb.SUBSCRIBE,
@@ -31,6 +31,7 @@ _OPPOSITE = _TAKING_BACK | {second: first for first, second in _TAKING_BACK.item
 
 
 def run_command(ctx: Context, job: Job) -> None:
+    """Runs the command that the job's key names, unless a later one has replaced it."""
     installation_id, sender_id, *place = map(int, job.key.split(":"))
     with ctx.db.read() as connection:
         sent = commands.find(connection, installation_id=installation_id, sender_id=sender_id)
@@ -42,7 +43,7 @@ def run_command(ctx: Context, job: Job) -> None:
         return  # The installation's job calls again when it knows the repository.
     if _is_superseded(command, sent[sent.index(command) + 1 :]):
         with ctx.db.write() as connection:
-            commands.record(connection, command, state=Stage.COALESCED)
+            commands.record(connection, command, state=CommandState.COALESCED)
     else:
         _take(ctx, repository, command, sent)
 
@@ -50,7 +51,7 @@ def run_command(ctx: Context, job: Job) -> None:
 def _take(
     ctx: Context, repository: InstalledRepository, command: Command, sent: Sequence[Command]
 ) -> None:
-    if command.state is Stage.NEW:
+    if command.state is CommandState.NEW:
         limit = _limit_reached(command, sent, ctx.now())
         if limit and command.verb in _TAKING_BACK:
             act(ctx, repository, command, quietly=True)
@@ -58,11 +59,13 @@ def _take(
         with ctx.db.write() as connection:
             if limit:
                 hour_ago = ctx.now() - _HOUR
-                if not any(c.state is Stage.LIMITED and c.received_at > hour_ago for c in sent):
+                if not any(
+                    c.state is CommandState.LIMITED and c.received_at > hour_ago for c in sent
+                ):
                     reply(connection, command, limit)
-                commands.record(connection, command, state=Stage.LIMITED)
+                commands.record(connection, command, state=CommandState.LIMITED)
                 return
-            commands.record(connection, command, state=Stage.ACKNOWLEDGED)
+            commands.record(connection, command, state=CommandState.ACKNOWLEDGED)
             enqueue(connection, work.reaction_job(command, SEEN))
     try:
         act(ctx, repository, command)
@@ -70,11 +73,11 @@ def _take(
         if error.reason is not Refusal.NOT_ACCESSIBLE:
             raise
         ctx.log.warning("a command was refused", cause=str(error))
-        answer(ctx, [command], Outcome(False, replies.REFUSED))
+        answer(ctx, [command], Answer(False, replies.REFUSED))
 
 
 def _limit_reached(command: Command, sent: Sequence[Command], now: float) -> str | None:
-    """The reply that says which, if any."""
+    """The reply that names the rate limit this command exceeds, or None if it exceeds none."""
     taken = [each for each in sent if each.state in _TAKEN]
     if sum(each.received_at > now - _HOUR for each in taken) >= COMMANDS_AN_HOUR:
         return replies.TOO_MANY.format(COMMANDS_AN_HOUR)
@@ -85,11 +88,11 @@ def _limit_reached(command: Command, sent: Sequence[Command], now: float) -> str
 
 
 def _is_superseded(command: Command, later: Sequence[Command]) -> bool:
-    """By the same request in the same thread, or by the opposite wish delivered out of order."""
+    """Whether a later command repeats this one, or is its opposite and has already been done."""
     request = (command.repository_id, command.thread, command.verb, command.argument)
     return any(
         (each.repository_id, each.thread, each.verb, each.argument) == request
-        if each.state is Stage.NEW
-        else each.state is Stage.DONE and each.verb == _OPPOSITE.get(command.verb)
+        if each.state is CommandState.NEW
+        else each.state is CommandState.DONE and each.verb == _OPPOSITE.get(command.verb)
         for each in later
     )

@@ -6,10 +6,10 @@ from bot.analysis.period import Period, shift_month
 from bot.indexing.history import RepositoryHistory
 from bot.jobs import work
 from bot.jobs.jobs import Job, Queue, enqueue
-from bot.store import outputs, repositories
+from bot.store import repositories
 from bot.store.repositories import InstalledRepository
 from workers.context import Context
-from workers.publishing import wanted
+from workers.publishing import outbox, output_for
 
 # If the sync that a month's end asks for keeps failing, it is asked for again this often.
 _ASK_AGAIN_SECONDS = 3600
@@ -31,13 +31,15 @@ def turn_months(ctx: Context, _job: Job) -> None:
             enqueue(connection, work.sync_job(repository.id, Queue.BACKFILL))
 
 
-def ask_for_ended_months(
+def request_ended_months(
     connection: Connection,
     repository: InstalledRepository,
     history: RepositoryHistory,
     synced_at: int,
 ) -> None:
-    first = shift_month(history.month_at(repository.added_at), -1 if repository.greets else 0)
+    first = shift_month(
+        history.month_at(repository.added_at), -1 if repository.posts_previous_month else 0
+    )
     month, current = repository.next_month or first, history.month_at(synced_at)
     ended = []
     while month < current:
@@ -50,6 +52,6 @@ def ask_for_ended_months(
     is_wanted = not repository.fork if config.summary is None else config.summary
     for each in ended if is_wanted and not repository.archived else ():
         if config.publish != "gist":
-            outputs.ask(connection, wanted.monthly(repository, each))
+            outbox.enqueue_post(connection, output_for.monthly(repository, each))
         if config.publish != "comment":
-            outputs.ask(connection, wanted.monthly_gist(repository, each))
+            outbox.enqueue_post(connection, output_for.monthly_gist(repository, each))

@@ -29,7 +29,7 @@ from bot.store.outputs import Output
 from bot.store.repositories import Installation, InstalledRepository
 from workers.checkouts import git_for, history_of, local_git, served
 from workers.context import Context
-from workers.publishing.places import Draft
+from workers.publishing.destinations import Draft
 
 STILL_BEING_READ = "{} is left out for now, as its history is still being read."
 IN_A_GIST = "Byline keeps this contributor's profile in [a gist]({})."
@@ -56,7 +56,7 @@ def profile_for_thread(ctx: Context, output: Output, home: InstalledRepository) 
         profile,
         compact=output.compact,
         offer_quality=not rated and history.config.quality == "self" and bool(person.account_id),
-        links=[*links, ("Gist", output.text)] if output.text else links,
+        links=[*links, ("Gist", output.gist_url)] if output.gist_url else links,
     )
     histories = [history, *(each for each, _ in sources if each is not history)]
     return Draft(
@@ -70,13 +70,13 @@ def profile_for_thread(ctx: Context, output: Output, home: InstalledRepository) 
 def link_to_gist(ctx: Context, output: Output, home: InstalledRepository) -> Draft | None:
     """None where there is no gist, or this repository may not show its person."""
     person = history_of(ctx, home).people.by_account(output.account_id or 0)
-    if not output.text or person is None or person.is_hidden:
+    if not output.gist_url or person is None or person.is_hidden:
         return None
     disclosed = {
         Disclosure(home.id),
         Disclosure(home.id, person.slug, person.account_id, person.name),
     }
-    return Draft(IN_A_GIST.format(output.text), disclosures=frozenset(disclosed))
+    return Draft(IN_A_GIST.format(output.gist_url), disclosures=frozenset(disclosed))
 
 
 def profile_for_gist(ctx: Context, installation: Installation, account_id: int) -> Draft | None:

@@ -1,4 +1,4 @@
-"""Gists, which no installation can write: they take the operator's token or the person's own."""
+"""Publishes gists, with the operator's token or the person's own: no installation can."""
 
 from collections.abc import Sequence
 
@@ -11,49 +11,50 @@ from bot.github.users import UserClient
 from bot.privacy import preferences
 from bot.store import outputs, pacing, repositories
 from bot.store.commands import Command
-from bot.store.outputs import Kind, Output, State
+from bot.store.outputs import Output, OutputKind, State
 from bot.store.repositories import Installation
 from workers.checkouts import history_of, served
 from workers.commands import replies
-from workers.commands.answers import Outcome, answer
+from workers.commands.answers import Answer, answer
 from workers.context import Context
-from workers.publishing import drafts
-from workers.publishing.places import Draft, Gists
-from workers.publishing.reconcile import Publication
+from workers.publishing import drafts, outbox
+from workers.publishing.destinations import Draft, Gists
+from workers.publishing.reconcile import Reconciler
 
 PRIVATE = "Summaries of a private repository are never put in a gist."
 NO_TOKEN = "Summaries can go to a gist only once BYLINE_GIST_TOKEN is set."
 
-_HELD = (State.POSTING, State.POSTED, State.WITHDRAWING)
+_MAY_EXIST = (State.POSTING, State.POSTED, State.WITHDRAWING)
 
 
-def publish_gist(ctx: Context, publication: Publication, waiting: Sequence[Command]) -> None:
-    output = publication.output
+def publish_gist(ctx: Context, reconciler: Reconciler, waiting: Sequence[Command]) -> None:
+    """Publishes a profile's or a month's gist, or deletes it if its installation has gone."""
+    output = reconciler.output
     with ctx.db.read() as connection:
         installation = repositories.installation(connection, output.installation_id)
         repository = repositories.get(connection, output.repository_id or 0)
     is_orphan = installation is None or (
-        output.kind is Kind.MONTHLY_GIST
+        output.kind is OutputKind.MONTHLY_GIST
         and (repository is None or repository.installation_id != installation.id)
     )
-    if is_orphan or publication.must_withdraw():
-        _withdraw(ctx, publication)
+    if is_orphan or reconciler.must_withdraw():
+        _withdraw(ctx, reconciler)
     if installation is None or is_orphan:
         with ctx.db.write() as connection:
-            if ctx.settings.dry_run and (output.state in _HELD or output.moving):
-                outputs.record(connection, output.key, rehearsed=True)
+            if ctx.settings.dry_run and (output.state in _MAY_EXIST or output.moving):
+                outputs.record(connection, output.key, skipped_by_dry_run=True)
             else:
                 outputs.remove(connection, output.key)
     elif installation.suspended:
         return
-    elif output.kind is Kind.MONTHLY_GIST:
-        _publish_summary(ctx, publication)
+    elif output.kind is OutputKind.MONTHLY_GIST:
+        _publish_summary(ctx, reconciler)
     else:
-        _publish_profile(ctx, publication, installation, waiting)
+        _publish_profile(ctx, reconciler, installation, waiting)
 
 
-def _publish_summary(ctx: Context, publication: Publication) -> None:
-    output, problem = publication.output, None
+def _publish_summary(ctx: Context, reconciler: Reconciler) -> None:
+    output, problem = reconciler.output, None
     repository = served(ctx, output.repository_id)
     if repository is None or repository.enriched_at is None:
         return
@@ -62,81 +63,83 @@ def _publish_summary(ctx: Context, publication: Publication) -> None:
     if drafts.has_work(summary) or output.state is State.POSTED:
         if repository.private:
             problem = PRIVATE
-        elif place := _place(ctx, publication):
-            publication.write(place, drafts.summary_for_gist(ctx, history, summary))
+        elif destination := _gists(ctx, reconciler):
+            reconciler.reconcile(destination, drafts.summary_for_gist(ctx, history, summary))
         else:
             problem = NO_TOKEN
     with ctx.db.write() as connection:
-        publication.settle(connection, problem)
+        reconciler.finish(connection, problem)
 
 
 def _publish_profile(
-    ctx: Context, publication: Publication, installation: Installation, waiting: Sequence[Command]
+    ctx: Context, reconciler: Reconciler, installation: Installation, waiting: Sequence[Command]
 ) -> None:
-    key = publication.output.key
-    draft = drafts.profile_for_gist(ctx, installation, publication.output.account_id or 0)
-    if draft is None and not all(command.looked for command in waiting):
+    key = reconciler.output.key
+    draft = drafts.profile_for_gist(ctx, installation, reconciler.output.account_id or 0)
+    if draft is None and not all(command.synced for command in waiting):
         return
     refusal = None
     try:
-        outcome = _write_profile(ctx, publication, installation, draft)
+        result = _write_profile(ctx, reconciler, installation, draft)
     except (NotFoundError, RefusedError) as error:
         # A token without the right to write gists is answered with a 404.
         refusal = RefusedError(f"BYLINE_GIST_TOKEN failed: {error}", Refusal.NOT_ACCESSIBLE)
-        is_revoked = publication.output.holder_id and not _place(ctx, publication)
-        outcome = Outcome(False, _how_to(ctx) if is_revoked else replies.GIST_WAS_REFUSED)
-    answer(ctx, waiting, outcome, about=key)
+        is_revoked = reconciler.output.holder_id and not _gists(ctx, reconciler)
+        result = Answer(False, _how_to(ctx) if is_revoked else replies.GIST_WAS_REFUSED)
+    answer(ctx, waiting, result, gist_key=key)
     with ctx.db.write() as connection:
-        _tell_comments(connection, publication.output, outcome)
-        problem = None if outcome.succeeded else outcome.reply
-        # It stays asked for, so that authorizing the App is all that is left to do.
-        publication.settle(connection, problem, waits=bool(draft) and not outcome.succeeded)
-    if refusal and publication.output.holder_id is None:
+        _tell_comments(connection, reconciler.output, result)
+        problem = None if result.succeeded else result.reply
+        # It stays requested, so that authorizing the App is all that is left to do.
+        reconciler.finish(connection, problem, keep_request=bool(draft) and not result.succeeded)
+    if refusal and reconciler.output.holder_id is None:
         raise refusal  # The operator's token is the operator's to mend.
-    if publication.output.state in (State.POSTED, State.DELETED):
-        _end_move(ctx, publication, kept=publication.output.remote_id)
+    if reconciler.output.state in (State.POSTED, State.DELETED):
+        _end_move(ctx, reconciler, kept=reconciler.output.remote_id)
 
 
-def _tell_comments(connection: Connection, gist: Output, outcome: Outcome) -> None:
-    """Replies say how it went, and other comments link to it."""
-    for output in outputs.find(connection, about=gist.key):
-        text = outcome.reply if output.kind is Kind.REPLY else gist.url
-        if output.text != text or (output.kind is Kind.GIST_LINK and output.is_stale):
-            outputs.record(connection, output.key, text=text)
-            outputs.touch(connection, [output])
+def _tell_comments(connection: Connection, gist: Output, result: Answer) -> None:
+    """Refreshes the comments about a gist: replies say how it went, and others link to it."""
+    for output in outputs.find(connection, gist_key=gist.key):
+        is_reply = output.kind is OutputKind.REPLY
+        field, value = ("reply", result.reply) if is_reply else ("gist_url", gist.url)
+        link_waits = output.kind is OutputKind.GIST_LINK and output.is_stale
+        if getattr(output, field) != value or link_waits:
+            outputs.record(connection, output.key, **{field: value})
+            outbox.enqueue_refresh(connection, [output])
 
 
 def _write_profile(
-    ctx: Context, publication: Publication, installation: Installation, draft: Draft | None
-) -> Outcome:
+    ctx: Context, reconciler: Reconciler, installation: Installation, draft: Draft | None
+) -> Answer:
     if draft is None:
-        if publication.output.state in _HELD or publication.output.moving:
-            _withdraw(ctx, publication)
-        return Outcome(False, replies.GIST_HAS_NOTHING_PUBLIC)
-    if publication.output.is_asked:
-        _choose_holder(ctx, publication, installation)
-    place = _place(ctx, publication)
-    if place is None:
-        return Outcome(False, _how_to(ctx))
+        if reconciler.output.state in _MAY_EXIST or reconciler.output.moving:
+            _withdraw(ctx, reconciler)
+        return Answer(False, replies.GIST_HAS_NOTHING_PUBLIC)
+    if reconciler.output.is_requested:
+        _choose_holder(ctx, reconciler, installation)
+    destination = _gists(ctx, reconciler)
+    if destination is None:
+        return Answer(False, _how_to(ctx))
     try:
-        publication.write(place, draft)
+        reconciler.reconcile(destination, draft)
     except (NotFoundError, RefusedError):
         # Some accounts cannot have gists.
-        output = publication.output
+        output = reconciler.output
         if not (output.holder_id and ctx.settings.gist_token) or output.remote_id:
             raise
-        _hand_to_operator(publication)
-        publication.write(_place(ctx, publication) or place, draft)
+        _hand_to_operator(reconciler)
+        reconciler.reconcile(_gists(ctx, reconciler) or destination, draft)
     drafts.schedule_measuring(ctx, draft)
-    output = publication.output
+    output = reconciler.output
     if output.state is State.POSTED or ctx.settings.dry_run:
-        return Outcome(True, replies.GIST_IS_READY.format(output.url or ""))
-    return Outcome(False, replies.GIST_WAS_DELETED)
+        return Answer(True, replies.GIST_IS_READY.format(output.url or ""))
+    return Answer(False, replies.GIST_WAS_DELETED)
 
 
-def _choose_holder(ctx: Context, publication: Publication, installation: Installation) -> None:
-    """Their own account if they asked for a gist and have authorized us; else the operator's."""
-    output = publication.output
+def _choose_holder(ctx: Context, reconciler: Reconciler, installation: Installation) -> None:
+    """Chooses the person's account if they asked and authorized it, else the operator's."""
+    output = reconciler.output
     with ctx.db.read() as connection:
         asked_for_one = preferences.of(
             connection, installation.owner_id, output.account_id or 0
@@ -150,59 +153,59 @@ def _choose_holder(ctx: Context, publication: Publication, installation: Install
         return
     if holder_id is not None:
         # The operator's gist stays until theirs exists, as GitHub may yet refuse them one.
-        publication.forget(State.UNPOSTED, holder_id=holder_id, moving=output.state in _HELD)
+        reconciler.forget(State.UNPOSTED, holder_id=holder_id, moving=output.state in _MAY_EXIST)
         return
-    if output.state in _HELD and (place := _place(ctx, publication)):
-        publication.withdraw(place)
-    _hand_to_operator(publication)
+    if output.state in _MAY_EXIST and (destination := _gists(ctx, reconciler)):
+        reconciler.withdraw(destination)
+    _hand_to_operator(reconciler)
 
 
-def _hand_to_operator(publication: Publication) -> None:
-    if publication.output.moving:
-        # The one that it was to replace is found again as one of a lost POST is.
+def _hand_to_operator(reconciler: Reconciler) -> None:
+    if reconciler.output.moving:
+        # POSTING makes the reconciler search for the operator's old gist, and adopt it.
         unknown = dict.fromkeys(("holder_id", "remote_id", "url", "digest"))
-        publication.record(state=State.POSTING, moving=False, **unknown)
+        reconciler.record(state=State.POSTING, moving=False, **unknown)
     else:
-        publication.forget(State.UNPOSTED, holder_id=None)
+        reconciler.forget(State.UNPOSTED, holder_id=None)
 
 
-def _withdraw(ctx: Context, publication: Publication) -> None:
-    if place := _place(ctx, publication):
+def _withdraw(ctx: Context, reconciler: Reconciler) -> None:
+    if destination := _gists(ctx, reconciler):
         try:
-            publication.withdraw(place)
+            reconciler.withdraw(destination)
         except RefusedError:
-            if _place(ctx, publication):  # Otherwise its holder has revoked the App.
+            if _gists(ctx, reconciler):  # Otherwise its holder has revoked the App.
                 raise
-    _end_move(ctx, publication)
+    _end_move(ctx, reconciler)
 
 
-def _end_move(ctx: Context, publication: Publication, kept: str | None = None) -> None:
+def _end_move(ctx: Context, reconciler: Reconciler, kept: str | None = None) -> None:
     """Deletes the operator's gist that this one replaces."""
-    if not publication.output.moving or ctx.settings.dry_run:
+    if not reconciler.output.moving or ctx.settings.dry_run:
         return
-    if place := _place_with(ctx, publication, holder_id=None):
-        for replaced in place.find():
+    if destination := _gists_of(ctx, reconciler, holder_id=None):
+        for replaced in destination.find():
             if replaced.id != kept:  # The operator's account may be the person's own.
-                place.delete(replaced.id)
-    if publication.output.state in _HELD:
-        publication.record(moving=False)
+                destination.delete(replaced.id)
+    if reconciler.output.state in _MAY_EXIST:
+        reconciler.record(moving=False)
     else:
-        publication.forget(publication.output.state, moving=False)
+        reconciler.forget(reconciler.output.state, moving=False)
 
 
 def _lacks_permission(ctx: Context) -> bool:
     return ctx.github.describe().permissions.get("gists") != "write"
 
 
-def _place(ctx: Context, publication: Publication) -> Gists | None:
-    return _place_with(ctx, publication, publication.output.holder_id)
+def _gists(ctx: Context, reconciler: Reconciler) -> Gists | None:
+    return _gists_of(ctx, reconciler, reconciler.output.holder_id)
 
 
-def _place_with(ctx: Context, publication: Publication, holder_id: int | None) -> Gists | None:
-    key = publication.output.key
+def _gists_of(ctx: Context, reconciler: Reconciler, holder_id: int | None) -> Gists | None:
+    key = reconciler.output.key
     if client := _client(ctx, holder_id):
         client.pace(ctx.meter, pacing.budget_of_holder(holder_id))
-        return Gists(key, client, ctx.github.host, lambda: publication.output.intent_at)
+        return Gists(key, client, ctx.github.host, lambda: reconciler.output.first_post_at)
     return None
 
 

@@ -10,14 +10,14 @@ from bot.privacy import preferences
 from bot.profile.model import Summary
 from bot.store import outputs
 from bot.store.disclosures import Disclosure
-from bot.store.outputs import Kind, State
+from bot.store.outputs import OutputKind, State
 from bot.store.repositories import InstalledRepository
 from workers.checkouts import history_of, served
 from workers.context import Context
-from workers.publishing import drafts, notices, wanted
-from workers.publishing.places import Draft, issues_of, thread_of
-from workers.publishing.publish import CLOSED_TO_US
-from workers.publishing.reconcile import Publication
+from workers.publishing import drafts, notices, outbox, output_for
+from workers.publishing.destinations import Draft, issues_of, thread_of
+from workers.publishing.publish import THREAD_UNAVAILABLE
+from workers.publishing.reconcile import Reconciler
 
 ISSUES_ARE_OFF = (
     "Monthly summaries cannot be posted because issues are turned off. "
@@ -28,59 +28,60 @@ NAMED_ISSUE_IS_UNUSABLE = (
     "so the summary went to Byline's own issue."
 )
 MAX_MENTIONS = 50  # GitHub notifies no more than this from one comment
-_NOBODY = " "
+_NOBODY = " "  # as `mentions`: nobody, for good. An empty list is chosen again before a first post.
 
 
 def post_summaries(ctx: Context, job: Job) -> None:
+    """Publishes each stale monthly summary of the repository whose id is the job's key."""
     repository = served(ctx, job.key)
     # The first summary waits for the first pull requests, so that its e-mail has the reviewers.
     if repository is None or repository.archived or repository.enriched_at is None:
         return
     with ctx.db.read() as connection:
-        found = outputs.find(connection, Kind.MONTHLY, repository_id=repository.id)
-        issue = outputs.get(connection, wanted.standing_issue(repository).key)
-    if issue and issue.doubt_until and issue.state is State.POSTED:
-        _standing_issue(ctx, repository, look=True)
+        found = outputs.find(connection, OutputKind.MONTHLY, repository_id=repository.id)
+        issue = outputs.get(connection, output_for.standing_issue(repository).key)
+    if issue and issue.recheck_at and issue.state is State.POSTED:
+        _standing_issue(ctx, repository, recheck=True)
     for output in found:
-        if output.is_stale or output.doubt_until:
-            publication = Publication(ctx, output)
-            problem = _publish(ctx, publication, repository)
+        if output.is_stale or output.recheck_at:
+            reconciler = Reconciler(ctx, output)
+            problem = _publish(ctx, reconciler, repository)
             with ctx.db.write() as connection:
-                publication.settle(connection, problem)
+                reconciler.finish(connection, problem)
             if ctx.should_stop():
                 raise Later(0)
 
 
-def _publish(ctx: Context, publication: Publication, repository: InstalledRepository) -> str | None:
-    """Returns what a maintainer should know, if it could not be posted as the settings ask."""
+def _publish(ctx: Context, reconciler: Reconciler, repository: InstalledRepository) -> str | None:
+    """Publishes one month. Returns the problem, if it could not be posted as the settings ask."""
     try:
-        if publication.must_withdraw():
+        if reconciler.must_withdraw():
             # Its subscribers have been told once already.
-            publication.record(text=_NOBODY)
-            publication.withdraw(thread_of(ctx, publication.output, repository))
-        output = publication.output
+            reconciler.record(mentions=_NOBODY)
+            reconciler.withdraw(thread_of(ctx, reconciler.output, repository))
+        output = reconciler.output
         history = history_of(ctx, repository)
         summary = drafts.summary_of(ctx, repository, history, output.month or "")
-        if output.state is State.POSTED or (output.is_asked and drafts.has_work(summary)):
-            mentioned = _mentioned(ctx, publication, repository, history, summary)
+        if output.state is State.POSTED or (output.is_requested and drafts.has_work(summary)):
+            mentioned = _mentioned(ctx, reconciler, repository, history, summary)
             draft = drafts.summary_for_thread(ctx, history, summary, mentioned)
             if output.state is not State.POSTED:
-                return _post(ctx, publication, repository, history, draft)
-            publication.write(thread_of(ctx, output, repository), draft)
+                return _post(ctx, reconciler, repository, history, draft)
+            reconciler.reconcile(thread_of(ctx, output, repository), draft)
             return output.problem
     except NotFoundError as error:
         return str(error)
     except RefusedError as error:
-        if error.reason not in CLOSED_TO_US:
+        if error.reason not in THREAD_UNAVAILABLE:
             raise
-        is_off = error.reason is Refusal.ISSUES_OFF and not publication.output.remote_id
-        return _without_issues(ctx, publication, repository) if is_off else str(error)
+        is_off = error.reason is Refusal.ISSUES_OFF and not reconciler.output.remote_id
+        return _without_issues(ctx, reconciler, repository) if is_off else str(error)
     return None
 
 
 def _post(
     ctx: Context,
-    publication: Publication,
+    reconciler: Reconciler,
     repository: InstalledRepository,
     history: RepositoryHistory,
     draft: Draft,
@@ -88,12 +89,12 @@ def _post(
     named = history.config.summary_issue
     # Summaries that were turned off are posted anew where they were, or not at all.
     are_off = history.config.summary is False
-    for number in _threads(ctx, publication, repository, named, may_open=not are_off):
-        publication.record(thread=number)
+    for number in _threads(ctx, reconciler, repository, named, may_open=not are_off):
+        reconciler.record(thread=number)
         try:
-            publication.write(thread_of(ctx, publication.output, repository), draft)
+            reconciler.reconcile(thread_of(ctx, reconciler.output, repository), draft)
         except (NotFoundError, RefusedError) as error:
-            if isinstance(error, RefusedError) and error.reason not in CLOSED_TO_US:
+            if isinstance(error, RefusedError) and error.reason not in THREAD_UNAVAILABLE:
                 raise
             if isinstance(error, RefusedError) or _is_gone(ctx, repository, number):
                 _give_up_issue(ctx, repository, number)
@@ -102,23 +103,23 @@ def _post(
     if are_off:
         return None
     if not repository.has_issues:
-        return _without_issues(ctx, publication, repository)
+        return _without_issues(ctx, reconciler, repository)
     if ctx.settings.dry_run:
-        ctx.log.info("dry run: would post", output=publication.output.key, text=draft.body)
+        ctx.log.info("dry run: would post", output=reconciler.output.key, text=draft.body)
         return None
     raise TransientError("The standing issue takes no comments, and nor does a new one.")
 
 
 def _threads(
     ctx: Context,
-    publication: Publication,
+    reconciler: Reconciler,
     repository: InstalledRepository,
     named: int | None,
     *,
     may_open: bool,
 ) -> Iterator[int]:
-    """Where to try: where it may be already, the named issue, our own, and a new one of ours."""
-    yield from dict.fromkeys(filter(None, (publication.output.thread, named)))
+    """The issues to try, in order: the last one used, `summary_issue`, ours, and a new one."""
+    yield from dict.fromkeys(filter(None, (reconciler.output.thread, named)))
     for _ in range(2 if repository.has_issues and may_open else 0):
         if number := _standing_issue(ctx, repository):
             yield number
@@ -127,20 +128,21 @@ def _threads(
 
 
 def _standing_issue(
-    ctx: Context, repository: InstalledRepository, *, look: bool = False
+    ctx: Context, repository: InstalledRepository, *, recheck: bool = False
 ) -> int | None:
-    issue = wanted.standing_issue(repository)
+    """The number of Byline's own issue for summaries, which is opened if there is none."""
+    issue = output_for.standing_issue(repository)
     with ctx.db.write() as connection:
         known = outputs.get(connection, issue.key)
         if known is None or known.state is not State.POSTED:
-            outputs.ask(connection, issue, queue=None)
+            outputs.request(connection, issue)
             known = outputs.get(connection, issue.key) or issue
-    publication = Publication(ctx, known)
-    if look or known.state is not State.POSTED:
-        publication.write(issues_of(ctx, known, repository), notices.STANDING_ISSUE)
+    reconciler = Reconciler(ctx, known)
+    if recheck or known.state is not State.POSTED:
+        reconciler.reconcile(issues_of(ctx, known, repository), notices.STANDING_ISSUE)
         with ctx.db.write() as connection:
-            publication.settle(connection, None)
-    remote_id = publication.output.remote_id
+            reconciler.finish(connection, None)
+    remote_id = reconciler.output.remote_id
     return int(remote_id) if remote_id else None
 
 
@@ -154,32 +156,33 @@ def _is_gone(ctx: Context, repository: InstalledRepository, number: int) -> bool
 
 def _give_up_issue(ctx: Context, repository: InstalledRepository, number: int) -> None:
     with ctx.db.read() as connection:
-        issue = outputs.get(connection, wanted.standing_issue(repository).key)
+        issue = outputs.get(connection, output_for.standing_issue(repository).key)
     if issue and issue.remote_id == str(number):
-        Publication(ctx, issue).forget(State.UNPOSTED, thread=number)
+        Reconciler(ctx, issue).forget(State.UNPOSTED, thread=number)
 
 
 def _without_issues(
-    ctx: Context, publication: Publication, repository: InstalledRepository
+    ctx: Context, reconciler: Reconciler, repository: InstalledRepository
 ) -> str | None:
+    """Falls back on a gist where issues are off. Returns the problem if that cannot be done."""
     if repository.private or not ctx.settings.gist_token:
         return ISSUES_ARE_OFF
-    gist = wanted.monthly_gist(repository, publication.output.month or "")
+    gist = output_for.monthly_gist(repository, reconciler.output.month or "")
     with ctx.db.write() as connection:
         if outputs.get(connection, gist.key) is None:
-            outputs.ask(connection, gist)
+            outbox.enqueue_post(connection, gist)
     return None
 
 
 def _mentioned(
     ctx: Context,
-    publication: Publication,
+    reconciler: Reconciler,
     repository: InstalledRepository,
     history: RepositoryHistory,
     summary: Summary,
 ) -> list[Disclosure]:
-    """Settled before the first post, since an edit that adds a mention notifies again."""
-    if publication.output.state is State.UNPOSTED and publication.output.text != _NOBODY:
+    """The subscribers to mention. Fixed at the first post: adding one later notifies again."""
+    if reconciler.output.state is State.UNPOSTED and reconciler.output.mentions != _NOBODY:
         with ctx.db.read() as connection:
             subscribers = preferences.subscribers(connection, repository.owner_id)
         hidden = {person.account_id for person in history.people.everyone if person.is_hidden}
@@ -195,6 +198,6 @@ def _mentioned(
             with suppress(NotFoundError):
                 account = ctx.installation(repository.installation_id).user_by_id(account_id)
                 entries.append(f"{account.id}:{account.login}")
-        publication.record(text=" ".join(entries))
-    pairs = (entry.split(":") for entry in (publication.output.text or "").split())
+        reconciler.record(mentions=" ".join(entries))
+    pairs = (entry.split(":") for entry in (reconciler.output.mentions or "").split())
     return [Disclosure(repository.id, login, int(account_id)) for account_id, login in pairs]

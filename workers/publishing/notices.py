@@ -5,8 +5,8 @@ from sqlalchemy import Connection
 from bot.render.markdown.escape import code_block
 from bot.store import outputs
 from bot.store.repositories import InstalledRepository
-from workers.publishing import wanted
-from workers.publishing.places import Draft
+from workers.publishing import outbox, output_for
+from workers.publishing.destinations import Draft
 
 STANDING_ISSUE = Draft(
     title="Monthly summaries",
@@ -26,6 +26,7 @@ _MENDED = "Byline's settings could not be read for a while, and are in order aga
 
 
 def settings_issue(error: str | None) -> Draft:
+    """The text of the issue about a broken settings file. With no error, it closes the issue."""
     body = _BROKEN.format(code_block(error)) if error else _MENDED
     return Draft(body, title="Byline cannot read its settings file", open=error is not None)
 
@@ -33,13 +34,13 @@ def settings_issue(error: str | None) -> Draft:
 def report_settings(
     connection: Connection, repository: InstalledRepository, error: str | None
 ) -> None:
-    """Says each thing once: nothing happens while the same error stands."""
-    issue = wanted.settings_issue(repository, error)
+    """Opens, edits or closes the settings issue, if the error differs from the last reported."""
+    issue = output_for.settings_issue(repository, error)
     known = outputs.get(connection, issue.key)
-    if error == (known.text if known else None):
+    if error == (known.settings_error if known else None):
         return
     if error:
-        outputs.ask(connection, issue, "text")
+        outbox.enqueue_post(connection, issue, "settings_error")
     else:
-        outputs.record(connection, issue.key, text=None)
-        outputs.touch(connection, [issue])
+        outputs.record(connection, issue.key, settings_error=None)
+        outbox.enqueue_refresh(connection, [issue])

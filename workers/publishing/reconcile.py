@@ -1,6 +1,8 @@
-"""Makes one comment, issue or gist say what it should, whatever an earlier attempt got done.
+"""Makes one comment, issue or gist on GitHub match its draft, whatever an earlier attempt did.
 
-Each write is recorded before it is sent, so that after a crash we know to look first.
+The *desired* text is a `Draft`, the *current* one is a `Posted` read from a `Destination`, and the
+`Reconciler` fixes the difference. It records each write before sending it, so that after a crash
+the next attempt knows to look before it writes.
 """
 
 from contextlib import suppress
@@ -13,19 +15,23 @@ from bot.github.errors import NotFoundError, RateLimitedError, RefusedError
 from bot.jobs.jobs import Later, enqueue
 from bot.privacy import access
 from bot.store import disclosures, outputs, repositories
-from bot.store.outputs import GISTS, Kind, Output, State
+from bot.store.outputs import GISTS, Output, OutputKind, State
 from workers.context import Context
-from workers.publishing.places import Draft, Place, Posted
+from workers.publishing import outbox
+from workers.publishing.destinations import Destination, Draft, Posted
 
-# A write whose reply never came may still land. After this long we look once more, and then rest.
-DOUBT_SECONDS = 45
+# A write whose reply never came may still land. After this long we look for it once more.
+RECHECK_SECONDS = 45
 
-_NOTHING_THERE = dict.fromkeys(("remote_id", "url", "digest")) | {"measuring": False}
-_SHOWN_AS_STATUS = (Kind.SETTINGS_ISSUE, Kind.MONTHLY, Kind.MONTHLY_GIST)
+_NOT_ON_GITHUB = dict.fromkeys(("remote_id", "url", "digest")) | {"measuring": False}
+_SHOWN_AS_STATUS = (OutputKind.SETTINGS_ISSUE, OutputKind.MONTHLY, OutputKind.MONTHLY_GIST)
 
 
-class Publication:
-    """One run of publishing one output. Create it before rendering anything."""
+class Reconciler:
+    """One attempt to publish one output: `withdraw` if it must, `reconcile`, then `finish`.
+
+    Create it before rendering the draft, so that it notices if somebody hides meanwhile.
+    """
 
     def __init__(self, ctx: Context, output: Output) -> None:
         self._ctx = ctx
@@ -34,6 +40,7 @@ class Publication:
             self._privacy = repositories.privacy_revision(connection, output.installation_id)
 
     def must_withdraw(self) -> bool:
+        """Whether the output shows what it no longer may, or its deletion was interrupted."""
         output = self.output
         if output.state is State.WITHDRAWING:
             return True
@@ -44,13 +51,13 @@ class Publication:
         web_url = self._ctx.settings.github_web_url
         return access.shows_too_much(self._ctx.db, audience, disclosed, web_url)
 
-    def withdraw(self, place: Place) -> None:
-        """Deletes it with its edit history, and lets `write` post it anew."""
+    def withdraw(self, destination: Destination) -> None:
+        """Deletes the output with its edit history, and lets `reconcile` post it anew."""
         output = self.output
         if self._ctx.settings.dry_run:
             self._ctx.log.info("dry run: would delete", output=output.key, url=output.url)
             return
-        if output.state is State.POSTED and not self._read(place):
+        if output.state is State.POSTED and not self._read(destination):
             self.forget(State.DELETED)
             return
         if output.state in (State.UNPOSTED, State.DELETED):
@@ -58,141 +65,155 @@ class Publication:
             return
         self.record(state=State.WITHDRAWING)
         remote_ids = {output.remote_id} if output.remote_id else set()
-        if not remote_ids or output.doubt_until:
+        if not remote_ids or output.recheck_at:
             with suppress(NotFoundError):
-                remote_ids |= {posted.id for posted in place.find()}
+                remote_ids |= {posted.id for posted in destination.find()}
         for remote_id in sorted(remote_ids):
-            place.delete(remote_id)
+            destination.delete(remote_id)
         self._ctx.log.info("withdrew", output=output.key)
-        self.forget(State.UNPOSTED, settled_asks=0)
+        self.forget(State.UNPOSTED, handled_requests=0)
 
-    def write(self, place: Place, draft: Draft) -> None:
-        """Raises NotFoundError if the thread is gone, and RefusedError if GitHub says no."""
-        there = self._look(place)
-        if there and there.digest == draft.digest:
-            self._record_posted(there, draft, written=False)
-        elif not there and not self.output.is_asked:
+    def reconcile(self, destination: Destination, desired: Draft) -> None:
+        """Edits the output if it differs from `desired`, or posts it if missing and requested.
+
+        Raises NotFoundError if the thread is gone, and RefusedError if GitHub says no.
+        """
+        current = self._current(destination)
+        if current and current.digest == desired.digest:
+            self._record_posted(current, desired, written=False)
+        elif not current and not self.output.is_requested:
             return
         elif self._ctx.settings.dry_run:
             self._ctx.log.info(
-                "dry run: would edit" if there else "dry run: would post",
+                "dry run: would edit" if current else "dry run: would post",
                 output=self.output.key,
-                text=draft.body or dict(draft.files),
+                text=desired.body or dict(desired.files),
             )
-        elif there:
-            self._edit(place, there, draft)
+        elif current:
+            self._edit(destination, current, desired)
         else:
-            self._create(place, draft)
+            self._create(destination, desired)
 
-    def settle(self, connection: Connection, problem: str | None, *, waits: bool = False) -> None:
-        """Nothing more is owed for what was asked before this run, unless it `waits` to post."""
+    def finish(
+        self, connection: Connection, problem: str | None, *, keep_request: bool = False
+    ) -> None:
+        """Marks the revision and requests that this attempt began with as handled.
+
+        With `keep_request`, a later refresh may still post the output.
+        """
         output, now = self.output, self._ctx.now()
-        values: dict[str, Any] = {"problem": problem, "settled_revision": output.revision}
+        values: dict[str, Any] = {"problem": problem, "current_revision": output.desired_revision}
         if self._ctx.settings.dry_run:
             # Answers to commands and merges would come too late; the rest is done afterwards.
-            values["rehearsed"] = output.state is State.POSTED or output.kind in _SHOWN_AS_STATUS
-            waits = output.kind in _SHOWN_AS_STATUS
+            values["skipped_by_dry_run"] = (
+                output.state is State.POSTED or output.kind in _SHOWN_AS_STATUS
+            )
+            keep_request = output.kind in _SHOWN_AS_STATUS
         else:
-            values["rehearsed"] = False
-        if not waits:
-            values["settled_asks"] = output.asks
-        if output.doubt_until and output.doubt_until > now:
-            enqueue(connection, outputs.job_of(output), delay=output.doubt_until - now)
+            values["skipped_by_dry_run"] = False
+        if not keep_request:
+            values["handled_requests"] = output.requests
+        if output.recheck_at and output.recheck_at > now:
+            enqueue(connection, outbox.job_for(output), delay=output.recheck_at - now)
         else:
-            values["doubt_until"] = None
+            values["recheck_at"] = None
         outputs.record(connection, output.key, **values)
         if output.kind in _SHOWN_AS_STATUS and output.repository_id:
             _update_status(connection, output.repository_id)
 
     def record(self, **values: Any) -> None:
+        """Stores these fields of the output, in a transaction of their own."""
         with self._ctx.db.write() as connection:
             self._record(connection, **values)
 
     def forget(self, state: State, **values: Any) -> None:
-        """Records that GitHub holds nothing of it."""
+        """Records that the output is not on GitHub, and so discloses nothing."""
         output = self.output
         with self._ctx.db.write() as connection:
-            if state is State.DELETED and not output.is_asked and output.kind not in GISTS:
+            if state is State.DELETED and not output.is_requested and output.kind not in GISTS:
                 home = repositories.get(connection, output.repository_id or 0)
                 if home and not home.has_issues:
                     # It may only be out of sight, and come back with all that it said.
                     raise NotFoundError("It cannot be reached while issues are turned off.")
-            self._record(connection, state=state, **_NOTHING_THERE, **values)
+            self._record(connection, state=state, **_NOT_ON_GITHUB, **values)
             if not self.output.moving:  # Else the gist that it replaces still holds them.
                 disclosures.clear(connection, self.output.key)
 
-    def _look(self, place: Place) -> Posted | None:
+    def _current(self, destination: Destination) -> Posted | None:
+        """What GitHub holds now. A plain refresh trusts our record, and makes no request."""
         output = self.output
         if output.state is not State.POSTED:
-            return self._only_one(place) if output.is_asked else None
-        if output.remote_id and output.digest and not (output.is_asked or output.doubt_until):
+            return self._deduplicate(destination) if output.is_requested else None
+        if output.remote_id and output.digest and not (output.is_requested or output.recheck_at):
             return Posted(output.remote_id, output.url or "", output.digest)
-        there = None
-        if output.doubt_until:
+        current = None
+        if output.recheck_at:
             with suppress(NotFoundError):
-                there = self._only_one(place)
-        if not (there := there or self._read(place)):
+                current = self._deduplicate(destination)
+        if not (current := current or self._read(destination)):
             self.forget(State.DELETED)
-            return self._only_one(place) if output.is_asked else None
-        return there
+            return self._deduplicate(destination) if output.is_requested else None
+        return current
 
-    def _read(self, place: Place) -> Posted | None:
+    def _read(self, destination: Destination) -> Posted | None:
         try:
-            return place.read(self.output.remote_id or "")
+            return destination.read(self.output.remote_id or "")
         except NotFoundError:
             return None
 
-    def _only_one(self, place: Place) -> Posted | None:
-        """Of twins the earlier stays, unless it is a straggler that says something older."""
-        found = place.find()
-        current = [posted for posted in found if posted.digest == self.output.digest]
-        kept = next(iter(current or found), None)
-        for twin in found:
-            if twin is not kept and not self._ctx.settings.dry_run:
-                place.delete(twin.id)
+    def _deduplicate(self, destination: Destination) -> Posted | None:
+        """Deletes all copies but one: the earliest with the latest text, or else the earliest."""
+        found = destination.find()
+        up_to_date = [posted for posted in found if posted.digest == self.output.digest]
+        kept = next(iter(up_to_date or found), None)
+        for duplicate in found:
+            if duplicate is not kept and not self._ctx.settings.dry_run:
+                destination.delete(duplicate.id)
         return kept
 
-    def _create(self, place: Place, draft: Draft) -> None:
+    def _create(self, destination: Destination, desired: Draft) -> None:
         before = self.output
-        in_doubt = before.state is State.POSTING
-        intent_at = before.intent_at or int(self._ctx.now())
-        self._record_intent(draft, in_doubt, state=State.POSTING, intent_at=intent_at)
+        is_retry = before.state is State.POSTING
+        first_post_at = before.first_post_at or int(self._ctx.now())
+        self._record_intent(desired, is_retry, state=State.POSTING, first_post_at=first_post_at)
         try:
-            posted = place.create(draft)
+            posted = destination.create(desired)
         except (NotFoundError, RateLimitedError, RefusedError):
-            if not in_doubt:
+            if not is_retry:
                 self.forget(before.state)
             raise
-        self._record_posted(posted, draft, written=True)
-        if in_doubt and (kept := self._only_one(place)) and kept.id != posted.id:
-            self._record_posted(kept, draft, written=False)
+        self._record_posted(posted, desired, written=True)
+        if is_retry and (kept := self._deduplicate(destination)) and kept.id != posted.id:
+            self._record_posted(kept, desired, written=False)
 
-    def _edit(self, place: Place, there: Posted, draft: Draft) -> None:
-        in_doubt = self.output.state is State.POSTED and self.output.digest is None
-        self._record_intent(draft, in_doubt, state=State.POSTED, remote_id=there.id, url=there.url)
+    def _edit(self, destination: Destination, current: Posted, desired: Draft) -> None:
+        is_retry = self.output.state is State.POSTED and self.output.digest is None
+        self._record_intent(
+            desired, is_retry, state=State.POSTED, remote_id=current.id, url=current.url
+        )
         try:
-            place.update(there.id, draft)
+            destination.update(current.id, desired)
         except NotFoundError:
             self.forget(State.DELETED)
-            if self.output.is_asked:
-                self._create(place, draft)
+            if self.output.is_requested:
+                self._create(destination, desired)
             return
         except (RateLimitedError, RefusedError):
-            self.record(digest=there.digest)
+            self.record(digest=current.digest)
             raise
-        self._record_posted(there, draft, written=True)
+        self._record_posted(current, desired, written=True)
 
-    def _record_intent(self, draft: Draft, in_doubt: bool, **values: Any) -> None:
-        if in_doubt:
-            values["doubt_until"] = int(self._ctx.now()) + DOUBT_SECONDS
+    def _record_intent(self, desired: Draft, is_retry: bool, **values: Any) -> None:
+        if is_retry:
+            values["recheck_at"] = int(self._ctx.now()) + RECHECK_SECONDS
         with self._ctx.db.write() as connection:
-            self._record_disclosures(connection, draft)
+            self._record_disclosures(connection, desired)
             self._record(connection, digest=None, **values)
 
-    def _record_posted(self, posted: Posted, draft: Draft, *, written: bool) -> None:
+    def _record_posted(self, posted: Posted, desired: Draft, *, written: bool) -> None:
         with self._ctx.db.write() as connection:
             if not written:
-                self._record_disclosures(connection, draft)
+                self._record_disclosures(connection, desired)
             elif self.output.repository_id:
                 now = int(self._ctx.now())
                 repositories.change(connection, self.output.repository_id, posted_at=now)
@@ -201,21 +222,24 @@ class Publication:
                 state=State.POSTED,
                 remote_id=posted.id,
                 url=posted.url,
-                digest=draft.digest,
-                measuring=draft.measuring,
-                slug=draft.slug or self.output.slug,
+                digest=desired.digest,
+                measuring=desired.measuring,
+                slug=desired.slug or self.output.slug,
             )
         if written:
             self._ctx.log.info("published", output=self.output.key)
 
-    def _record_disclosures(self, connection: Connection, draft: Draft) -> None:
-        """Whoever hides next either finds these rows, or has made this check fail."""
+    def _record_disclosures(self, connection: Connection, desired: Draft) -> None:
+        """Records whom the draft shows, unless privacy has narrowed since it was rendered.
+
+        So a person who hides either finds these rows, or makes this attempt start again.
+        """
         output = self.output
         if self._privacy != repositories.privacy_revision(
             connection, output.installation_id, hold=True
         ):
             raise Later(0, "What it may show changed while it was being written.")
-        disclosures.add(connection, output.key, draft.disclosures)
+        disclosures.add(connection, output.key, desired.disclosures)
 
     def _record(self, connection: Connection, **values: Any) -> None:
         outputs.record(connection, self.output.key, **values)
@@ -223,6 +247,7 @@ class Publication:
 
 
 def _update_status(connection: Connection, repository_id: int) -> None:
+    """Gathers the problems of a repository's summaries and settings issue into its status."""
     found = outputs.find(connection, *_SHOWN_AS_STATUS, repository_id=repository_id)
     latest = max((output.month or "" for output in found), default="")
     problems = [each.problem for each in found if each.problem and each.month in (None, latest)]

@@ -1,4 +1,4 @@
-"""Which outputs a change concerns."""
+"""Finds the outputs that a change makes stale, and queues their refresh."""
 
 from collections.abc import Collection
 
@@ -9,10 +9,11 @@ from bot.indexing.history import RepositoryHistory
 from bot.jobs.jobs import Job
 from bot.privacy import access
 from bot.store import disclosures, outputs, repositories
-from bot.store.outputs import Kind, Output, State
+from bot.store.outputs import Output, OutputKind, State
 from bot.store.repositories import InstalledRepository
 from workers.checkouts import history_of
 from workers.context import Context
+from workers.publishing import outbox
 from workers.publishing.calendar import start_of
 
 
@@ -23,7 +24,7 @@ def refresh(
     people: Collection[Person],
     months: Collection[str],
 ) -> None:
-    """Has these people's current profiles looked at, and the summaries of these months."""
+    """Queues a refresh of these people's current profiles, and of these months' summaries."""
     account_ids = {person.account_id for person in people if person.account_id}
     slugs = {person.slug for person in people}
     with ctx.db.write() as connection:
@@ -35,7 +36,7 @@ def refresh(
         ]
         # A later summary compares itself with the month before, and names work that landed late.
         summaries = _summaries(connection, repository, min(months)) if months else []
-        outputs.touch(connection, profiles + summaries)
+        outbox.enqueue_refresh(connection, profiles + summaries)
 
 
 def refresh_all(
@@ -45,7 +46,11 @@ def refresh_all(
     *,
     may_hide: bool = False,
 ) -> None:
-    """For a change that may concern anybody: to the settings, the accounts, or who is hidden."""
+    """Queues a refresh of all that shows a repository, after a change that may concern anybody.
+
+    That is a change to its settings, its people's accounts, or who is hidden. With `may_hide`,
+    drafts that are being rendered now are thrown away too.
+    """
     if may_hide:
         with ctx.db.write() as connection:
             repositories.narrow_privacy(connection, repository.installation_id)
@@ -62,18 +67,18 @@ def refresh_all(
     account_ids = {person.account_id for person in history.people.everyone if person.account_id}
     with ctx.db.write() as connection:
         repositories.note_contributors(connection, repository.id, account_ids)
-        touched = [
+        stale = [
             output
             for output in _profiles(connection, repository, history)
             if output.key in disclosed or output.account_id in account_ids or output.slug
         ]
-        touched += _summaries(connection, repository, "")
-        touched += filter(None, (outputs.get(connection, key) for key in withdrawn))
-        outputs.touch(connection, touched)
+        stale += _summaries(connection, repository, "")
+        stale += filter(None, (outputs.get(connection, key) for key in withdrawn))
+        outbox.enqueue_refresh(connection, stale)
 
 
 def withdraw(ctx: Context, job: Job) -> None:
-    """Carries a person's wish, or a new name or visibility, into what draws on a repository."""
+    """Refreshes what shows a repository, after a change of preference, name or visibility."""
     with ctx.db.read() as connection:
         repository = repositories.get(connection, int(job.key))
     if repository and repository.synced_at is not None:
@@ -81,24 +86,26 @@ def withdraw(ctx: Context, job: Job) -> None:
 
 
 def withdraw_from_public(connection: Connection, repository: InstalledRepository) -> None:
-    """For a repository that has turned private or is being removed."""
+    """Queues a refresh of outputs elsewhere that show a repository now private or removed."""
     repositories.narrow_privacy(connection, repository.installation_id)
     keys = disclosures.on_repository(connection, repository.id)
     found = filter(None, (outputs.get(connection, key) for key in keys))
     elsewhere = [
         each for each in found if each.kind in outputs.GISTS or each.repository_id != repository.id
     ]
-    outputs.touch(connection, (each for each in elsewhere if each.installation_id != outputs.LEFT))
+    outbox.enqueue_refresh(
+        connection, (each for each in elsewhere if each.installation_id != outputs.NO_INSTALLATION)
+    )
 
 
 def _showing_too_much(ctx: Context, repository: InstalledRepository) -> list[str]:
-    """Its comments that must go for what they drew from other repositories.
+    """The keys of a repository's profiles that disclose too much of other repositories.
 
-    Its own settings may hide people there, and after a return anything may have changed.
+    Its own settings may hide people there, and after a reinstall anything may have changed.
     """
     audience = access.Audience(repository.installation_id, repository.id)
     with ctx.db.read() as connection:
-        found = outputs.find(connection, Kind.PROFILE, repository_id=repository.id)
+        found = outputs.find(connection, OutputKind.PROFILE, repository_id=repository.id)
         disclosed = {output.key: disclosures.of_output(connection, output.key) for output in found}
     web_url = ctx.settings.github_web_url
     return [
@@ -124,7 +131,7 @@ def _profiles(
 
 
 def _summaries(connection: Connection, repository: InstalledRepository, since: str) -> list[Output]:
-    kinds = (Kind.SUMMARY, Kind.MONTHLY, Kind.MONTHLY_GIST)
+    kinds = (OutputKind.SUMMARY, OutputKind.MONTHLY, OutputKind.MONTHLY_GIST)
     return [
         output
         for output in outputs.find(connection, *kinds, repository_id=repository.id)

@@ -11,12 +11,13 @@ from bot.jobs import work
 from bot.jobs.jobs import Job, Later, enqueue
 from bot.quality.measure import measure
 from bot.quality.report import load_quality
-from bot.store import commands, disclosures, merges, outputs, repositories
-from bot.store.commands import Stage
+from bot.store import commands, disclosures, outputs, repositories
+from bot.store.commands import CommandState
 from bot.store.repositories import InstalledRepository
 from workers.checkouts import git_for, history_of, served
 from workers.context import Context
-from workers.merges import RECENT_SECONDS, note_merge
+from workers.publishing import merges, outbox
+from workers.publishing.merges import RECENT_SECONDS, note_merge
 from workers.publishing.refresh import refresh_all
 from workers.tasks.enrich import Enriched, enrich
 
@@ -66,7 +67,7 @@ def _after_reading_pulls(
                 note_merge(connection, repository.installation_id, repository.id, pull, now)
         # A merge whose event was lost, or something that waited for the accounts.
         waiting = merges.undecided(connection, repository.id) or commands.find(
-            connection, repository_id=repository.id, state=Stage.WAITING, looked=False
+            connection, repository_id=repository.id, state=CommandState.WAITING, synced=False
         )
         if enriched and waiting and (enriched.changed or enriched.finished):
             enqueue(connection, work.sync_job(repository.id))
@@ -111,4 +112,4 @@ def measure_quality(ctx: Context, job: Job) -> None:
                 for disclosure in disclosed.get(output.key, ())
             )
         ]
-        outputs.touch(connection, theirs)
+        outbox.enqueue_refresh(connection, theirs)

@@ -18,9 +18,9 @@ from bot.github.errors import GitHubError, GraphQLUnavailableError, NotFoundErro
 from bot.github.repository import RepositoryClient
 from bot.github.values import Pull, PullPage
 from bot.indexing import enrichment
-from bot.store import enrichment_positions, histories, logins
+from bot.store import histories, logins
 from bot.store.database import Database
-from bot.store.enrichment_positions import Position
+from bot.store.histories import Position
 from bot.store.pulls import PullRecord
 
 PULLS_PER_PAGE = 50
@@ -228,10 +228,10 @@ def _renamed(repository: RepositoryClient, accounts: Sequence[Account]) -> Itera
 
 def _position(db: Database, repository: RepositoryClient) -> Position:
     with db.read() as connection:
-        return enrichment_positions.get(connection, repository.id)
+        return histories.enrichment_position(connection, repository.id)
 
 
 def _save_position(db: Database, repository: RepositoryClient, position: Position) -> None:
     with db.write() as connection:
         histories.ensure(connection, repository.id)
-        enrichment_positions.save(connection, repository.id, position)
+        histories.save_enrichment_position(connection, repository.id, position)

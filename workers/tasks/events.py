@@ -18,7 +18,8 @@ from bot.store.repositories import InstalledRepository
 from workers.checkouts import history_of
 from workers.commands.parser import parse
 from workers.context import Context
-from workers.merges import note_merge
+from workers.publishing import outbox
+from workers.publishing.merges import note_merge
 from workers.publishing.refresh import refresh
 from workers.tasks.lifecycle import turn_private
 from workers.tasks.sync import schedule_sync
@@ -79,7 +80,7 @@ def handle_event(ctx: Context, job: Job) -> None:
         _store_pull(ctx, repository, pull)
     elif payload.get("action") == "new_permissions_accepted":
         with ctx.db.write() as connection:
-            outputs.touch(connection, outputs.unfinished(connection, origin.installation_id))
+            outbox.enqueue_refresh(connection, outputs.stale(connection, origin.installation_id))
     elif repository and event == "push":
         with ctx.db.write() as connection:
             schedule_sync(connection, repository, ctx.now())

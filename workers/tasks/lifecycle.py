@@ -10,16 +10,17 @@ from bot.github.values import InstallationInfo, RepositoryInfo
 from bot.jobs import work
 from bot.jobs.jobs import Job, Later, Queue, cancel, enqueue
 from bot.store import commands, histories, outputs, repositories
-from bot.store.commands import Stage
-from bot.store.outputs import GISTS, Kind, State
+from bot.store.commands import CommandState
+from bot.store.outputs import GISTS, OutputKind, State
 from bot.store.repositories import Installation, InstalledRepository
 from workers.checkouts import served
 from workers.context import Context, Handler
+from workers.publishing import outbox
 from workers.publishing.monthly import ISSUES_ARE_OFF
 from workers.publishing.refresh import withdraw_from_public
 from workers.tasks.sync import schedule_sync
 
-MOST_GREETED = 10
+MAX_REPOSITORIES_FOR_PREVIOUS_MONTH = 10
 # A review leaves no trace in a repository's `pushed_at`, so a lost one is found this way.
 READ_PULLS_SECONDS = 86_400
 
@@ -31,7 +32,7 @@ def reconcile(ctx: Context, _job: Job) -> None:
         found |= {installation.id for installation in repositories.installations(connection)}
         enqueue(connection, *(work.installation_job(each, Queue.UPDATES) for each in found))
         if not ctx.settings.dry_run:
-            outputs.touch(connection, outputs.find(connection, rehearsed=True))
+            outbox.enqueue_refresh(connection, outputs.find(connection, skipped_by_dry_run=True))
 
 
 def look_at_installation(ctx: Context, job: Job) -> None:
@@ -135,7 +136,13 @@ def _follow(
         if info.id in stored:
             _update(ctx, connection, stored[info.id], info)
         else:
-            _add(ctx, connection, installation, info, greets=len(listed) <= MOST_GREETED)
+            _add(
+                ctx,
+                connection,
+                installation,
+                info,
+                posts_previous_month=len(listed) <= MAX_REPOSITORIES_FOR_PREVIOUS_MONTH,
+            )
 
 
 def _described(info: RepositoryInfo) -> dict[str, object]:
@@ -149,7 +156,7 @@ def _add(
     installation: Installation,
     info: RepositoryInfo,
     *,
-    greets: bool,
+    posts_previous_month: bool,
 ) -> None:
     if transferred := repositories.get(connection, info.id):
         _remove(connection, transferred)
@@ -160,11 +167,11 @@ def _add(
         info.full_name,
         info.private,
         added_at=int(ctx.now()),
-        greets=greets,
+        posts_previous_month=posts_previous_month,
     )
     repositories.save(connection, added)
     repositories.change(connection, info.id, **_described(info))
-    outputs.take_over(connection, info.id, installation.id)
+    outputs.reattach_repository(connection, info.id, installation.id)
     enqueue(connection, work.sync_job(info.id, Queue.BACKFILL))
 
 
@@ -184,23 +191,27 @@ def _update(
     if "pushed_at" in changes or is_overdue:
         enqueue(connection, work.enrich_job(stored.id))
     if stored.archived and not info.archived:
-        left = outputs.unfinished(connection, stored.installation_id)
-        outputs.touch(connection, (each for each in left if each.repository_id == stored.id))
+        left = outputs.stale(connection, stored.installation_id)
+        outbox.enqueue_refresh(
+            connection, (each for each in left if each.repository_id == stored.id)
+        )
     if info.has_issues and not stored.has_issues:
-        summaries = outputs.find(connection, Kind.MONTHLY, repository_id=stored.id)
+        summaries = outputs.find(connection, OutputKind.MONTHLY, repository_id=stored.id)
         unposted = [each for each in summaries[-1:] if each.problem == ISSUES_ARE_OFF]
-        unposted += outputs.find(connection, Kind.SETTINGS_ISSUE, repository_id=stored.id)
+        unposted += outputs.find(connection, OutputKind.SETTINGS_ISSUE, repository_id=stored.id)
         for output in (each for each in unposted if each.state is State.UNPOSTED):
-            outputs.ask(connection, output)
+            outbox.enqueue_post(connection, output)
 
 
 def _resume(connection: Connection, installation: Installation, *, was_paused: bool) -> None:
     """Takes up the work that had to be left while its repository was unknown or out of reach."""
-    for stage in (Stage.NEW, Stage.ACKNOWLEDGED) if was_paused else (Stage.NEW,):
+    for stage in (
+        (CommandState.NEW, CommandState.ACKNOWLEDGED) if was_paused else (CommandState.NEW,)
+    ):
         left = commands.find(connection, installation_id=installation.id, state=stage)
         enqueue(connection, *map(work.command_job, left))
     if was_paused:
-        outputs.touch(connection, outputs.unfinished(connection, installation.id))
+        outbox.enqueue_refresh(connection, outputs.stale(connection, installation.id))
         for repository in repositories.of_installation(connection, installation.id):
             enqueue(connection, work.sync_job(repository.id), work.enrich_job(repository.id))
 
@@ -208,8 +219,10 @@ def _resume(connection: Connection, installation: Installation, *, was_paused: b
 def _remove(connection: Connection, repository: InstalledRepository) -> None:
     cancel(connection, repository_id=repository.id)
     withdraw_from_public(connection, repository)
-    outputs.leave(connection, repository.id)
-    outputs.touch(connection, outputs.find(connection, *GISTS, repository_id=repository.id))
+    outputs.detach_repository(connection, repository.id)
+    outbox.enqueue_refresh(
+        connection, outputs.find(connection, *GISTS, repository_id=repository.id)
+    )
     repositories.remove(connection, repository)
     enqueue(connection, work.forget_job(repository.id))
 
@@ -221,5 +234,7 @@ def _remove_installation(connection: Connection, installation_id: int) -> None:
         cancel(connection, repository_id=repository.id)
     for repository in stored:
         _remove(connection, repository)
-    outputs.touch(connection, outputs.find(connection, *GISTS, installation_id=installation_id))
+    outbox.enqueue_refresh(
+        connection, outputs.find(connection, *GISTS, installation_id=installation_id)
+    )
     repositories.remove_installation(connection, installation_id)

@@ -2,8 +2,9 @@
 
 from bot.jobs import deliveries
 from bot.jobs.jobs import Job
-from bot.store import commands, merges, pacing
+from bot.store import commands, pacing
 from workers.context import Context
+from workers.publishing import merges
 
 KEEP_REQUESTS_SECONDS = 7 * 86_400
 

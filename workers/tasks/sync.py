@@ -12,15 +12,16 @@ from bot.indexing.sync import Synced, sync_history
 from bot.jobs import work
 from bot.jobs.jobs import Job, Later, Queue, enqueue
 from bot.privacy import preferences
-from bot.store import commands, merges, outputs, repositories
-from bot.store.commands import Command, Stage
+from bot.store import commands, outputs, repositories
+from bot.store.commands import Command, CommandState
 from bot.store.repositories import InstalledRepository
 from workers.checkouts import fetch, history_of, served
 from workers.commands import replies
-from workers.commands.answers import Outcome, answer
+from workers.commands.answers import Answer, answer
 from workers.context import Context
-from workers.merges import ask_for_profiles
-from workers.publishing.calendar import ask_for_ended_months
+from workers.publishing import merges, outbox
+from workers.publishing.calendar import request_ended_months
+from workers.publishing.merges import request_profiles
 from workers.publishing.notices import report_settings
 from workers.publishing.refresh import refresh, refresh_all
 from workers.tasks.enrich import resolve_addresses
@@ -51,14 +52,18 @@ def sync(ctx: Context, job: Job) -> None:
     with ctx.db.read() as connection:
         # Read before the fetch, so that the history is at least as new as each of them.
         undecided = merges.undecided(connection, repository.id)
-        unlooked = commands.find(connection, repository_id=repository.id, looked=False)
+        unsynced = commands.find(connection, repository_id=repository.id, synced=False)
         installation = repositories.installation(connection, repository.installation_id)
 
     try:
         checkout = fetch(ctx, repository)
     except RepositoryTooLargeError as error:
-        waiting = [each for each in unlooked if each.state in (Stage.ACKNOWLEDGED, Stage.WAITING)]
-        answer(ctx, waiting, Outcome(False, replies.UNREADABLE.format(error)))
+        waiting = [
+            each
+            for each in unsynced
+            if each.state in (CommandState.ACKNOWLEDGED, CommandState.WAITING)
+        ]
+        answer(ctx, waiting, Answer(False, replies.UNREADABLE.format(error)))
         raise
     with ctx.db.write() as connection:
         repositories.change(connection, repository.id, syncing=True)
@@ -82,16 +87,16 @@ def sync(ctx: Context, job: Job) -> None:
 
     with ctx.db.write() as connection:
         repositories.change(connection, repository.id, syncing=False)
-        ask_for_ended_months(connection, repository, history, started)
+        request_ended_months(connection, repository, history, started)
         report_settings(connection, repository, history.config_error)
-        _resume_commands(connection, repository, unlooked if knows_accounts else [])
+        _resume_commands(connection, repository, unsynced if knows_accounts else [])
         if repository.enriched_at is None or not knows_accounts:
             enqueue(connection, work.enrich_job(repository.id))
         if not is_complete:
             repositories.change(connection, repository.id, complete=False)
             enqueue(connection, work.backfill_job(repository.id))
     if installation:
-        ask_for_profiles(ctx, repository, history, undecided, installation.created_at)
+        request_profiles(ctx, repository, history, undecided, installation.created_at)
 
 
 def _resolve_addresses(ctx: Context, repository: InstalledRepository) -> tuple[bool, bool]:
@@ -127,13 +132,15 @@ def _read_new_diffs(
 
 
 def _resume_commands(
-    connection: Connection, repository: InstalledRepository, unlooked: list[Command]
+    connection: Connection, repository: InstalledRepository, unsynced: list[Command]
 ) -> None:
-    for command in commands.find(connection, repository_id=repository.id, state=Stage.ACKNOWLEDGED):
-        if not command.looked or repository.syncing or repository.synced_at is None:
+    for command in commands.find(
+        connection, repository_id=repository.id, state=CommandState.ACKNOWLEDGED
+    ):
+        if not command.synced or repository.syncing or repository.synced_at is None:
             enqueue(connection, work.command_job(command))
-    for command in unlooked:
-        commands.record(connection, command, looked=True)
-    waiting = commands.find(connection, repository_id=repository.id, state=Stage.WAITING)
+    for command in unsynced:
+        commands.record(connection, command, synced=True)
+    waiting = commands.find(connection, repository_id=repository.id, state=CommandState.WAITING)
     found = (outputs.get(connection, command.output_key or "") for command in waiting)
-    enqueue(connection, *(outputs.job_of(output, Queue.COMMANDS) for output in found if output))
+    enqueue(connection, *(outbox.job_for(output, Queue.COMMANDS) for output in found if output))

@@ -171,3 +171,16 @@ caches = Table(
     Column("sources", Text, nullable=False),  # the ids of the histories drawn on, as " 1 2 "
     Column("body", LargeBinary, nullable=False),
 )
+
+
+# How far GitHub's records of each history have been read.
+enrichment_positions = Table(
+    "enrichment_positions",
+    metadata,
+    history_column(primary_key=True),
+    Column("watermark", BigInteger, nullable=False),
+    Column("cursor", Text),
+    Column("next_watermark", BigInteger),
+    Column("graphql_failing_since", BigInteger),
+    Column("logins_checked_at", BigInteger),
+)

@@ -12,7 +12,7 @@ from bot.jobs import leases
 from bot.store.database import Database
 from bot.store.tables.jobs import jobs
 from tests.support.scenes import commits_in, ever_held, ever_said, only
-from workers.publishing.reconcile import DOUBT_SECONDS
+from workers.publishing.reconcile import RECHECK_SECONDS
 
 
 class Killed(BaseException):
@@ -63,7 +63,7 @@ def test_failed_writes_leave_one_of_each(scene, fault):
     engine.commit("Add themes")
     engine.hub.push()
     for _ in range(2):
-        scene.wait(DOUBT_SECONDS, allow_failures=True)
+        scene.wait(RECHECK_SECONDS, allow_failures=True)
 
     profile = only([each for each in pull.bot_comments if "###" in each.body])
     assert (commits_in(profile), len(profile.edits)) == (3, 1)
@@ -87,7 +87,7 @@ def test_a_post_that_lands_after_its_repeat_is_deleted(scene):
     issue.comment(bot, summary.body)
     twin_issue = engine.hub.open_issue(bot, issue.title, issue.body)
     scene.github.gists["twin"] = replace(gist, id="twin", created_at=gist.created_at + 1)
-    scene.wait(DOUBT_SECONDS)
+    scene.wait(RECHECK_SECONDS)
     assert [each for each in issue.bot_comments if "March 2025" in each.body] == [summary]
     assert (issue.state, twin_issue.state, scene.gists) == ("open", "closed", [gist])
 

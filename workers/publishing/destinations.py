@@ -1,4 +1,4 @@
-"""Threads, issue lists and gist lists, behind the five operations that publishing needs."""
+"""Where outputs go on GitHub: a thread's comments, a repository's issues, an account's gists."""
 
 import hashlib
 import json
@@ -24,7 +24,7 @@ _CLOCK_MARGIN_SECONDS = 3600
 
 
 class Draft(Struct, frozen=True):
-    """What an output should say, and what that was drawn from."""
+    """The desired text of an output, and the people and repositories that it discloses."""
 
     body: str = ""
     title: str = ""  # of an issue or a gist
@@ -40,14 +40,18 @@ class Draft(Struct, frozen=True):
 
 
 class Posted(Struct, frozen=True):
+    """An output as it currently stands on GitHub."""
+
     id: str
     url: str
     digest: str | None
 
 
-class Place(Protocol):
+class Destination(Protocol):
+    """The operations that reconciling needs for one output, which a hidden marker identifies."""
+
     def find(self) -> list[Posted]:
-        """Everything there that carries this output's marker and that we wrote, oldest first."""
+        """Every copy of the output that Byline wrote, oldest first."""
 
     def read(self, remote_id: str) -> Posted: ...
 
@@ -123,12 +127,12 @@ class Gists:
     key: str
     holder: UserClient
     host: Host
-    first_intent: Callable[[], int | None]
+    first_post_at: Callable[[], int | None]
 
     def find(self) -> list[Posted]:
         # The operator may hold thousands, and none of ours outlives its record.
-        intent_at = self.first_intent()
-        listed = self.holder.gists(intent_at - _CLOCK_MARGIN_SECONDS) if intent_at else []
+        first_post_at = self.first_post_at()
+        listed = self.holder.gists(first_post_at - _CLOCK_MARGIN_SECONDS) if first_post_at else []
         ours = [gist for gist in reversed(listed) if gist.description.endswith(self._marker)]
         return [self.read(gist.id) for gist in sorted(ours, key=lambda gist: gist.created_at)]
 
@@ -154,14 +158,14 @@ class Gists:
 
 
 def thread_of(ctx: Context, output: Output, repository: InstalledRepository) -> Thread:
-    return Thread(output.key, *_reach(ctx, repository), number=output.thread or 0)
+    return Thread(output.key, *_client_and_url(ctx, repository), number=output.thread or 0)
 
 
 def issues_of(ctx: Context, output: Output, repository: InstalledRepository) -> Issues:
-    return Issues(output.key, *_reach(ctx, repository), after=output.thread or 0)
+    return Issues(output.key, *_client_and_url(ctx, repository), after=output.thread or 0)
 
 
-def _reach(ctx: Context, repository: InstalledRepository) -> tuple[RepositoryClient, str]:
+def _client_and_url(ctx: Context, repository: InstalledRepository) -> tuple[RepositoryClient, str]:
     client = ctx.installation(repository.installation_id).repository(repository.id)
     return client, f"{ctx.settings.github_web_url}/{repository.full_name}"
 
