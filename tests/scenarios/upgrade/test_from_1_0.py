@@ -1,0 +1,53 @@
+"""A database that release 1.0 wrote upgrades whole. `record_1_0.py` says how it was made."""
+
+from collections import Counter
+
+from bot.jobs import job_reports
+from tests.support.scenes import commits_in, ever_said, only
+
+HIDDEN = ("Sam Reyes", "spell checker", "Jo Doe", "thesaurus", "formatter", "Kim Park", "sitemap")
+
+
+def thread(project, title):
+    return only([each for each in project.hub.threads.values() if each.title == title])
+
+
+def shown(scene, *projects):
+    pages = [scene.byline.client.get(f"/r/{each.hub.full_name}/commits") for each in projects]
+    assert {page.status_code for page in pages} == {200}
+    said = [ever_said(comment) for each in projects for comment in each.hub.bot_comments]
+    return "\n".join([*said, *(page.text for page in pages)])
+
+
+def posted(*projects):
+    """How many comments of Byline's each thread has."""
+    threads = (each for project in projects for each in project.hub.threads.values())
+    return Counter(each.title for each in threads for _ in each.bot_comments)
+
+
+def test_work_goes_on_where_the_release_stopped(upgraded):
+    scene, engine, site = upgraded.scene, upgraded.engine, upgraded.site
+    before, gist = posted(engine, site), only(scene.gists)
+    scene.wait(300)
+    scene.wait(300)
+
+    # Queued work is done, and nothing is posted twice.
+    assert posted(engine, site) == before + Counter(["Command queued", "Event queued"])
+    assert before["Posted but not recorded"] == 1
+    assert commits_in(only(thread(site, "Event queued").bot_comments)) == 2
+    assert (scene.byline.owed(), only(scene.gists).owner) == ([], gist.owner)
+    assert scene.byline.client.get("/r/lumen/old").status_code == 404
+
+    # The failed job is still there for the operator to retry.
+    assert len(scene.byline.parked()) == job_reports.retry(scene.byline.db) == 1
+    scene.run()
+    assert "February 2025" in only(thread(engine, "Failed").bot_comments).body
+
+    # Hides, Mira's consent to quality figures and her subscription all hold.
+    scene.go_to("2025-05-02")
+    assert "April 2025" in engine.summaries[-1].body
+    assert "@mira" in engine.summaries[-1].body
+    assert scene.byline.client.get("/r/lumen/engine/people/mira?format=json").json["quality"]
+    said = shown(scene, engine, site)
+    assert "Add themes" in said
+    assert [words for words in HIDDEN if words in said] == []
