@@ -12,7 +12,7 @@ from structlog.typing import EventDict, Processor, WrappedLogger
 REDACTED = "[redacted]"
 _SECRET_SHAPES = re.compile(
     r"\b(?:gh[opsur]|github_pat)_[\w.-]{8,}"
-    r"|\beyJ[\w-]+\.[\w-]+\.[\w-]+"
+    r"|\beyJ[\w-]{1,200}+\.[\w-]+\.[\w-]+"
     r"|-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*KEY-----|$)"
     r"|(?<=://)[^/\s@:]*:[^/\s]+(?=@)"
     r"|(?:(?<=[?&]token=)|(?<=[?&]code=)|(?<=password=))[^\s&\"']+"

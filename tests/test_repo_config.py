@@ -130,3 +130,31 @@ def test_the_example_and_the_manual_list_every_setting():
     assert (
         tuple(re.findall(r"^\| `(\w+)` \|", manual, re.MULTILINE)) == RepoConfig.__struct_fields__
     )
+
+
+@pytest.mark.parametrize("name", [".github/byline.YML", ".GitHub/Byline.yaml"])
+def test_the_files_name_may_be_in_any_letter_case(cli, repo, name):
+    repo.commit("Add a part")
+    cli.summary(repo)
+    repo.commit("Add settings", {name: CLEAN})
+    summary = cli.summary(repo)
+    assert (summary["timezone"], summary["warnings"]) == ("Asia/Kolkata", [])
+    repo.commit("Break them", {name: "timezon: UTC"})
+    assert cli.summary(repo)["timezone"] == "Asia/Kolkata"
+
+
+@pytest.mark.parametrize(
+    "name", ["byline.yml", ".byline.yaml", ".github/byline.yml.txt", "github/byline.yml"]
+)
+def test_a_misplaced_file_gives_a_warning(cli, repo, name):
+    repo.commit("Add a workflow", {".github/workflows/byline.yml": "on: push"})
+    assert cli.summary(repo)["warnings"] == []
+    repo.commit("Add settings", {name: CLEAN})
+    expected = f"{name} is not read. The settings belong in .github/byline.yml."
+    assert cli.summary(repo)["warnings"] == [expected]
+
+
+def test_a_second_file_gives_a_warning(cli, repo):
+    repo.commit("Add settings", {".github/byline.yml": CLEAN, ".github/byline.yaml": "bots: a"})
+    [warning] = cli.summary(repo)["warnings"]
+    assert warning.startswith(".github/byline.yaml is not read.")

@@ -23,7 +23,7 @@ _ISSUE_IN_BODY = re.compile(
     re.I,
 )
 _ISSUE_IN_SUBJECT = re.compile(r"(?<![\w/])(?:#|gh-)(\d{1,9})\b")
-_ABOUT_COLOUR = re.compile(r"(?:colou?r|background|border)\b.* #(?:\d{3}){1,2}\b", re.I)
+_ABOUT_COLOUR = re.compile(r"^(?>.*?(?:colou?r|background|border)\b).* #(?:\d{3}){1,2}\b", re.I)
 _TICKET = re.compile(rf"\[?({subjects.TICKET})\b")
 # Files that unrelated changes have in common.
 _HUBS = ("CHANGELOG", "CHANGES", "NEWS", "HISTORY", "__init__.py", "package.json", "CMakeLists")

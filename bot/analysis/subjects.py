@@ -22,8 +22,9 @@ _CLOSING_NOTE = re.compile(
     r"[,.;]? [(\[]?(?:fix(?:es)?|close[sd]?|resolve[sd]?|refs?|see|issue):? #\d+[)\]]?\.?$", re.I
 )
 _STRAY_NUMBER = re.compile(r" ?\(#\d+(?:\)|$)(?: D\d+| ?Co-authored-by.*)?")
-_DANGLING = re.compile(
-    r"(?:[ ,:]+(?:and|as|at|by|for|from|in|of|on|per|re|see|this|to|with))+$", re.I
+# It takes every run of small words, at the end or not, so that no run is read twice.
+_SMALL_WORDS = re.compile(
+    r"(?<![ ,:])(?:[ ,:]++(?:and|as|at|by|for|from|in|of|on|per|re|see|this|to|with)\b)++", re.I
 )
 _SERIES = re.compile(
     r"[(\[](?:\d{1,2}/(?:[nNxX]|\d{1,2})|(?:[Pp]art|pt\.?) ?\d{1,2})[)\]]"
@@ -137,8 +138,8 @@ def without_pull_number(text: str) -> str:
 
 
 def without_dangling_end(text: str) -> str:
-    """For text from whose end a number or a link was taken: "Add a test for"."""
-    return _DANGLING.sub("", text)
+    """Drop the small words left when a number or a link is cut off, as in "Add a test for"."""
+    return _SMALL_WORDS.sub(lambda run: run[0] if run.end() < len(text) else "", text)
 
 
 def _without_numbers(text: str) -> str:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from bot.analysis.period import Period
-from bot.cli.output import Output
+from bot.cli.output import Destination
 from bot.errors import InputError
 
 
@@ -73,7 +73,7 @@ def profile(
     from bot.cli.documents import profile_as
     from bot.cli.profiles import find_profile
 
-    period, output = Period.parse(since, until), Output(file)
+    period, output = Period.parse(since, until), Destination(file)
     chosen = format or output.format_among(ProfileFormat)
     found = find_profile(repos or ["."], author, period, rev, with_quality=not no_quality)
     output.write([profile_as(chosen, found, output.stream, no_quality=no_quality)])
@@ -103,7 +103,7 @@ def summary(
     period = Period.parse(since, until) if has_range or everything else None
     if month is not None:
         period = Period.of_month(month)
-    output = Output(file)
+    output = Destination(file)
     chosen = format or output.format_among(SummaryFormat)
 
     from bot.cli.summaries import find_summary
@@ -131,7 +131,7 @@ def commits(
     rev: Rev = None,
 ) -> None:
     """List the facts behind the numbers, one commit a line."""
-    period, output = Period.parse(since, until), Output(None)
+    period, output = Period.parse(since, until), Destination(None)
 
     from bot.cli.reports import find_commits
     from bot.render.commit_rows import commits_jsonl
@@ -148,7 +148,7 @@ def people(repo: Repo = ".", rev: Rev = None) -> None:
     from bot.cli.people import people_lines
     from bot.cli.reports import find_people
 
-    output = Output(None)
+    output = Destination(None)
     entries, warnings = find_people(repo, rev)
     output.warn(warnings)
     output.write(people_lines(entries))

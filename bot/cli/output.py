@@ -2,6 +2,7 @@
 
 import io
 import os
+import shutil
 import sys
 from collections.abc import Iterable
 from enum import StrEnum
@@ -19,7 +20,9 @@ _OTHER_ENDINGS = {"htm": "html", "markdown": "md"}
 _NOT_TEXT = ("csv", "docx", "jsonl", "pdf", "png", "svg", "xlsx")
 
 
-class Output:
+class Destination:
+    """Standard output, or the file that `-o` names."""
+
     def __init__(self, file: Path | None) -> None:
         """Refuses a file that cannot be written before the work is done, not after."""
         self._file = None if file is None or str(file) == "-" else user_path(file)
@@ -34,7 +37,7 @@ class Output:
             raise InputError(f"Cannot write {file}: permission denied.")
 
     def format_among(self, formats: type[Format]) -> Format:
-        """The one that the file's ending names, else the first."""
+        """The format that the file's ending names, else the first of `formats`."""
         ending = self._file.suffix[1:].lower() if self._file else ""
         ending = _OTHER_ENDINGS.get(ending, ending)
         if ending in _NOT_TEXT and ending not in list(formats):
@@ -47,7 +50,7 @@ class Output:
         if self._file:
             data = "".join(parts).encode()
             try:
-                self._file.write_bytes(data)
+                _replace_file(self._file, data)
             except OSError as error:
                 raise BylineError(f"Cannot write {self._file}: {error.strerror}.") from None
             return
@@ -61,6 +64,28 @@ class Output:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
     def warn(self, warnings: Iterable[str]) -> None:
-        """For formats that have no place for warnings."""
+        """Print warnings on standard error, for a format that has no place for them."""
         for warning in warnings:
             print(f"Warning: {printable(warning)}", file=sys.stderr)
+
+
+def _replace_file(path: Path, data: bytes) -> None:
+    """Write beside the file and then rename, so that a full disk leaves the old file whole."""
+    target = path.resolve()
+    is_special = path.exists() and (
+        not path.is_file() or str(path).startswith(("/dev/std", "/dev/fd/"))
+    )
+    if is_special or not os.access(target.parent, os.W_OK):
+        path.write_bytes(data)  # A device, a pipe or a file in a read-only folder.
+        return
+    draft = target.with_name(f".byline-{os.urandom(8).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -163,10 +163,7 @@ class RepositoryHistory:
             )
         if not self._state.in_step:
             found.append("History is partial: it is still being read.")
-        if self._rules.unread:
-            unread = wording.series(list(self._rules.unread[:3]))
-            found.append(f"Could not read {unread}: over 1 MiB, or absent from this clone.")
-        return (*found, *filter(None, [self.config_error]))
+        return (*found, *self._rules.warnings)
 
     def warnings_for(self, changes: Sequence[Change]) -> tuple[str, ...]:
         """The history's warnings, and those that these changes call for."""

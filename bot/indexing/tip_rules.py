@@ -13,6 +13,7 @@ from bot.decoding import decode_bytes, decode_file
 from bot.git.diffs import PATH_BYTES, raise_unless_absence
 from bot.git.objects import Git, split_fields
 from bot.git.process import GitError
+from bot.profile.wording import series
 from bot.repo_config import MAX_BYTES, PATHS, RepoConfig
 
 RULES_FILE_BYTES = 1024 * 1024
@@ -22,6 +23,10 @@ _MAILMAP = ".mailmap"
 _ATTRIBUTES = ".gitattributes"
 _IGNORED_REVS = ".git-blame-ignore-revs"
 _EARLIER_SETTINGS_TRIED = 50
+# Names that someone meant for the settings file, whether or not they are right.
+_LIKE_SETTINGS = re.compile(
+    r"(?:\.?github/)?\.?byline\.ya?ml(?:\.txt|\.ya?ml| )?|\.github/byline(?:\.json|\.toml)?", re.I
+)
 
 
 class TipRules(Struct, frozen=True):
@@ -32,15 +37,25 @@ class TipRules(Struct, frozen=True):
     ignored_revs: tuple[str, ...] = ()
     header_language: str = "C"
     unread: tuple[str, ...] = ()  # rule files that are too large, or absent from the clone
+    ignored: tuple[str, ...] = ()  # a warning for each thing that was found and passed over
     read_by: str = ""  # the build of Byline
 
     @property
     def has_faults(self) -> bool:
         return bool(self.unread or self.config_error)
 
+    @property
+    def warnings(self) -> list[str]:
+        found = [*self.ignored, *filter(None, [self.config_error])]
+        if self.unread:
+            more = [f"{len(self.unread) - 3:,} more"] if self.unread[3:] else []
+            unread = series([*self.unread[:3], *more])
+            found.insert(0, f"Could not read {unread}: over 1 MiB, or absent from this clone.")
+        return found
+
 
 def rules_after(git: Git, tip: str, earlier_tip: str | None, stored: bytes | None) -> TipRules:
-    """Few pushes change a rule, and asking that is far cheaper than listing a large tree."""
+    """The rules at `tip`. The stored ones are reused if no file that bears on them has changed."""
     with suppress(GitError, msgspec.DecodeError):
         earlier = msgspec.json.decode(stored or b"", type=TipRules)
         if earlier_tip and earlier.read_by == build_id() and not earlier.has_faults:
@@ -52,8 +67,10 @@ def rules_after(git: Git, tip: str, earlier_tip: str | None, stored: bytes | Non
 
 
 def _bears_on_rules(status: str, path: str) -> bool:
-    is_rules_file = path in (*PATHS, _MAILMAP, _IGNORED_REVS) or path.endswith(_ATTRIBUTES)
-    return is_rules_file or (status != "M" and tells_header_language(path))
+    is_rules_file = path.endswith(
+        (_MAILMAP, _IGNORED_REVS, _ATTRIBUTES)
+    ) or _LIKE_SETTINGS.fullmatch(path)
+    return bool(is_rules_file) or (status != "M" and tells_header_language(path))
 
 
 def _read_tip_rules(git: Git, tip: str) -> TipRules:
@@ -64,11 +81,24 @@ def _read_tip_rules(git: Git, tip: str) -> TipRules:
         return TipRules(unread=("the repository's settings and attributes",))
     paths = [decode_bytes(path) for path in split_fields(listing, PATH_BYTES)]
     attributes = [path for path in paths if f"/{path}".endswith(f"/{_ATTRIBUTES}")]
+    attributes.sort(key=lambda path: path.count("/"))
     wanted = [path for path in (_MAILMAP, _IGNORED_REVS) if path in paths]
     wanted += attributes[:MOST_ATTRIBUTES_FILES]
     blobs = git.read_blobs((f"{tip}:{path}" for path in wanted), RULES_FILE_BYTES)
     texts = {spec.partition(":")[2]: decode_file(data) for spec, data in blobs if data is not None}
-    settings = next((path for path in PATHS if path in paths), None)
+    meant = list(filter(_LIKE_SETTINGS.fullmatch, paths))
+    in_any_case = [path for name in PATHS for path in meant if path.lower() == name]
+    settings = min(in_any_case, key=lambda path: path not in PATHS, default=None)
+    ignored = [
+        f"{path} is not read. The settings belong in {settings or PATHS[0]}."
+        for path in meant
+        if path != settings
+    ][:3]
+    if len(attributes) > MOST_ATTRIBUTES_FILES:
+        ignored.append(
+            f"Of {len(attributes):,} {_ATTRIBUTES} files, only the {MOST_ATTRIBUTES_FILES:,} "
+            "nearest the root are read. Lines that the others mark as generated are counted."
+        )
     config, config_error = _settings(git, tip, settings) if settings else (RepoConfig(), None)
     return TipRules(
         config=config,
@@ -84,19 +114,22 @@ def _read_tip_rules(git: Git, tip: str) -> TipRules:
         ),
         header_language=header_language_of(paths),
         unread=tuple(path for path in wanted if path not in texts),
+        ignored=tuple(ignored),
     )
 
 
 def _settings(git: Git, tip: str, path: str) -> tuple[RepoConfig, str | None]:
-    """The last good settings come from history, so a fresh start finds the same ones."""
+    """The settings in force, and what is wrong with the file. If it is wrong, the last good
+    version is taken from git, so that an empty cache gives the same answer."""
     from bot.repo_config_reader import ConfigError
 
     try:
         return _read_settings(git, f"{tip}:{path}"), None
     except ConfigError as error:
         problem = f"{path}: {error}"
-    for sha in _commits_changing_settings(git, tip):
-        present = git.sizes(f"{sha}:{path}" for path in PATHS)
+    names = (path, *PATHS)
+    for sha in _commits_changing(git, tip, names):
+        present = git.sizes(f"{sha}:{name}" for name in names)
         if not present:
             break
         try:
@@ -117,10 +150,10 @@ def _read_settings(git: Git, spec: str) -> RepoConfig:
     return parse_config(data)
 
 
-def _commits_changing_settings(git: Git, tip: str) -> list[str]:
+def _commits_changing(git: Git, tip: str, paths: tuple[str, ...]) -> list[str]:
     try:
         found = git.run(
-            "rev-list", "--first-parent", f"-{_EARLIER_SETTINGS_TRIED}", tip, "--", *PATHS
+            "rev-list", "--first-parent", f"-{_EARLIER_SETTINGS_TRIED}", tip, "--", *paths
         )
     except GitError as error:
         raise_unless_absence(error)

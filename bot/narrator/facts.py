@@ -27,7 +27,7 @@ time, like this: added a parser [1] and fixed its crash [2].
 - No links, Markdown, headings or lists. Answer with the paragraph alone."""
 
 _MOST_WORK = 12
-_ADDRESS = re.compile(r"\S*(?:@…|://|\bwww\.)\S*")
+_ADDRESS = re.compile(r"(?<!\S)\S*(?:@…|://|\bwww\.)\S*")
 
 
 class Work(Struct, frozen=True, omit_defaults=True):

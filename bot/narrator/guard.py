@@ -26,7 +26,7 @@ _CITATION = re.compile(r" ?\[([0-9]{1,3})\]")
 _SENTENCE_END = re.compile(r"(?:(?<=[.!?])|(?<=[.!?][”\"])) (?=[^a-z\[])")
 _LINK_OR_MARKUP = re.compile(r"://|\bwww\.|@|#\d|[\[\]]|</?[a-z!]|^[#*-]", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]+")
-_IDENTIFIER = re.compile(r"\w+(?:[./]\w+)+|\w*(?:_|[^\W\d]\d|\d[^\W\d])\w*")
+_IDENTIFIER = re.compile(r"\b(?:\w++(?:[./]\w+)+|\w*(?:_|[^\W\d]\d|\d[^\W\d])\w*)")
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:[.,]\d+)*%?")
 _COUNT = re.compile(
     r"(?<![\w.-])(\d[\d,]*) (?:(?:new|active|more|other|further|changed) )?(co-authored )?"

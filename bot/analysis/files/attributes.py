@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from bot.analysis.files.patterns import attribute_pattern
+from bot.analysis.files.patterns import PathPattern, PatternIndex
 
 GENERATED = "linguist-generated"
 VENDORED = "linguist-vendored"
@@ -11,6 +11,7 @@ LANGUAGE = "linguist-language"
 
 _LINE = re.compile(r'"((?:[^"\\]|\\.)*)"\s+(.*)|(\S+)\s+(.*)')
 _MACRO = "[attr]"
+_LONGEST_LINE = 2047  # Git ignores a longer one too.
 
 Values = dict[str, str | None]  # "true", "false" or a word; None takes an earlier value back
 
@@ -18,26 +19,26 @@ Values = dict[str, str | None]  # "true", "false" or a word; None takes an earli
 class Attributes:
     def __init__(self, files: Mapping[str, str]) -> None:
         """`files` holds each file's text by its folder: "" for the root, else with a slash."""
-        self._rules: list[tuple[str, re.Pattern[str], Values]] = []
+        rules: list[tuple[PathPattern, Values]] = []
         macros: dict[str, Values] = {}
         # A deeper file overrides a shallower one, and a later line an earlier one.
         for folder in sorted(files, key=len):
             for line in files[folder].split("\n"):
                 parts = _LINE.fullmatch(line.strip())
-                if not parts or line.lstrip().startswith(("#", "!")):
+                if not parts or len(line) > _LONGEST_LINE or line.lstrip().startswith(("#", "!")):
                     continue
                 pattern = parts[1] or parts[3] or ""
                 values = _values(parts[2] or parts[4] or "", macros)
                 if pattern.startswith(_MACRO):
                     macros[pattern.removeprefix(_MACRO)] = values
-                elif values and (matcher := attribute_pattern(pattern)):
-                    self._rules.append((folder, matcher, values))
+                elif values and not pattern.endswith("/"):
+                    rules.append((PathPattern(pattern, folder), values))
+        self._rules = PatternIndex(rules)
 
     def of(self, path: str) -> Values:
         found: Values = {}
-        for folder, matcher, values in self._rules:
-            if path.startswith(folder) and matcher.fullmatch(path, len(folder)):
-                found |= values
+        for values in self._rules.matching(path):
+            found |= values
         return found
 
 

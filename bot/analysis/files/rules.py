@@ -7,7 +7,7 @@ from functools import lru_cache
 from bot.analysis.facts import FileChange
 from bot.analysis.files.attributes import GENERATED, LANGUAGE, VENDORED, Attributes
 from bot.analysis.files.languages import language_of
-from bot.analysis.files.patterns import exclude_pattern
+from bot.analysis.files.patterns import PatternIndex, exclude_pattern
 
 # People write small files in these formats. Nobody types this many lines of one in a commit.
 LARGE_DATA_LINES = 1000
@@ -31,7 +31,7 @@ _ENDINGS = {
 }
 _RULES_BY_ENDING = [(rule, tuple(endings.split())) for rule, endings in _ENDINGS.items()]
 _MAYBE_DATA = (".json", ".xml", ".yaml", ".yml", ".txt", ".plist", ".out", ".bin", ".obj", ".model")
-_LOG_NAME = re.compile(r"\.log\.\d+$|[/_.-]logs?(?:[_.-].*)?\.(?:txt|out)$")
+_LOG_NAME = re.compile(r"\.log\.\d+$|^(?=.*\.(?:txt|out)$).*?[/_.-]logs?[_.-]")
 _GENERATED_NAME = re.compile(r"[._]generated\.\w+$|/zz_generated")
 _VENDORED_FOLDER = re.compile(
     r"(?:^|/)(?:_?vendor(?:ed)?|(?:third|3rd)[-_]?party|node_modules|bower_components"
@@ -48,11 +48,11 @@ class FileRules:
         attributes: Mapping[str, str] = {},
         header_language: str = "C",
     ) -> None:
-        self._settings = [
-            (pattern, matcher)
-            for pattern in exclude
-            if (matcher := exclude_pattern(pattern.removeprefix("!")))
-        ][::-1]
+        # The last pattern that matches decides.
+        self._settings = PatternIndex(
+            (exclude_pattern(pattern.removeprefix("!")), pattern)
+            for pattern in reversed([*exclude])
+        )
         self._attributes = Attributes(attributes)
         self._header_language = header_language
         self._known: dict[str, tuple[str | None, str | None, bool]] = {}
@@ -69,15 +69,9 @@ class FileRules:
     def counts(self, path: str) -> bool:
         return (self._known.get(path) or self._learn(path))[0] is None
 
-    def _setting_for(self, path: str) -> str | None:
-        for pattern, matcher in self._settings:
-            if matcher.fullmatch(path):
-                return pattern
-        return None
-
     def _learn(self, path: str) -> tuple[str | None, str | None, bool]:
         attributes = self._attributes.of(path)
-        setting = self._setting_for(path)
+        setting = next(self._settings.matching(path), None)
         is_vouched_for = attributes.get(GENERATED) == "false" or setting is not None
         rule: str | None
         if not path:
@@ -103,7 +97,7 @@ def built_in_rule(path: str, attributes: Mapping[str, str | None]) -> str | None
         if attributes.get(attribute) not in (None, "false"):
             return f"{attribute} in .gitattributes"
     folder, _, name = path.rpartition("/")
-    is_vendored, is_generated = _folder_marks(folder)
+    is_vendored, is_generated = _is_vendored_or_generated(folder)
     if is_vendored and attributes.get(VENDORED) is None:
         return _VENDORED_FILE
     if attributes.get(GENERATED) is not None:
@@ -112,7 +106,7 @@ def built_in_rule(path: str, attributes: Mapping[str, str | None]) -> str | None
 
 
 @lru_cache(maxsize=4096)
-def _folder_marks(folder: str) -> tuple[bool, bool]:
+def _is_vendored_or_generated(folder: str) -> tuple[bool, bool]:
     folder += "/"
     return bool(_VENDORED_FOLDER.search(folder)), bool(_GENERATED_FOLDER.search(folder))
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from bot.profile.wording import day_name
 
-_STAMP = re.compile(r"\n*^<sub>Last updated [^<\n]*</sub>$", re.MULTILINE)
+_STAMP = re.compile(r"(?<!\n)\n*+^<sub>Last updated [^<\n]*</sub>$", re.MULTILINE)
 
 
 def stamped(body: str, epoch: float) -> str:

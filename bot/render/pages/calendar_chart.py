@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date, timedelta
+from heapq import nlargest
 
 from msgspec import Struct
 
@@ -13,6 +14,7 @@ from bot.profile.wording import count, day_name, month_name
 # A year is drawn in two halves, which sit side by side on a desk and stack on a phone.
 WEEKS_IN_HALF = 26
 _YEAR = timedelta(weeks=2 * WEEKS_IN_HALF)
+_MOST_YEARS = 30  # A drawn year takes 8 KB, however few its commits.
 _LEVELS = 4
 _CELL = 14
 _TOP = 16
@@ -41,24 +43,32 @@ class Year(Struct, frozen=True):
 
 
 def calendar_years(days: Iterable[date], period: Period, today: date) -> list[Year]:
-    """Newest first, but for commits dated in the future, which come last."""
+    """The years to draw, newest first and future ones last. Of very many, only the busiest."""
     commits = Counter(days)
     amounts = sorted(set(commits.values()))
     # A day of slack, since the repository's zone may be ahead of ours.
     limit = today + timedelta(1)
-    years: list[Year] = []
+    years: list[tuple[date, Counter[date]]] = []  # each one's last day, and its commits
+    first = None
     for waiting in (
         sorted(day for day in commits if day <= limit),
         sorted(day for day in commits if day > limit),
     ):
-        shown = {day: commits[day] for day in waiting}
         while waiting:
             last = _last_day(waiting[-1], period, today)
-            if years and years[-1].first - _YEAR <= waiting[-1] < years[-1].first:
-                last = years[-1].first - timedelta(1)
-            years.append(_year(last, shown, amounts, period))
-            del waiting[bisect_left(waiting, years[-1].first) :]
-    return years
+            if first and first - _YEAR <= waiting[-1] < first:
+                last = first - timedelta(1)
+            first = _first_monday(last)
+            start = bisect_left(waiting, first)
+            years.append((last, Counter({day: commits[day] for day in waiting[start:]})))
+            del waiting[start:]
+    busiest = nlargest(_MOST_YEARS - 1, range(1, len(years)), key=lambda at: years[at][1].total())
+    drawn = years[:1] + [years[at] for at in sorted(busiest)]
+    return [_year(last, inside, amounts, period) for last, inside in drawn]
+
+
+def _first_monday(last: date) -> date:
+    return last - timedelta(last.weekday()) - _YEAR + timedelta(weeks=1)
 
 
 def _last_day(latest: date, period: Period, today: date) -> date:
@@ -67,14 +77,13 @@ def _last_day(latest: date, period: Period, today: date) -> date:
 
 
 def _year(last: date, commits: dict[date, int], amounts: list[int], period: Period) -> Year:
-    monday = last - timedelta(last.weekday()) - _YEAR + timedelta(weeks=1)
+    monday = _first_monday(last)
     drawn = Period(max(monday, period.since or monday), last)
-    inside = [amount for day, amount in commits.items() if day in drawn]
     return Year(
         first=drawn.since or monday,
         last=last,
-        commits=sum(inside),
-        active_days=len(inside),
+        commits=sum(commits.values()),
+        active_days=len(commits),
         halves=(
             _half(monday, drawn, commits, amounts),
             _half(monday + _YEAR / 2, drawn, commits, amounts),

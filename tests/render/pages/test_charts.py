@@ -88,3 +88,10 @@ def test_compact_numbers(number, words):
 )
 def test_initials(name, letters):
     assert initials(name) == letters
+
+
+def test_of_very_many_years_the_latest_and_the_busiest_are_drawn():
+    days = [date(year, 6, 1) for year in range(1971, 7971, 2)] + [date(5001, 6, 2)]
+    years = calendar_years(days, Period(), TODAY)
+    assert len(years) == 30
+    assert (years[0].last.year, years[-1].last.year, years[-1].commits) == (2025, 5001, 2)

@@ -7,9 +7,10 @@ import pytest
 from bot.analysis.facts import FileChange
 from bot.analysis.files.attributes import GENERATED, Attributes
 from bot.analysis.files.languages import header_language_of, language_of
-from bot.analysis.files.patterns import exclude_pattern
+from bot.analysis.files.patterns import PathPattern, PatternIndex, exclude_pattern
 from bot.analysis.files.rules import FileRules
 from bot.git import diffs
+from bot.indexing import tip_rules
 from tests.support.command_line import line_counts
 from tests.support.repos import ANN, JO, lines
 
@@ -122,6 +123,9 @@ def test_files_past_the_limit_are_summed_and_marked(cli, repo, monkeypatch):
         ("src/file_lock.json", 1, None),
         ("test/log_of_a_run.txt", 1, "log file"),
         ("changelog.txt", 1, None),
+        ("build-logs.out", 1, "log file"),
+        pytest.param("a" + "-log" * 1000 + ".txt", 1, "log file", id="many logs"),
+        pytest.param("a" + "-log" * 1000 + ".py", 1, None, id="many logs in code"),
         ("src/logging.py", 1, None),
         ("lib/third_party/zlib/inflate.c", 1, "vendored file"),
         ("src/vendors.py", 1, None),
@@ -162,12 +166,40 @@ def test_patterns_match_as_gits_do(repo, pattern):
     ]
     attributes = Attributes({"": f"{pattern} {GENERATED}"})
     assert [path for path in PATHS if attributes.of(path)] == marked
-    assert list(filter(exclude_pattern(pattern).fullmatch, PATHS)) == ask_git("check-ignore")
+    assert list(filter(exclude_pattern(pattern).matches, PATHS)) == ask_git("check-ignore")
 
 
 def test_a_hostile_pattern_finishes():
     pattern = "**/a/" * 30 + "*a" * 30 + "b"
-    assert not exclude_pattern(pattern).fullmatch("a/" * 200 + "a" * 200)
+    assert not exclude_pattern(pattern).matches("a/" * 200 + "a" * 200)
+
+
+def test_the_index_finds_what_trying_every_pattern_finds():
+    patterns = [PathPattern(glob, folder) for glob in PATTERNS for folder in ("", "src/")]
+    patterns += map(exclude_pattern, [*PATTERNS, "./gen", "docs\\x", "b[", "with space.c"])
+    index = PatternIndex((pattern, pattern) for pattern in patterns)
+    for path in [*PATHS, "b[", "long/" * 20 + "gen/a.py"]:
+        assert list(index.matching(path)) == [each for each in patterns if each.matches(path)]
+
+
+@pytest.mark.parametrize("shape", ["gen/part{}/*.py", "*_v{}_*", "**/m{}.p[xy]"])
+def test_a_path_meets_few_of_8000_patterns(monkeypatch, shape):
+    attributes = Attributes({"": "".join(f"{shape.format(n)} {GENERATED}\n" for n in range(8000))})
+    tried, matches = [], PathPattern.matches
+    monkeypatch.setattr(PathPattern, "matches", lambda *args: tried.append(args) or matches(*args))
+    assert attributes.of("gen/part7654/a_v7654_b.py") or attributes.of("src/m7654.py")
+    assert not attributes.of("gen/part9654/a_v9654_b.py")
+    assert len(tried) < 40
+
+
+def test_attributes_files_past_the_limit_give_a_warning(cli, repo, monkeypatch):
+    monkeypatch.setattr(tip_rules, "MOST_ATTRIBUTES_FILES", 2)
+    files = {f"{folder}.gitattributes": f"*.c {GENERATED}\n" for folder in ("", ".a/", ".b/")}
+    repo.commit("Add parts", files | {"a.c": lines(7)})
+    summary = cli.summary(repo)
+    assert summary["totals"]["lines_excluded"] == 7
+    [warning] = summary["warnings"]
+    assert warning.startswith("Of 3 .gitattributes files, only the 2 nearest the root are read.")
 
 
 def test_language_names():
