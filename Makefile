@@ -1,8 +1,9 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+DESCRIPTIONS := .github-descriptions
 
-.PHONY: run test coverage lint pin
+.PHONY: descriptions run test coverage lint pin
 
 # Starts Byline on this checkout's own history, and prints the link to open.
 run: $(VENV)/.run
@@ -20,6 +21,17 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# GitHub's OpenAPI description and example payloads, for the contract tests. It takes npm.
+descriptions: $(DESCRIPTIONS)/index.json
+
+$(DESCRIPTIONS)/index.json: Makefile
+	mkdir -p $(DESCRIPTIONS)
+	cd $(DESCRIPTIONS) && npm pack --silent @octokit/openapi@24.0.0 @octokit/webhooks-examples@7.6.1
+	cd $(DESCRIPTIONS) && \
+		tar -xzmf octokit-openapi-*.tgz --strip-components 2 package/generated/api.github.com.json && \
+		tar -xzmf octokit-webhooks-*.tgz --strip-components 2 package/api.github.com/index.json && \
+		rm octokit-*.tgz
 
 # Rewrites the pinned versions after a change to pyproject.toml's dependencies.
 pin: $(BIN)/python

@@ -3,12 +3,22 @@
 from workers.commands import answers, inbox
 from workers.context import Handler
 from workers.publishing import calendar, monthly, publish, refresh
-from workers.tasks import backfill, events, lifecycle, pages, pruning, redeliver, sync
+from workers.tasks import (
+    backfill,
+    events,
+    lifecycle,
+    missed_commands,
+    pages,
+    pruning,
+    redeliver,
+    sync,
+)
 
 HANDLERS: dict[str, Handler] = {
     "event": events.handle_event,
     "reconcile": lifecycle.reconcile,
     "installation": lifecycle.look_at_installation,
+    "missed_commands": missed_commands.find_missed_commands,
     "forget": lifecycle.forget,
     "sync": lifecycle.while_installed(sync.sync),
     "backfill": lifecycle.while_installed(backfill.read_diffs),

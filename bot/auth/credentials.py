@@ -11,6 +11,7 @@ from bot.github.app import GitHubApp
 from bot.github.host import Host
 from bot.github.manifest import AppCredentials
 from bot.github.oauth import OAuthClient
+from bot.github.values import User
 from bot.settings import Settings
 from bot.store import accounts, secrets
 from bot.store.database import Database
@@ -69,6 +70,18 @@ def current_app(db: Database, settings: Settings) -> GitHubApp | None:
     """The same object throughout a process, so that its tokens are reused."""
     credentials = app_credentials(db, settings)
     return _app(github_host(settings), credentials) if credentials else None
+
+
+def is_served(app: GitHubApp, settings: Settings, owner: User, *, is_stored: bool) -> bool:
+    """Whether to serve an installation on that account.
+
+    Anyone can install a public App. So unless BYLINE_ALLOWED_OWNERS says otherwise, only the App's
+    owner is served, and the installations that are stored because they were served before.
+    """
+    if settings.allowed_owners:
+        return not settings.excludes(owner.account.login)
+    # Enterprises, which have no login, are numbered apart from other accounts.
+    return is_stored or (bool(app.identity.owner.login) and app.identity.owner.id == owner.id)
 
 
 def oauth_client(db: Database, settings: Settings) -> OAuthClient | None:

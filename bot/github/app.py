@@ -1,113 +1,100 @@
-"""Byline as a GitHub App: its JWT, its installations' tokens and its webhook."""
+"""Byline as a GitHub App: its JWT, its installations and its webhook."""
 
-import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
+from typing import Any
+from urllib.parse import quote
 
 import jwt
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
-from msgspec import Struct
+from github.Auth import AppAuth
+from github.HookDelivery import HookDeliverySummary
+from github.Installation import Installation
+from github.PaginatedList import PaginatedList
 
-from bot import clock
-from bot.github import payloads, transport
-from bot.github.errors import NotFoundError, Refusal, RefusedError
+from bot.github.errors import GitHubError, NotFoundError, Refusal, RefusedError
 from bot.github.host import Host
-from bot.github.installation import InstallationClient
-from bot.github.meter import Meter
+from bot.github.installation import InstallationAuth, InstallationClient
 from bot.github.replies import Reply
-from bot.github.values import AppInfo, Delivery, HookConfig, InstallationInfo
-
-# GitHub allows ten minutes ahead. A minute to spare on each side covers a clock that drifts.
-JWT_BACKDATED_SECONDS = 60
-JWT_LIFETIME_SECONDS = 540
-
-
-class _Token(Struct, frozen=True):
-    value: str
-    good_until: float  # by this machine's clock
+from bot.github.session import Meter, Session
+from bot.github.values import AppInfo, Delivery, HookConfig, InstallationInfo, decode, decode_each
 
 
 class GitHubApp:
-    """Safe to share between threads, and worth sharing: it holds the token cache."""
+    """Safe to share between threads, and worth sharing: it holds the installations' tokens."""
 
     def __init__(self, host: Host, app_id: int | str, private_key: str) -> None:
         self.host = host
         self.id = str(app_id)
         self._pem = private_key
-        self._tokens: dict[int, _Token] = {}
-        self._minting: dict[int, threading.Lock] = {}
+        self._clock_offset = 0
+        self._tokens: dict[int, InstallationAuth] = {}
+        auth = AppAuth(self.id, sign_func=self._sign)
+        self._session = Session(host.api_url, auth, self._correct_clock, repeatable=True)
 
     def describe(self) -> AppInfo:
-        return payloads.app(self._send("GET", "/app").data)
+        return decode(AppInfo, self._session.call("GET", "/app"), "app")
 
     @cached_property
-    def slug(self) -> str:
-        return self.describe().slug
+    def identity(self) -> AppInfo:
+        """The first description, kept for the slug and the owner."""
+        return self.describe()
+
+    def is_private(self) -> bool:
+        """GitHub hides a private App from anonymous callers. False where it will not say."""
+        url = f"/apps/{quote(self.identity.slug)}"
+        try:
+            Session(self.host.api_url).call("GET", url)
+        except GitHubError as error:
+            return isinstance(error, NotFoundError)
+        return False
 
     def installations(self) -> list[InstallationInfo]:
-        found = transport.pages(lambda query: self._send("GET", "/app/installations", query))
-        return [payloads.installation(item) for item in found if item.get("account")]
+        listed = PaginatedList(Installation, self._session, "/app/installations")
+        owned = (each for each in listed if each.raw_data.get("account"))
+        return list(decode_each(InstallationInfo, owned, "installation"))
 
     def installation_info(self, installation_id: int) -> InstallationInfo:
-        return payloads.installation(
-            self._send("GET", f"/app/installations/{installation_id}").data
-        )
+        found = self._session.call("GET", f"/app/installations/{installation_id}")
+        return decode(InstallationInfo, found, "installation")
 
     def installation(self, installation_id: int, meter: Meter | None = None) -> InstallationClient:
-        return InstallationClient(self, installation_id, meter)
+        unused = InstallationAuth(self._session, installation_id)
+        auth = self._tokens.setdefault(installation_id, unused)
+        client = InstallationClient(
+            self.host.api_url, auth, lambda: f"{self.identity.slug}[bot]", self.id
+        )
+        client.session.pace(meter, installation_id)
+        return client
 
     def hook_config(self) -> HookConfig:
-        return payloads.hook_config(self._send("GET", "/app/hook/config").data)
+        return decode(HookConfig, self._session.call("GET", "/app/hook/config"), "hook config")
 
     def set_webhook_secret(self, secret: str) -> None:
-        self._send("PATCH", "/app/hook/config", body={"secret": secret})
+        self._session.call("PATCH", "/app/hook/config", {"secret": secret})
 
-    def deliveries(self, *, failed_only: bool = False) -> Iterator[Delivery]:
+    def deliveries(self) -> Iterator[Delivery]:
         """Newest first. Pages are fetched as they are read, so stop when you have enough."""
-        path, wanted = "/app/hook/deliveries", {"status": "failure"} if failed_only else {}
-        found = transport.pages(lambda query: self._send("GET", path, query), None, **wanted)
-        return map(payloads.delivery, found)
+        # GitHub's filter for failures leaves out the deliveries that got no answer.
+        listed = PaginatedList(HookDeliverySummary, self._session, "/app/hook/deliveries")
+        return decode_each(Delivery, listed, "delivery")
 
     def redeliver(self, delivery_id: int) -> None:
-        self._send("POST", f"/app/hook/deliveries/{delivery_id}/attempts")
+        self._session.call("POST", f"/app/hook/deliveries/{delivery_id}/attempts")
 
-    def token(self, installation_id: int, *, good_for: int = 60, unlike: str | None = None) -> str:
-        """A token that lasts `good_for` seconds more. `unlike` is one that GitHub turned down."""
-        with self._minting.setdefault(installation_id, threading.Lock()):
-            token = self._tokens.get(installation_id)
-            if not token or token.value == unlike or token.good_until < clock.now() + good_for:
-                self._tokens.pop(installation_id, None)
-                token = self._tokens[installation_id] = self._mint(installation_id)
-            return token.value
+    def _sign(self, claims: dict[str, Any]) -> str:
+        corrected = {name: claims[name] + self._clock_offset for name in ("iat", "exp")}
+        return jwt.encode(claims | corrected, load_key(self._pem), algorithm="RS256")
 
-    def _mint(self, installation_id: int) -> _Token:
-        path = f"/app/installations/{installation_id}/access_tokens"
-        try:
-            reply = self._send("POST", path)
-        except NotFoundError as error:
-            message = f"Installation {installation_id} no longer exists."
-            raise RefusedError(message, Refusal.UNINSTALLED, status=error.status) from None
-        return _installation_token(reply)
-
-    def _send(
-        self, method: str, path: str, query: transport.Query | None = None, body: object = None
-    ) -> Reply:
-        now = int(time.time())  # Not `clock`: a JWT is checked against the real time, in tests too.
-        claims = {"iat": now - JWT_BACKDATED_SECONDS, "exp": now + JWT_LIFETIME_SECONDS}
-        proof = jwt.encode({**claims, "iss": self.id}, load_key(self._pem), algorithm="RS256")
-        # The App's own writes do no harm when repeated, so none is an uncertain write.
-        return transport.send(
-            self.host.api_url,
-            method,
-            path,
-            authorization=f"Bearer {proof}",
-            query=query,
-            body=body,
-            write=False,
-        )
+    def _correct_clock(self, rejected: Sequence[str], reply: Reply) -> bool:
+        """A JWT refused for its times is signed again by the clock in GitHub's reply."""
+        if len(rejected) > 1 or not any(claim in reply.message for claim in ("'iat'", "'exp'")):
+            return False
+        self._clock_offset = round(reply.sent_at - time.time())
+        return True
 
 
 @lru_cache(maxsize=2)
@@ -124,9 +111,3 @@ def load_key(pem: str) -> RSAPrivateKey:
         )
         raise RefusedError(message, Refusal.BAD_CREDENTIALS)
     return key
-
-
-@payloads.reader
-def _installation_token(reply: Reply) -> _Token:
-    lifetime = payloads.timestamp(reply.data["expires_at"]) - reply.sent_at
-    return _Token(payloads.text(reply.data["token"]), clock.now() + lifetime)

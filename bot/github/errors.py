@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from bot.errors import BylineError
+from bot.errors import BylineError, InputError
 
 
 class GitHubError(BylineError):
@@ -33,6 +33,10 @@ class NotFoundError(GitHubError):
     """Deleted, moved to another repository, or out of reach: GitHub does not say which."""
 
 
+class PayloadError(GitHubError, InputError):
+    """The JSON is not what GitHub documents."""
+
+
 class GraphQLUnavailableError(GitHubError):
     """This GitHub has no GraphQL, or will not take the query. Ask through REST."""
 
@@ -46,6 +50,7 @@ class Refusal(StrEnum):
     UNINSTALLED = "uninstalled"
     NOT_ACCESSIBLE = "not_accessible"
     BAD_CREDENTIALS = "bad_credentials"
+    VERSION_RETIRED = "version_retired"
     INVALID = "invalid"
 
 

@@ -6,12 +6,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from bot.analysis.facts import Account
-from bot.github import payloads
 from bot.github.errors import GraphQLUnavailableError
-from bot.github.installation import InstallationClient
-from bot.github.payloads import Json
 from bot.github.repository import RepositoryClient
-from bot.github.values import Pull, PullPage
+from bot.github.session import Session
+from bot.github.values import Pull, PullPage, PullReview, User, account_of, decode, submitted
+
+Json = dict[str, Any]
 
 BATCH_SIZE = 100
 
@@ -22,6 +22,7 @@ query CommitAuthors($owner: String!, $name: String!, %s) {
 fragment Authors on Commit { authors(first: 100) { nodes { email user { databaseId login } } } }
 """
 
+# The aliases give REST's names, so that the same types decode both.
 _PULLS = """
 query Pulls($owner: String!, $name: String!, $size: Int!, $after: String) {
   repository(owner: $owner, name: $name) {
@@ -29,14 +30,14 @@ query Pulls($owner: String!, $name: String!, $size: Int!, $after: String) {
     pullRequests(first: $size, after: $after, orderBy: {field: UPDATED_AT, direction: DESC}) {
       pageInfo { hasNextPage endCursor }
       nodes {
-        number title updatedAt mergedAt baseRefName
+        number title updated_at: updatedAt merged_at: mergedAt baseRefName
         author { ...Who }
         mergeCommit { oid }
         commits { totalCount }
         labels(first: 30) { nodes { name } }
         reviews(first: 100) {
           pageInfo { hasNextPage }
-          nodes { fullDatabaseId state submittedAt author { ...Who } }
+          nodes { fullDatabaseId state submitted_at: submittedAt author { ...Who } }
         }
       }
     }
@@ -61,15 +62,17 @@ def commit_authors(
 
 def pulls(repository: RepositoryClient, full_name: str, after: str | None, size: int) -> PullPage:
     found = _ask_repository(repository, full_name, _PULLS, {"size": size, "after": after})
-    return _pull_requests(found, repository)
+    listed = found["pullRequests"]
+    cursor = listed["pageInfo"]["endCursor"] if listed["pageInfo"]["hasNextPage"] else None
+    return PullPage(tuple(_pull(node, repository) for node in _nodes(listed)), cursor)
 
 
-def account_ids(installation: InstallationClient, logins: Sequence[str]) -> dict[str, int]:
+def account_ids(session: Session, logins: Sequence[str]) -> dict[str, int]:
     """Who holds each login today. One that nobody holds is left out."""
     variables = {f"u{index}": login for index, login in enumerate(logins)}
     declared = ", ".join(f"${alias}: String!" for alias in variables)
     asked = " ".join(f"{alias}: user(login: ${alias}) {{ databaseId }}" for alias in variables)
-    found = _ask(installation, f"query Logins({declared}) {{ {asked} }}", variables)
+    found = _ask(session, f"query Logins({declared}) {{ {asked} }}", variables)
     return {login: found[key]["databaseId"] for key, login in variables.items() if found.get(key)}
 
 
@@ -78,7 +81,7 @@ def _ask_repository(
 ) -> Json:
     def ask_by(name: str) -> Json | None:
         names = dict(zip(("owner", "name"), name.split("/", 1), strict=True))
-        found = _ask(repository.installation, query, variables | names).get("repository")
+        found = _ask(repository.session, query, variables | names).get("repository")
         return found if found and found.get("databaseId") == repository.id else None
 
     # GraphQL asks by name, which after a rename may be nobody's, or another repository's.
@@ -88,56 +91,37 @@ def _ask_repository(
     return found
 
 
-def _ask(installation: InstallationClient, query: str, variables: dict[str, Any]) -> Json:
-    data: Json = installation.send_graphql(query, variables).data["data"]
-    return data
+def _ask(session: Session, query: str, variables: dict[str, Any]) -> Json:
+    """Whatever was not found is null. PyGithub's `graphql_query` would raise for it."""
+    answer = session.call("POST", session.graphql_url, {"query": query, "variables": variables})
+    return dict(answer["data"])
 
 
-@payloads.reader
 def _authors(commit: Json) -> dict[str, Account | None]:
-    return {
-        payloads.text(author["email"]).lower(): payloads.optional_account(_user(author["user"]))
-        for author in _nodes(commit["authors"])
-    }
-
-
-@payloads.reader
-def _pull_requests(found: Json, repository: RepositoryClient) -> PullPage:
-    page = found["pullRequests"]["pageInfo"]
-    return PullPage(
-        tuple(_pull(node, repository) for node in _nodes(found["pullRequests"])),
-        page["endCursor"] if page["hasNextPage"] else None,
-    )
+    found = {each["email"] or "": _user(each["user"]) for each in _nodes(commit["authors"])}
+    users = decode(dict[str, User], found, "commit author")
+    return {email.lower(): account_of(users.get(email)) for email in found}
 
 
 def _pull(node: Json, repository: RepositoryClient) -> Pull:
-    """Recast in REST's shape, so that one reader decides what counts."""
-    pull = payloads.pull(
-        {
-            "number": node["number"],
-            "title": node["title"],
-            "user": _user(node["author"]),
-            "labels": _nodes(node["labels"]),
-            "merged_at": node["mergedAt"],
-            "updated_at": node["updatedAt"],
-            "merge_commit_sha": (node["mergeCommit"] or {}).get("oid"),
-            "commits": node["commits"]["totalCount"],
-            "base": {"ref": node["baseRefName"]},
-        }
-    )
-    if node["reviews"] and node["reviews"]["pageInfo"]["hasNextPage"]:
-        return replace(pull, reviews=tuple(repository.reviews(node["number"])))
-    reviews = (payloads.review(_review(item), node["number"]) for item in _nodes(node["reviews"]))
-    return replace(pull, reviews=tuple(review for review in reviews if review))
-
-
-def _review(node: Json) -> Json:
-    return {
-        "id": int(node["fullDatabaseId"]),
-        "state": node["state"],
-        "submitted_at": node["submittedAt"],
+    as_in_rest = {
         "user": _user(node["author"]),
+        "labels": _nodes(node["labels"]),
+        "merge_commit_sha": (node["mergeCommit"] or {}).get("oid"),
+        "commits": node["commits"]["totalCount"],
+        "base": {"ref": node["baseRefName"]},
+        "reviews": None,
     }
+    pull = decode(Pull, node | as_in_rest, "pull")
+    if node["reviews"] and node["reviews"]["pageInfo"]["hasNextPage"]:
+        return replace(pull, reviews=repository.reviews(pull.number))
+    reviews = [
+        review | {"id": int(review["fullDatabaseId"]), "user": _user(review["author"])}
+        for review in _nodes(node["reviews"])
+    ]
+    return replace(
+        pull, reviews=submitted(decode(list[PullReview], reviews, "review"), pull.number)
+    )
 
 
 def _user(actor: Json | None) -> Json | None:

@@ -9,11 +9,6 @@ class Host(Struct, frozen=True):
     api_url: str
     web_url: str
 
-    @property
-    def graphql_base(self) -> str:
-        """Enterprise Server has REST under /api/v3, and GraphQL beside that rather than in it."""
-        return self.api_url.rstrip("/").removesuffix("/v3")
-
     def web(self, path: str, **query: str) -> str:
         address = self.web_url.rstrip("/") + quote(path)
         return f"{address}?{urlencode(query)}" if query else address
@@ -22,7 +17,7 @@ class Host(Struct, frozen=True):
         return self.web(f"/{full_name}.git")
 
     def gist_url(self, gist_id: str) -> str:
-        if self._is_public_cloud:
+        if self.web_url.rstrip("/") == "https://github.com":
             return f"https://gist.github.com/{quote(gist_id, safe='')}"
         return self.web(f"/gist/{gist_id}")
 
@@ -34,7 +29,3 @@ class Host(Struct, frozen=True):
         """The settings of the App called `name`; "new" is where one is registered."""
         owner = f"/organizations/{organization}" if organization else ""
         return self.web(f"{owner}/settings/apps/{name}", **query)
-
-    @property
-    def _is_public_cloud(self) -> bool:
-        return self.web_url.rstrip("/") == "https://github.com"

@@ -4,8 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from urllib.parse import quote
 
-from bot.github import payloads, transport
+from msgspec import Struct
+
 from bot.github.host import Host
+from bot.github.session import Session
+from bot.github.values import Number, decode
 
 PERMISSIONS = {"metadata": "read", "contents": "read", "issues": "write", "pull_requests": "write"}
 GIST_PERMISSION = {"gists": "write"}
@@ -25,6 +28,14 @@ class AppCredentials:
     public_url: str | None = None  # where the App was registered, if Byline registered it
 
 
+class _NewApp(Struct, frozen=True):
+    id: Number
+    pem: str
+    client_id: str
+    client_secret: str
+    webhook_secret: str = ""
+
+
 def build_manifest(name: str, public_url: str, origin: str, *, gists: bool) -> dict[str, object]:
     """`origin` is where the operator's browser has Byline open, which may be their own machine."""
     return {
@@ -35,7 +46,7 @@ def build_manifest(name: str, public_url: str, origin: str, *, gists: bool) -> d
         "redirect_url": f"{origin}/setup/registered",
         "callback_urls": [f"{public_url}/sign-in/callback"],
         "setup_url": f"{origin}/setup/installed",
-        "public": False,
+        "public": True,  # Only its owner's members could sign in to a private App.
         "default_permissions": PERMISSIONS | (GIST_PERMISSION if gists else {}),
         "default_events": list(EVENTS),
     }
@@ -43,11 +54,11 @@ def build_manifest(name: str, public_url: str, origin: str, *, gists: bool) -> d
 
 def convert_manifest(host: Host, code: str) -> AppCredentials:
     """Trades the code from GitHub's redirect for the new App's credentials. It works once."""
-    path = "/app-manifests/{}/conversions"
-    reply = transport.send(
-        host.api_url, "POST", path.format(quote(code, safe="")), shown_as=path.format("CODE")
+    path = f"/app-manifests/{quote(code, safe='')}/conversions"
+    new = decode(_NewApp, Session(host.api_url).call("POST", path), "new App")
+    return AppCredentials(
+        str(new.id), new.pem, new.webhook_secret, new.client_id, new.client_secret
     )
-    return _new_app(reply.data)
 
 
 def missing_permissions(granted: Mapping[str, str]) -> dict[str, str]:
@@ -56,14 +67,3 @@ def missing_permissions(granted: Mapping[str, str]) -> dict[str, str]:
         for name, level in PERMISSIONS.items()
         if granted.get(name) not in _LEVELS[_LEVELS.index(level) :]
     }
-
-
-@payloads.reader
-def _new_app(data: payloads.Json) -> AppCredentials:
-    return AppCredentials(
-        app_id=str(payloads.number(data["id"])),
-        private_key=payloads.text(data["pem"]),
-        webhook_secret=payloads.text(data["webhook_secret"]),
-        client_id=payloads.text(data["client_id"]),
-        client_secret=payloads.text(data["client_secret"]),
-    )

@@ -4,9 +4,10 @@ import base64
 import hashlib
 from dataclasses import dataclass, field
 
-from bot.github import payloads, transport
 from bot.github.errors import Refusal, RefusedError
 from bot.github.host import Host
+from bot.github.session import Session
+from bot.github.values import decode
 
 _SPENT = ("bad_refresh_token", "bad_verification_code")
 
@@ -16,12 +17,14 @@ class Grant:
     """An App that opts out of expiry gets no lifetime and no refresh token."""
 
     access_token: str = field(repr=False)
-    expires_in: int | None
-    refresh_token: str | None = field(repr=False)
+    expires_in: int | None = None
+    refresh_token: str | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)
 class OAuthClient:
+    """PyGithub's ApplicationOAuth sends no PKCE challenge, and asks the API's host on ghe.com."""
+
     host: Host
     client_id: str
     client_secret: str = field(repr=False)
@@ -46,26 +49,15 @@ class OAuthClient:
         return self._ask(grant_type="refresh_token", refresh_token=refresh_token)
 
     def _ask(self, **fields: str) -> Grant:
-        reply = transport.send(
-            self.host.web_url,
+        _, answer = Session(self.host.web_url).requestJsonAndCheck(
             "POST",
             "/login/oauth/access_token",
-            body={"client_id": self.client_id, "client_secret": self.client_secret, **fields},
-            accept="application/json",
+            headers={"Accept": "application/json"},
+            input={"client_id": self.client_id, "client_secret": self.client_secret, **fields},
         )
-        return _grant(reply.data)
-
-
-@payloads.reader
-def _grant(data: payloads.Json) -> Grant:
-    # A refusal comes with the status 200.
-    if error := data.get("error"):
-        reason = Refusal.BAD_CREDENTIALS if error in _SPENT else Refusal.INVALID
-        message = f"GitHub refused the sign-in: {data.get('error_description') or error}"
-        raise RefusedError(message, reason, status=200)
-    lifetime = data.get("expires_in")
-    return Grant(
-        payloads.text(data["access_token"]),
-        int(lifetime) if lifetime else None,
-        payloads.text(data.get("refresh_token")) or None,
-    )
+        # A refusal comes with the status 200.
+        if isinstance(answer, dict) and (error := answer.get("error")):
+            reason = Refusal.BAD_CREDENTIALS if error in _SPENT else Refusal.INVALID
+            message = f"GitHub refused the sign-in: {answer.get('error_description') or error}"
+            raise RefusedError(message, reason, status=200)
+        return decode(Grant, answer, "grant")

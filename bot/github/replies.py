@@ -34,7 +34,8 @@ _REASON_BY_STATUS = {
 class Reply(Struct, frozen=True):
     status: int
     headers: dict[str, str]  # names in lower case
-    data: Any
+    data: Any  # JSON, or the text of what is not
+    token: str = ""  # that the request was made with
 
     @property
     def sent_at(self) -> float:
@@ -53,7 +54,8 @@ class Reply(Struct, frozen=True):
             )
         except (KeyError, OverflowError, ValueError):
             return None
-        return Quota(self.headers.get("x-ratelimit-resource", "core"), remaining, reset_at)
+        resource = self.headers.get("x-ratelimit-resource", "core")
+        return Quota(resource, remaining, int(reset_at - self.sent_at + clock.now()))
 
     @property
     def retry_after(self) -> float:
@@ -62,7 +64,7 @@ class Reply(Struct, frozen=True):
         if asked.isdecimal():
             wait = int(asked)
         elif quota and quota.remaining == 0:
-            wait = quota.reset_at - self.sent_at + 1
+            wait = quota.reset_at - clock.now() + 1
         return min(max(wait, 1), LONGEST_WAIT_SECONDS)
 
     @property
@@ -75,8 +77,34 @@ class Reply(Struct, frozen=True):
         return " ".join("; ".join(part for part in said if isinstance(part, str)).split())[:300]
 
 
-def failure(reply: Reply, request: str, *, write: bool) -> errors.GitHubError:
-    """The error for a reply whose status is 400 or more."""
+def failure(
+    reply: Reply, request: str, base_url: str, *, write: bool, paged: bool = False
+) -> errors.GitHubError | None:
+    """The error that a reply stands for, or None for a success."""
+    status, data = reply.status, reply.data
+    if status >= 400:
+        return _error(reply, request, write=write)
+    if reply.headers.get("location", "").startswith(f"{base_url}/repositories/") and status >= 300:
+        # Repositories are addressed by id, which a rename keeps. So this is an issue that was
+        # transferred, and following it could carry private work into another repository.
+        message = f"The target of {request} moved to another repository"
+        return errors.NotFoundError(message, status=status)
+    if status >= 300:
+        message = (
+            f"GitHub redirected {request} ({status}). Check GITHUB_API_URL and GITHUB_WEB_URL."
+        )
+        return errors.RefusedError(message, Refusal.INVALID, status=status)
+    if isinstance(data, str):
+        message = f"The answer to {request} is not JSON. Is GITHUB_API_URL right?"
+        return unanswered(message, write=write, status=status)
+    # PyGithub would read either of these as an empty list.
+    is_list = isinstance(data, list) or (isinstance(data, dict) and "total_count" in data)
+    if request.startswith("GET") and (data is None or (paged and not is_list)):
+        return errors.TransientError(f"GitHub sent no proper answer to {request}", status=status)
+    return None
+
+
+def _error(reply: Reply, request: str, *, write: bool) -> errors.GitHubError:
     status, said = reply.status, reply.message.lower()
     message = f"GitHub answered {status} to {request}" + (f": {reply.message}" if said else "")
     if status >= 500 or status == 408:
@@ -86,6 +114,9 @@ def failure(reply: Reply, request: str, *, write: bool) -> errors.GitHubError:
     for phrase, reason in _REFUSALS:
         if phrase in said:
             return errors.RefusedError(message, reason, status=status)
+    if status == 410 and "deleted" not in said:
+        message += " (if GitHub has retired this version of its API, upgrade Byline)"
+        return errors.RefusedError(message, Refusal.VERSION_RETIRED, status=status)
     if status in (404, 410):
         return errors.NotFoundError(message, status=status)
     if needed := reply.headers.get("x-accepted-github-permissions"):
@@ -94,8 +125,14 @@ def failure(reply: Reply, request: str, *, write: bool) -> errors.GitHubError:
     return errors.RefusedError(message, reason, status=status)
 
 
-def graphql_failure(reply: Reply) -> errors.GitHubError | None:
-    """GraphQL reports its failures, a spent rate limit too, with the status 200."""
+def graphql_failure(reply: Reply, error: errors.GitHubError | None) -> errors.GitHubError | None:
+    """Refines `failure`'s error. GraphQL reports most failures, a spent limit too, with a 200."""
+    if error:
+        reason = error.reason if isinstance(error, errors.RefusedError) else None
+        is_passing = isinstance(error, errors.RateLimitedError) or reason is Refusal.SUSPENDED
+        if reply.status in (400, 403, 404, 405, 410, 501) and not is_passing:
+            return errors.GraphQLUnavailableError(str(error), status=reply.status)
+        return error
     answer = reply.data if isinstance(reply.data, dict) else {}
     problems = [each for each in answer.get("errors") or () if isinstance(each, dict)]
     kinds = {each.get("type") or (each.get("extensions") or {}).get("code") for each in problems}

@@ -1,65 +1,113 @@
 """Calls about one repository, addressed by its id so that a rename or transfer changes nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from datetime import UTC, datetime
+from typing import TypeVar
 from urllib.parse import quote
 
-from bot.analysis.facts import Account, Review
-from bot.github import payloads, transport
-from bot.github.errors import NotFoundError
-from bot.github.values import Comment, Issue, Pull, PullPage, RepositoryInfo
+from github.Commit import Commit
+from github.GithubObject import NotSet
+from github.IssueComment import IssueComment
+from github.PaginatedList import PaginatedList
+from github.PullRequest import PullRequest
+from github.Repository import Repository
+from msgspec import Struct
+from msgspec.structs import replace
 
-if TYPE_CHECKING:
-    from bot.github.installation import InstallationClient
+from bot.analysis.facts import Account, Review
+from bot.github import users, values
+from bot.github.errors import NotFoundError
+from bot.github.session import Session
+from bot.github.values import Comment, Issue, Pull, PullPage, RepositoryInfo, decode, decode_each
+
+T = TypeVar("T", Comment, Issue)
+
+
+class _Permission(Struct, frozen=True):
+    permission: str
+    user: values.Identified | None = None
+
+
+class _Commit(Struct, frozen=True):
+    class Details(Struct, frozen=True):
+        author: dict[str, str | int] = {}
+
+    commit: Details
+    author: values.User | None = None
 
 
 class RepositoryClient:
-    def __init__(self, installation: "InstallationClient", repository_id: int) -> None:
-        self.installation = installation
+    """Works with any of PyGithub's Auth classes, given as `Session(api_url, auth)`.
+
+    `login` returns who the session writes as. With an App's id, it is seldom asked.
+    """
+
+    def __init__(
+        self,
+        session: Session,
+        repository_id: int,
+        login: Callable[[], str],
+        app_id: str | None = None,
+    ) -> None:
+        self.session = session
         self.id = repository_id
-        self._path = f"/repositories/{repository_id}"
+        self._login = login
+        self._app_id = app_id
+        self._url = f"/repositories/{repository_id}"
+
+    @property
+    def _repository(self) -> Repository:
+        # Always a new one: an object that has been fetched goes on under the repository's name.
+        return Repository(self.session, url=self._url)
 
     def info(self) -> RepositoryInfo:
-        return payloads.repository(self._send("GET", ""))
+        return decode(RepositoryInfo, self._repository.complete(), "repository")
 
     def comments(self, number: int) -> list[Comment]:
         """Oldest first."""
-        return [self._comment(item) for item in self._pages(f"/issues/{number}/comments")]
+        listed = self._repository.get_issue(number).get_comments()
+        return [self._read(Comment, each) for each in listed]
+
+    def comments_since(self, since: float) -> list[Comment]:
+        """Those of every issue and pull request that were written or edited from that time on."""
+        listed = self._repository.get_issues_comments(since=datetime.fromtimestamp(since, UTC))
+        return list(decode_each(Comment, listed, "comment"))
 
     def comment(self, comment_id: int) -> Comment:
-        return self._comment(self._send("GET", f"/issues/comments/{comment_id}"))
+        return self._read(Comment, self._comment(comment_id).complete())
 
     def create_comment(self, number: int, body: str) -> Comment:
-        created = self._send("POST", f"/issues/{number}/comments", {"body": body})
-        return payloads.comment(created, True)
+        created = self._repository.get_issue(number).create_comment(body)
+        return replace(decode(Comment, created, "comment"), ours=True)
 
     def edit_comment(self, comment_id: int, body: str) -> None:
-        self._send("PATCH", f"/issues/comments/{comment_id}", {"body": body})
+        self._comment(comment_id).edit(body)
 
     def delete_comment(self, comment_id: int) -> None:
         with suppress(NotFoundError):
-            self._send("DELETE", f"/issues/comments/{comment_id}")
-
-    def issue(self, number: int) -> Issue:
-        return self._issue(self._send("GET", f"/issues/{number}"))
-
-    def own_issues(self) -> list[Issue]:
-        """The issues that this App opened, closed ones too, oldest first."""
-        creator = f"{self.installation.app.slug}[bot]"
-        found = self._pages("/issues", creator=creator, state="all", direction="asc")
-        return [issue for issue in map(self._issue, found) if issue.ours and not issue.is_pull]
-
-    def create_issue(self, title: str, body: str) -> Issue:
-        return payloads.issue(self._send("POST", "/issues", {"title": title, "body": body}), True)
-
-    def edit_issue(self, number: int, *, body: str, open: bool | None = None) -> None:
-        state = {} if open is None else {"state": "open" if open else "closed"}
-        self._send("PATCH", f"/issues/{number}", {"body": body, **state})
+            self._comment(comment_id).delete()
 
     def react(self, comment_id: int, content: str) -> None:
         """Reacting twice leaves one reaction."""
-        self._send("POST", f"/issues/comments/{comment_id}/reactions", {"content": content})
+        self._comment(comment_id).create_reaction(content)
+
+    def issue(self, number: int) -> Issue:
+        return self._read(Issue, self._repository.get_issue(number).complete())
+
+    def own_issues(self) -> list[Issue]:
+        """The issues that we opened, closed ones too, oldest first."""
+        listed = self._repository.get_issues(creator=self._login(), state="all", direction="asc")
+        issues = (self._read(Issue, each) for each in listed)
+        return [issue for issue in issues if issue.ours and not issue.is_pull]
+
+    def create_issue(self, title: str, body: str) -> Issue:
+        created = self._repository.create_issue(title, body)
+        return replace(decode(Issue, created, "issue"), ours=True)
+
+    def edit_issue(self, number: int, *, body: str, open: bool | None = None) -> None:
+        state = NotSet if open is None else "open" if open else "closed"
+        self._repository.get_issue(number).edit(body=body, state=state)
 
     def permission(self, account: Account) -> str:
         """One of admin, write, read and none. Everyone has `read` on a public repository."""
@@ -67,69 +115,54 @@ class RepositoryClient:
         if level is None:
             # GitHub asks by login, and theirs has changed or passed to someone else.
             with suppress(NotFoundError):
-                renamed = self.installation.user_by_id(account.id)
+                renamed = users.by_id(self.session, account.id)
                 level = self._permission(renamed) if renamed.login != account.login else None
         return level or "none"
 
     def pull(self, number: int) -> Pull:
-        return payloads.pull(self._send("GET", f"/pulls/{number}"))
+        pull = decode(Pull, self._repository.get_pull(number).complete(), "pull")
+        if pull.merged_at and not pull.merge_sha:  # API versions from 2026 on leave it out.
+            events = self._repository.get_issue(number).get_events()
+            merges = (event.commit_id for event in events if event.event == "merged")
+            return replace(pull, merge_commit_sha=next(merges, None))
+        return pull
 
     def pulls(self, page: int, size: int) -> PullPage:
         """Without reviews or commit counts, which take a call each."""
-        order = {"state": "all", "sort": "updated", "direction": "desc"}
-        reply = self.installation.send(
-            "GET", f"{self._path}/pulls", query={**order, "per_page": size, "page": page}
-        )
-        found = tuple(map(payloads.pull, transport.items(reply)))
-        return PullPage(found, str(page + 1) if transport.next_query(reply) else None)
+        query = {"state": "all", "sort": "updated", "direction": "desc"}
+        position = {"per_page": size, "page": page}
+        listed = PaginatedList(PullRequest, self.session, f"{self._url}/pulls", query | position)
+        pulls = tuple(decode_each(Pull, next(listed.pages()), "pull"))
+        return PullPage(pulls, str(page + 1) if listed.has_unfetched_pages else None)
 
-    def reviews(self, number: int) -> list[Review]:
-        found = (payloads.review(item, number) for item in self._pages(f"/pulls/{number}/reviews"))
-        return [review for review in found if review]
+    def reviews(self, number: int) -> tuple[Review, ...]:
+        listed = self._repository.get_pull(number).get_reviews()
+        return values.submitted(decode_each(values.PullReview, listed, "review"), number)
 
     def commit_author(self, sha: str) -> tuple[str, Account | None]:
         """The author's address, and the account that GitHub links to it."""
         # The list's entry for a commit leaves out its diff, which can be huge.
-        query: transport.Query = {"sha": sha, "per_page": 1}
-        reply = self.installation.send("GET", f"{self._path}/commits", query=query)
-        return _commit_author(transport.items(reply))
+        query = {"sha": sha, "per_page": 1}
+        listed = PaginatedList(Commit, self.session, f"{self._url}/commits", query)
+        found = decode(_Commit, next(iter(listed), None), "commit")
+        return str(found.commit.author.get("email", "")), values.account_of(found.author)
+
+    def _comment(self, comment_id: int) -> IssueComment:
+        return IssueComment(self.session, url=f"{self._url}/issues/comments/{comment_id}")
 
     def _permission(self, account: Account) -> str | None:
+        # PyGithub's method does not say whose permission it returns.
+        url = f"{self._url}/collaborators/{quote(account.login, safe='')}/permission"
         try:
-            found = self._send("GET", f"/collaborators/{quote(account.login, safe='')}/permission")
+            found = decode(_Permission, self.session.call("GET", url), "permission")
         except NotFoundError:
             return None
-        return _permission_level(found, account.id)
+        return found.permission if found.user and found.user.id == account.id else None
 
-    def _comment(self, data: payloads.Json) -> Comment:
-        return payloads.comment(data, self._is_ours(data))
-
-    def _issue(self, data: payloads.Json) -> Issue:
-        return payloads.issue(data, self._is_ours(data))
-
-    def _is_ours(self, data: payloads.Json) -> bool:
-        author, app = data.get("user") or {}, self.installation.app
-        if author.get("type") != "Bot":
-            return False
-        if via := data.get("performed_via_github_app"):
-            return app.id in (str(via.get("id")), via.get("client_id"))
-        return bool(author.get("login") == f"{app.slug}[bot]")
-
-    def _send(self, method: str, path: str, body: object = None) -> Any:
-        return self.installation.send(method, self._path + path, body=body).data
-
-    def _pages(self, path: str, **query: str) -> Iterator[Any]:
-        return self.installation.pages(self._path + path, None, **query)
-
-
-@payloads.reader
-def _permission_level(data: payloads.Json, account_id: int) -> str | None:
-    is_them = (data["user"] or {}).get("id") == account_id
-    return payloads.text(data["permission"]) if is_them else None
-
-
-@payloads.reader
-def _commit_author(listed: list[payloads.Json]) -> tuple[str, Account | None]:
-    [data] = listed
-    address = payloads.text((data["commit"]["author"] or {}).get("email"))
-    return address, payloads.optional_account(data["author"])
+    def _read(self, kind: type[T], source: object) -> T:
+        found = decode(kind, source, kind.__name__.lower())
+        user, via = found.user, found.performed_via_github_app
+        if user is None or (self._app_id and user.type != "Bot"):
+            return found
+        ours = str(via.id) == self._app_id if via and self._app_id else user.login == self._login()
+        return replace(found, ours=ours)

@@ -8,7 +8,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from bot import clock
 from bot.jobs.jobs import Job, row_from_job
-from bot.store.database import Database, among
+from bot.store.database import Database, among, upsert
 from bot.store.tables.jobs import deliveries, jobs
 
 # Enterprise Server can repeat a delivery for seven days, and github.com for three.
@@ -48,6 +48,11 @@ def accept(db: Database, job: Job) -> bool:
         if not connection.execute(_RECORD_ON_SQLITE, seen).rowcount:
             return False
         return bool(connection.execute(_ENQUEUE_ON_SQLITE, row).rowcount)
+
+
+def record(connection: Connection, guid: str) -> None:
+    seen = upsert(connection, deliveries).values(guid=guid, received_at=clock.now())
+    connection.execute(seen.on_conflict_do_nothing())
 
 
 def known(connection: Connection, guids: Collection[str]) -> set[str]:

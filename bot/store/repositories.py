@@ -32,6 +32,7 @@ class InstalledRepository(Struct, frozen=True):
     pushed_at: int | None = None
     synced_at: int | None = None  # when the latest finished sync began
     enriched_at: int | None = None
+    comments_read_at: int | None = None  # when they were last searched for missed commands
     posted_at: int | None = None
     complete: bool = False  # every stage has been filled for every commit
     # Set while facts change, so that after a crash every output is looked at again.

@@ -8,7 +8,6 @@ import structlog
 from bot import clock
 from bot.auth.user_tokens import user_client
 from bot.github.errors import GitHubError, NotFoundError, RefusedError
-from bot.github.payloads import PayloadError
 from bot.github.users import UserClient
 from bot.store import accounts
 from bot.web.sessions import viewer
@@ -49,7 +48,7 @@ def _readable(asked_about: str, ask: Callable[[UserClient], Iterable[int]]) -> f
     try:
         github = user_client(db, state().settings, account.id)
         ids = frozenset(ask(github) if github else ())
-    except (GitHubError, PayloadError) as error:
+    except GitHubError as error:
         # An error page would give away that the repository exists, and an old answer may be wrong.
         log.warning("cannot check what a visitor may read", error=error)
         return frozenset()

@@ -128,7 +128,7 @@ def _form(form: SetupForm, wrong: dict[str, str]) -> Response:
 
 def _progress(app: GitHubApp) -> Response:
     try:
-        install_url, trouble = app.host.install_url(app.slug), None
+        install_url, trouble = app.host.install_url(app.identity.slug), None
     except BylineError as error:
         install_url, trouble = None, str(error)
     with state().db.read() as connection:

@@ -11,7 +11,6 @@ from bot.auth.credentials import oauth_client, public_url
 from bot.auth.user_tokens import sealed_token
 from bot.github.errors import GitHubError, RefusedError
 from bot.github.oauth import OAuthClient
-from bot.github.payloads import PayloadError
 from bot.github.users import UserClient
 from bot.jobs import work
 from bot.jobs.jobs import Queue, enqueue
@@ -60,7 +59,7 @@ def finish() -> Response:
     try:
         grant = oauth.exchange(code, attempt["callback"], attempt["verifier"])
         account = UserClient(oauth.host, grant.access_token).me()
-    except (GitHubError, PayloadError) as error:
+    except GitHubError as error:
         log.warning("a sign-in failed", error=error)
         status = 400 if isinstance(error, RefusedError) else 502
         abort(status, f"{str(error).rstrip('.')}. Sign in again.")

@@ -58,6 +58,7 @@ def test_a_healthy_installation_has_no_complaint(healthy):
         (lambda g: setattr(g.app, "hook_url", f"{PUBLIC}/"), "Webhook URL", f"{PUBLIC}/webhook"),
         (lambda g: setattr(g.app, "hook_url", ""), "Webhook URL", "has no webhook"),
         (lambda g: setattr(g.app, "webhook_secret", ""), "Webhook URL", "no secret"),
+        (lambda g: setattr(g.app, "public", False), "Sign-in", "Make it public"),
         (lambda g: fail_to_deliver(g, 401), "Deliveries", "GITHUB_WEBHOOK_SECRET"),
         (lambda g: fail_to_deliver(g, None), "Deliveries", "got no answer"),
         (lambda g: g.faults.next("503", times=9), "GitHub", "GITHUB_API_URL"),
@@ -80,6 +81,7 @@ def test_a_fault_on_github_is_named_with_its_cure(github, healthy, damage, subje
         ({"gist_token": "ghp_expired"}, "Gists", "BYLINE_GIST_TOKEN"),
         ({"llm_model": "small"}, "Narrator", "BYLINE_LLM_URL"),
         ({"allowed_owners": frozenset({"harbor"})}, "Installations", "Add lumen"),
+        ({"allowed_owners": frozenset()}, "Installations", "Add lumen"),
     ],
 )
 def test_a_wrong_setting_is_named_with_its_cure(healthy, change, subject, words):

@@ -1,25 +1,24 @@
 """Our requests, and the stand-in's replies, against GitHub's own description of its API."""
 
-import json
 from contextlib import suppress
 
 import pytest
 
 from bot.analysis.facts import Account
-from bot.github import payloads
+from bot.github import values
 from bot.github.errors import GitHubError
 from bot.github.manifest import convert_manifest
 from bot.github.users import UserClient
 from tests.support.standin import auth, server
 from tests.support.standin.api import repositories
-from tests.support.standin.description import DESCRIPTION, description, faults_in, operation_for
+from tests.support.standin.description import description, example_events, faults_in, operation_for
 
 
 def use_the_app(github, lumen):
     app = lumen.app
     app.describe(), app.installations(), app.installation_info(lumen.installation.id)
-    app.set_webhook_secret("new"), app.hook_config()
-    app.redeliver(next(app.deliveries(failed_only=True)).id)
+    app.set_webhook_secret("new"), app.hook_config(), app.is_private()
+    app.redeliver(next(app.deliveries()).id)
     github.codes["manifest", "code"] = github.now + 60
     convert_manifest(github.host, "code")
     lumen.api.repositories(), lumen.api.user_by_id(lumen.mira.id), lumen.api.user_by_login("mira")
@@ -33,7 +32,8 @@ def use_a_repository(github, lumen):
     repository.commit_author(lumen.hub.tip())
     comment = repository.create_comment(1, "One")
     repository.edit_comment(comment.id, "Two"), repository.comment(comment.id)
-    repository.comments(1)
+    repository.comments(1), repository.comments_since(1_700_000_000)
+    repository.session.call("GET", f"/repositories/{repository.id}/issues/1/events")
     repository.react(comment.id, "eyes")
     repository.delete_comment(comment.id)
     issue = repository.create_issue("Summaries", "Monthly")
@@ -66,7 +66,7 @@ def test_every_call_and_every_route_is_as_github_describes_it(github, lumen):
 
 def test_the_check_notices_a_wrong_request_and_a_wrong_reply(github, lumen):
     description()
-    lumen.api.send("GET", "/repos/lumen/engine/pulls", query={"since": 1, "state": "merged"})
+    lumen.api.session.call("GET", "/repos/lumen/engine/pulls?since=1&state=merged")
     call = github.api_calls[-1]
     call.response.data = [{"number": "one"}]
     found = " ".join(faults_in(call))
@@ -76,22 +76,21 @@ def test_the_check_notices_a_wrong_request_and_a_wrong_reply(github, lumen):
 
 
 @pytest.mark.parametrize(
-    ("event", "key", "read"),
+    ("event", "key", "kind"),
     [
-        ("installation", "installation", payloads.installation),
-        ("push", "repository", payloads.repository),
-        ("repository", "repository", payloads.repository),
-        ("pull_request", "pull_request", lambda data: payloads.pull(data).request),
-        ("pull_request_review", "review", lambda data: payloads.review(data, 1)),
-        ("issue_comment", "comment", lambda data: payloads.comment(data, False)),
-        ("issue_comment", "issue", lambda data: payloads.issue(data, False)),
+        ("installation", "installation", values.InstallationInfo),
+        ("push", "repository", values.RepositoryInfo),
+        ("repository", "repository", values.RepositoryInfo),
+        ("pull_request", "pull_request", values.Pull),
+        ("pull_request_review", "review", values.PullReview),
+        ("issue_comment", "comment", values.Comment),
+        ("issue_comment", "issue", values.Issue),
     ],
 )
-def test_githubs_example_events_are_read(event, key, read):
-    description()
-    examples = sorted((DESCRIPTION.parent / "webhooks" / event).glob("*.json"))
+def test_githubs_example_events_are_read(event, key, kind):
+    examples = example_events(event)
     assert examples
-    for example in examples:
-        data = json.loads(example.read_text())[key]
+    for _, payload in examples:
+        data = payload[key]
         name = "number" if "number" in data else "id"
-        assert getattr(read(data), name) == data[name]
+        assert getattr(values.decode(kind, data, key), name) == data[name]

@@ -1,8 +1,10 @@
 """Each way that GitHub can fail becomes the error that tells the caller what to do."""
 
+import time
+
 import pytest
 
-from bot.github import errors, graphql, transport
+from bot.github import errors, graphql, session
 from bot.github.errors import Refusal
 from bot.github.replies import Reply, failure
 from bot.github.users import UserClient
@@ -37,10 +39,11 @@ def test_a_failed_write_is_uncertain_and_not_repeated(github, lumen, fault, post
 
 def test_a_request_that_hangs_times_out(github, lumen, monkeypatch):
     lumen.repository.info()
-    monkeypatch.setattr(transport, "TIMEOUT_SECONDS", 0.1)
+    monkeypatch.setattr(session, "TIMEOUT_SECONDS", 0.1)
+    impatient = lumen.app.installation(lumen.installation.id).repository(lumen.hub.id)
     github.faults.next("hang")
     with pytest.raises(errors.UncertainWriteError, match="ReadTimeout"):
-        lumen.repository.create_comment(1, "Hello")
+        impatient.create_comment(1, "Hello")
 
 
 def test_failing_to_mint_a_token_leaves_no_doubt_about_the_write(github, lumen):
@@ -172,13 +175,14 @@ def test_a_link_to_the_next_page_cannot_lead_to_another_host(github, lumen, monk
     lumen.pull.comment(lumen.mira, "First")
     with StandIn() as elsewhere:
         link = {"Link": f'<{elsewhere.api_url}/gists?page=1>; rel="next"'}
-        answer_with(github, monkeypatch, Response(200, [], link))
-        assert [comment.body for comment in lumen.repository.comments(1)] == ["First"]
+        answer_with(github, monkeypatch, Response(200, [{"id": 1, "body": "Zeroth"}], link))
+        assert [comment.body for comment in lumen.repository.comments(1)] == ["Zeroth", "First"]
         assert elsewhere.requests == []
 
 
 @pytest.mark.parametrize(
-    "response", [Response(202, {}), Response(200, "<html>A proxy</html>"), Response(200, {})]
+    "response",
+    [Response(202, {}), Response(200, "<html>A proxy</html>"), Response(200, {}), Response(200)],
 )
 def test_an_answer_that_is_no_list_is_transient(github, lumen, monkeypatch, response):
     answer_with(github, monkeypatch, response)
@@ -198,4 +202,25 @@ def test_a_bad_token_is_not_quoted(github, token):
 def test_the_last_request_of_the_hour_can_still_be_refused_for_good():
     headers = {"x-ratelimit-limit": "5000", "x-ratelimit-remaining": "0", "x-ratelimit-reset": "9"}
     reply = Reply(404, headers, {"message": "Not Found"})
-    assert isinstance(failure(reply, "GET /", write=False), errors.NotFoundError)
+    assert isinstance(failure(reply, "GET /", "", write=False), errors.NotFoundError)
+
+
+@pytest.mark.parametrize("skew", [-86_400, 86_400])
+def test_a_limit_resets_by_our_own_clock(github, lumen, skew):
+    github.skew_clock(skew)
+    headers, _ = lumen.api.session.requestJsonAndCheck("GET", f"/repositories/{lumen.hub.id}")
+    assert Reply(200, headers, None).quota.reset_at == pytest.approx(time.time() + 3600, abs=30)
+
+
+def test_the_next_version_of_the_api_is_used_once_ours_is_retired(github, lumen):
+    lumen.pull.merge()
+    github.api_versions["2022-11-28"] = "retired"
+    assert lumen.repository.pull(1).merge_sha == lumen.hub.tip()
+    assert [call.status for call in github.api_calls].count(410) == 2  # the token's and the pull's
+
+
+def test_a_retired_version_does_not_read_as_deleted(github, lumen):
+    comment = lumen.repository.create_comment(1, "Hello")
+    github.api_versions = dict.fromkeys(github.api_versions, "retired")
+    with pytest.raises(errors.RefusedError, match="upgrade Byline"):
+        lumen.repository.delete_comment(comment.id)

@@ -1,9 +1,13 @@
 import pytest
+from github import Auth
 
 from bot.analysis.facts import Account
-from bot.github import graphql, payloads
-from bot.github.errors import NotFoundError
+from bot.github import graphql
+from bot.github.errors import NotFoundError, PayloadError
+from bot.github.repository import RepositoryClient
+from bot.github.session import Session
 from bot.github.users import UserClient
+from bot.github.values import Pull, RepositoryInfo, decode
 from tests.support.repos import Repo
 from tests.support.standin import shapes
 
@@ -87,7 +91,7 @@ def test_rest_and_graphql_agree_on_a_pull_request(github, lumen):
     [bulk] = graphql.pulls(lumen.repository, "lumen/engine", None, 10).pulls
     assert (rest.merge_sha, rest.commit_count) == (lumen.hub.tip(), 3)
     assert (bulk.request, bulk.merge_sha, bulk.commit_count) == (rest.request, rest.merge_sha, 3)
-    assert list(bulk.reviews) == reviews
+    assert bulk.reviews == reviews
     assert [(each.reviewer.login, each.reviewer.is_bot) for each in reviews] == [
         ("jo", False),
         ("lint[bot]", True),
@@ -124,21 +128,42 @@ def test_a_gist_is_secret_and_keeps_the_files_that_an_edit_leaves_out(github, lu
 
 def test_an_internal_repository_is_private(lumen):
     data = shapes.repository(lumen.hub)
-    assert not payloads.repository(data).private
-    assert payloads.repository({**data, "visibility": "internal"}).private
-    assert payloads.repository({**data, "private": None}).private
+    assert not decode(RepositoryInfo, data, "repository").private
+    assert decode(RepositoryInfo, {**data, "visibility": "internal"}, "repository").private
+    assert decode(RepositoryInfo, {**data, "private": None}, "repository").private
 
 
 def test_text_that_a_database_would_refuse_is_mended(lumen):
     data = {**shapes.pull(lumen.pull), "title": "a\0b\ud800"}
-    assert payloads.pull(data).request.title == "ab?"
+    assert decode(Pull, data, "pull").request.title == "ab?"
 
 
 @pytest.mark.parametrize(
     "change", [{"number": "1"}, {"number": 2**63}, {"updated_at": "soon"}, {"base": None}]
 )
 def test_a_malformed_payload_is_a_clear_error(lumen, change):
-    with pytest.raises(payloads.PayloadError, match="pull is malformed"):
-        payloads.pull({**shapes.pull(lumen.pull), **change})
-    with pytest.raises(payloads.PayloadError, match="lacks the field 'number'"):
-        payloads.pull({})
+    with pytest.raises(PayloadError, match="pull is malformed"):
+        decode(Pull, {**shapes.pull(lumen.pull), **change}, "pull")
+    with pytest.raises(PayloadError, match="lacks the field 'number'"):
+        decode(Pull, {}, "pull")
+
+
+@pytest.mark.parametrize("has_app", [False, True])
+def test_any_auth_of_pygithub_can_publish_and_enrich(github, lumen, has_app):
+    app_auth = Auth.AppAuth(github.app.id, github.app.pem)
+    auth = app_auth.get_installation_auth(lumen.installation.id)
+    session = Session(github.api_url, auth if has_app else Auth.Token(lumen.api.git_token()))
+    client = RepositoryClient(session, lumen.hub.id, lambda: "byline[bot]")
+    lumen.pull.comment(lumen.mira, "Theirs")
+    client.create_comment(1, "Ours")
+    assert [comment.ours for comment in client.comments(1)] == [False, True]
+    assert len(graphql.pulls(client, "lumen/engine", None, 10).pulls) == 1
+
+
+def test_a_list_costs_one_call_whatever_its_items_lack(github, lumen):
+    lumen.repository.create_issue("Summaries", "Monthly")
+    lumen.pull.comment(lumen.mira, "Hello"), lumen.pull.review(lumen.mira), lumen.app.identity
+    before, client = len(github.api_calls), lumen.repository
+    client.own_issues(), client.comments(1), client.pulls(1, 20), client.reviews(1)
+    client.commit_author(lumen.hub.tip()), lumen.api.repositories(), lumen.app.installations()
+    assert len(github.api_calls) - before == 7

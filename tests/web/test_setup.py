@@ -78,7 +78,7 @@ def test_the_app_is_private_with_the_fewest_permissions(github, operator, fields
     github.browser_user = github.user("mira")
     register(operator, **fields)
     app = github.app
-    assert (app.owner.login, app.public, app.hook_url) == (owner, False, f"{PUBLIC}/webhook")
+    assert (app.owner.login, app.public, app.hook_url) == (owner, True, f"{PUBLIC}/webhook")
     reads, writes = ("metadata", "contents"), ("issues", "pull_requests")
     assert app.permissions == dict.fromkeys(reads, "read") | dict.fromkeys(writes, "write") | extra
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.github.errors import Refusal, RefusedError
+from bot.github.values import Comment, Issue, account_of
 from bot.jobs import work
 from bot.jobs.jobs import Job, enqueue
 from bot.store import commands
@@ -12,7 +13,7 @@ from workers.checkouts import served
 from workers.commands import replies
 from workers.commands.actions import act
 from workers.commands.answers import SEEN, Answer, answer, reply
-from workers.commands.parser import Verb
+from workers.commands.parser import Verb, parse
 from workers.context import Context
 
 COMMANDS_AN_HOUR = 20
@@ -28,6 +29,37 @@ _TAKING_BACK: dict[str, str] = {
     Verb.QUALITY_OFF: Verb.QUALITY,
 }
 _OPPOSITE = _TAKING_BACK | {second: first for first, second in _TAKING_BACK.items()}
+
+
+def store_commands(
+    ctx: Context, installation_id: int, repository_id: int, thread: Issue, comment: Comment
+) -> None:
+    """Stores a comment's commands and queues a job for each. A second call adds nothing."""
+    author, sender = account_of(thread.user), account_of(comment.user)
+    if sender is None:
+        return
+    found = [
+        Command(
+            comment_id=comment.id,
+            position=position,
+            installation_id=installation_id,
+            repository_id=repository_id,
+            thread=thread.number,
+            sender_id=sender.id,
+            sender_login=sender.login,
+            author_id=author.id if author else None,
+            author_login=author.login if author else None,
+            author_is_bot=bool(author and author.is_bot),
+            verb=request.verb,
+            argument=request.argument,
+            received_at=int(ctx.now()),
+        )
+        for position, request in enumerate(parse(comment.body))
+    ]
+    if found:
+        with ctx.db.write() as connection:
+            commands.add(connection, found)
+            enqueue(connection, *map(work.command_job, found))
 
 
 def run_command(ctx: Context, job: Job) -> None:

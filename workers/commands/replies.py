@@ -62,6 +62,15 @@ GIST_NEEDS_AUTHORIZATION = (
     "To keep your profile in a gist of your own, [authorize Byline]({}). "
     "This reply then gets the gist's link."
 )
+GIST_APP_LACKS_PERMISSION = (
+    "This App lacks the Gists permission, so it cannot keep a gist in your account. Whoever runs "
+    "Byline can add it in the App's settings on GitHub, or set `BYLINE_GIST_TOKEN`."
+)
+GIST_APP_IS_PRIVATE = (
+    "This App is private, so GitHub lets only its owner `{}` and their members authorize it, by "
+    "signing in on Byline's pages. For anyone else to have a gist, whoever runs Byline can make "
+    "the App public, or set `BYLINE_GIST_TOKEN`."
+)
 GIST_NEEDS_SETUP = (
     "Gists are not set up here. Whoever runs Byline can set `BYLINE_GIST_TOKEN`, or let people "
     "authorize the App by setting `BYLINE_PUBLIC_URL`, `GITHUB_CLIENT_ID` and "

@@ -1,13 +1,16 @@
 """Publishes gists, with the operator's token or the person's own: no installation can."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from sqlalchemy import Connection
 
 from bot.auth.credentials import oauth_client, public_url
 from bot.auth.user_tokens import user_client
+from bot.github.app import GitHubApp
 from bot.github.errors import NotFoundError, Refusal, RefusedError
 from bot.github.users import UserClient
+from bot.github.values import AppInfo
 from bot.privacy import preferences
 from bot.store import outputs, pacing, repositories
 from bot.store.commands import Command
@@ -24,6 +27,7 @@ from workers.publishing.reconcile import Reconciler
 PRIVATE = "Summaries of a private repository are never put in a gist."
 NO_TOKEN = "Summaries can go to a gist only once BYLINE_GIST_TOKEN is set."
 
+_APP_SETTINGS_SECONDS = 600
 _MAY_EXIST = (State.POSTING, State.POSTED, State.WITHDRAWING)
 
 
@@ -74,8 +78,8 @@ def _publish_summary(ctx: Context, reconciler: Reconciler) -> None:
 def _publish_profile(
     ctx: Context, reconciler: Reconciler, installation: Installation, waiting: Sequence[Command]
 ) -> None:
-    key = reconciler.output.key
-    draft = drafts.profile_for_gist(ctx, installation, reconciler.output.account_id or 0)
+    key, account_id = reconciler.output.key, reconciler.output.account_id
+    draft = drafts.profile_for_gist(ctx, installation, account_id or 0)
     if draft is None and not all(command.synced for command in waiting):
         return
     refusal = None
@@ -85,7 +89,8 @@ def _publish_profile(
         # A token without the right to write gists is answered with a 404.
         refusal = RefusedError(f"BYLINE_GIST_TOKEN failed: {error}", Refusal.NOT_ACCESSIBLE)
         is_revoked = reconciler.output.holder_id and not _gists(ctx, reconciler)
-        result = Answer(False, _how_to(ctx) if is_revoked else replies.GIST_WAS_REFUSED)
+        reply = _how_to(ctx, account_id) if is_revoked else replies.GIST_WAS_REFUSED
+        result = Answer(False, reply)
     answer(ctx, waiting, result, gist_key=key)
     with ctx.db.write() as connection:
         _tell_comments(connection, reconciler.output, result)
@@ -120,7 +125,7 @@ def _write_profile(
         _choose_holder(ctx, reconciler, installation)
     destination = _gists(ctx, reconciler)
     if destination is None:
-        return Answer(False, _how_to(ctx))
+        return Answer(False, _how_to(ctx, reconciler.output.account_id))
     try:
         reconciler.reconcile(destination, draft)
     except (NotFoundError, RefusedError):
@@ -216,8 +221,20 @@ def _client(ctx: Context, holder_id: int | None) -> UserClient | None:
     return UserClient(ctx.github.host, token) if token else None
 
 
-def _how_to(ctx: Context) -> str:
+def _how_to(ctx: Context, account_id: int | None) -> str:
+    """The reply that links to the sign-in, or says why that could not give them a gist."""
     site = public_url(ctx.db, ctx.settings)
-    if site and oauth_client(ctx.db, ctx.settings):
-        return replies.GIST_NEEDS_AUTHORIZATION.format(f"{site}/sign-in")
-    return replies.GIST_NEEDS_SETUP
+    if not (site and oauth_client(ctx.db, ctx.settings)):
+        return replies.GIST_NEEDS_SETUP
+    app, is_private = _app_settings(ctx.github, int(ctx.now() // _APP_SETTINGS_SECONDS))
+    if app.permissions.get("gists") != "write":
+        return replies.GIST_APP_LACKS_PERMISSION
+    if is_private and account_id != app.owner.id:
+        return replies.GIST_APP_IS_PRIVATE.format(app.owner.account.login)
+    return replies.GIST_NEEDS_AUTHORIZATION.format(f"{site}/sign-in")
+
+
+@lru_cache(maxsize=1)
+def _app_settings(app: GitHubApp, _period: int) -> tuple[AppInfo, bool]:
+    """Asked once in each period, since GitHub allows few anonymous calls."""
+    return app.describe(), app.is_private()

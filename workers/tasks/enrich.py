@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from bot import clock
 from bot.analysis.facts import Account
-from bot.github import graphql
+from bot.github import graphql, users
 from bot.github.errors import GitHubError, GraphQLUnavailableError, NotFoundError, TransientError
 from bot.github.repository import RepositoryClient
 from bot.github.values import Pull, PullPage
@@ -24,7 +24,8 @@ from bot.store.histories import Position
 from bot.store.pulls import PullRecord
 
 PULLS_PER_PAGE = 50
-# GraphQL gives up after ten seconds, which a page of long reviews can take.
+# GraphQL gives up after ten seconds, which a page of long reviews can take, and charges extra for
+# that. So after one such page, the rest of the pass has small ones.
 PULLS_PER_SMALL_PAGE = 10
 # Through REST each pull request costs up to two calls more, so pages are saved sooner.
 PULLS_PER_REST_PAGE = 20
@@ -32,7 +33,8 @@ PULLS_PER_REST_PAGE = 20
 GRAPHQL_PATIENCE_SECONDS = 300
 LOGINS_LAST_SECONDS = 86_400
 
-_GRAPHQL, _REST = "graphql:", "rest:"
+# A stored cursor starts with the way in which its pass is read.
+_GRAPHQL, _SMALL_GRAPHQL, _REST = "graphql:", "small:", "rest:"
 
 Authors = dict[str, dict[str, Account | None]]  # by commit, then by address
 
@@ -56,7 +58,7 @@ def enrich(
         _read_pulls(db, repository, full_name),
         _follow_renames(db, repository),
     )
-    return _take(steps, should_stop)
+    return _run_steps(steps, should_stop)
 
 
 def resolve_addresses(
@@ -67,10 +69,10 @@ def resolve_addresses(
     should_stop: Callable[[], bool] = lambda: False,
 ) -> Enriched:
     """It makes no call where every address is known."""
-    return _take(_read_addresses(db, repository, full_name), should_stop)
+    return _run_steps(_read_addresses(db, repository, full_name), should_stop)
 
 
-def _take(steps: Iterator[Enriched], should_stop: Callable[[], bool]) -> Enriched:
+def _run_steps(steps: Iterator[Enriched], should_stop: Callable[[], bool]) -> Enriched:
     done = Enriched()
     try:
         for step in steps:
@@ -152,12 +154,11 @@ def _read_pulls(db: Database, repository: RepositoryClient, full_name: str) -> I
 def _page(
     db: Database, repository: RepositoryClient, full_name: str, position: Position
 ) -> PullPage:
-    """A cursor starts with the name of the API that it belongs to."""
     cursor, watermark = position.cursor, position.watermark
     if cursor and cursor.startswith(_REST):
         return _rest_page(repository, int(cursor.removeprefix(_REST)), watermark)
     try:
-        return _graphql_page(repository, full_name, cursor and cursor.removeprefix(_GRAPHQL))
+        return _graphql_page(repository, full_name, position)
     except GraphQLUnavailableError:
         pass
     except TransientError:
@@ -169,19 +170,24 @@ def _page(
     return _rest_page(repository, 1, watermark)
 
 
-def _graphql_page(repository: RepositoryClient, full_name: str, after: str | None) -> PullPage:
-    try:
-        page = graphql.pulls(repository, full_name, after, PULLS_PER_PAGE)
-    except TransientError:
-        page = graphql.pulls(repository, full_name, after, PULLS_PER_SMALL_PAGE)
-    return replace(page, cursor=page.cursor and _GRAPHQL + page.cursor)
+def _graphql_page(repository: RepositoryClient, full_name: str, position: Position) -> PullPage:
+    cursor = position.cursor or ""
+
+    def read(way: str, size: int) -> PullPage:
+        page = graphql.pulls(repository, full_name, cursor.partition(":")[2] or None, size)
+        return replace(page, cursor=page.cursor and way + page.cursor)
+
+    if not (cursor.startswith(_SMALL_GRAPHQL) or position.graphql_failing_since):
+        with suppress(TransientError):
+            return read(_GRAPHQL, PULLS_PER_PAGE)
+    return read(_SMALL_GRAPHQL, PULLS_PER_SMALL_PAGE)
 
 
 def _rest_page(repository: RepositoryClient, number: int, watermark: int) -> PullPage:
     def complete(listed: Pull) -> Pull:
         try:
-            pull = repository.pull(listed.request.number) if listed.merge_sha else listed
-            reviews = tuple(repository.reviews(listed.request.number))
+            pull = repository.pull(listed.number) if listed.merged_at else listed
+            reviews = repository.reviews(listed.number)
         except NotFoundError:
             return listed
         # The time stays the list's, since the watermark is a place in that list.
@@ -219,11 +225,11 @@ def _follow_renames(db: Database, repository: RepositoryClient) -> Iterator[Enri
 def _renamed(repository: RepositoryClient, accounts: Sequence[Account]) -> Iterator[Account]:
     for start in range(0, len(accounts), graphql.BATCH_SIZE):
         batch = accounts[start : start + graphql.BATCH_SIZE]
-        holders = graphql.account_ids(repository.installation, [each.login for each in batch])
+        holders = graphql.account_ids(repository.session, [each.login for each in batch])
         for account in batch:
             if holders.get(account.login) != account.id:
                 with suppress(NotFoundError):
-                    yield repository.installation.user_by_id(account.id)
+                    yield users.by_id(repository.session, account.id)
 
 
 def _position(db: Database, repository: RepositoryClient) -> Position:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection
 
+from bot.auth.credentials import is_served
 from bot.git.mirror import remove_mirror
 from bot.github.errors import NotFoundError, Refusal, RefusedError
-from bot.github.values import InstallationInfo, RepositoryInfo
+from bot.github.values import RepositoryInfo
 from bot.jobs import work
 from bot.jobs.jobs import Job, Later, Queue, cancel, enqueue
 from bot.store import commands, histories, outputs, repositories
@@ -18,6 +19,7 @@ from workers.context import Context, Handler
 from workers.publishing import outbox
 from workers.publishing.monthly import ISSUES_ARE_OFF
 from workers.publishing.refresh import withdraw_from_public
+from workers.tasks.missed_commands import enqueue_checks
 from workers.tasks.sync import schedule_sync
 
 MAX_REPOSITORIES_FOR_PREVIOUS_MONTH = 10
@@ -26,11 +28,17 @@ READ_PULLS_SECONDS = 86_400
 
 
 def reconcile(ctx: Context, _job: Job) -> None:
-    """The timer. Some changes send no event, and any event can be lost."""
-    found = {info.id for info in ctx.github.installations() if _is_served(ctx, info)}
+    """The periodic check. Some changes send no event, and any event can be lost."""
+    app = ctx.github
+    listed = app.installations()
+    with ctx.db.read() as connection:
+        stored = {installation.id for installation in repositories.installations(connection)}
+    new = (each for each in listed if each.id not in stored)
+    found = stored | {i.id for i in new if is_served(app, ctx.settings, i.owner, is_stored=False)}
     with ctx.db.write() as connection:
-        found |= {installation.id for installation in repositories.installations(connection)}
         enqueue(connection, *(work.installation_job(each, Queue.UPDATES) for each in found))
+        for installation_id in stored:
+            enqueue_checks(connection, installation_id)
         if not ctx.settings.dry_run:
             outbox.enqueue_refresh(connection, outputs.find(connection, skipped_by_dry_run=True))
 
@@ -50,13 +58,14 @@ def look_at_installation(ctx: Context, job: Job) -> None:
                 _remove_installation(connection, installation_id)
             return
         info = confirmed[0]
-    if known is None and not _is_served(ctx, info):
+    owner = info.owner.account
+    is_allowed = is_served(ctx.github, ctx.settings, info.owner, is_stored=known is not None)
+    if known is None and not is_allowed:
+        ctx.log.info("ignored an installation: see BYLINE_ALLOWED_OWNERS", owner=owner.login)
         return
-    is_paused = info.suspended or not _is_served(ctx, info)
+    is_paused = info.suspended_at is not None or not is_allowed
     listed = [] if is_paused else _list_repositories(ctx, installation_id, stored)
-    installation = Installation(
-        installation_id, info.account.id, info.account.login, is_paused, info.created_at
-    )
+    installation = Installation(installation_id, owner.id, owner.login, is_paused, info.created_at)
     with ctx.db.write() as connection:
         latest = repositories.of_installation(connection, installation_id)
         if _public(stored) - _public(latest):
@@ -68,7 +77,7 @@ def look_at_installation(ctx: Context, job: Job) -> None:
         if installation != known:
             repositories.save_installation(connection, installation)
         if not is_paused:
-            _follow(ctx, connection, installation, listed)
+            _match_repositories(ctx, connection, installation, listed)
             _resume(connection, installation, was_paused=bool(known and known.suspended))
 
 
@@ -84,7 +93,7 @@ def forget(ctx: Context, job: Job) -> None:
 
 
 def while_installed(handler: Handler) -> Handler:
-    """A job that finds its installation suspended or gone has not failed; we are just behind."""
+    """A job that finds its installation suspended or gone waits until that is recorded."""
 
     def run(ctx: Context, job: Job) -> None:
         try:
@@ -104,10 +113,6 @@ def turn_private(connection: Connection, repository: InstalledRepository) -> Non
     repositories.change(connection, repository.id, private=True)
 
 
-def _is_served(ctx: Context, info: InstallationInfo) -> bool:
-    return not ctx.settings.excludes(info.account.login)
-
-
 def _list_repositories(
     ctx: Context, installation_id: int, stored: Sequence[InstalledRepository]
 ) -> list[RepositoryInfo]:
@@ -123,7 +128,7 @@ def _public(found: Sequence[InstalledRepository]) -> set[int]:
     return {repository.id for repository in found if not repository.private}
 
 
-def _follow(
+def _match_repositories(
     ctx: Context,
     connection: Connection,
     installation: Installation,

@@ -1,4 +1,8 @@
-"""Asks GitHub again for the deliveries that failed, since it never repeats one by itself."""
+"""Asks GitHub again for the deliveries that failed, since it never repeats one by itself.
+
+GitHub's log of deliveries can lag by minutes, so each failed attempt that we have asked about is
+recorded. A redelivery that fails shows up as a new attempt, and is asked about in its turn.
+"""
 
 from contextlib import suppress
 from itertools import takewhile
@@ -10,10 +14,11 @@ from bot.jobs import deliveries, timers
 from bot.jobs.jobs import Job, Later
 from workers.context import Context
 
+# How late an attempt may appear in the log, behind newer ones.
+LOG_LAG_SECONDS = 900
+
 _READ_UNTIL = "redeliver:read_until"
 _PROBED_AT = "redeliver:probed_at"
-# A delivery is listed when it ends, so one may appear behind newer ones.
-_OVERLAP_SECONDS = 60
 _PROBE_WAIT_SECONDS = 5
 # The receiver's own verdict on the body, which a repeat cannot change.
 _REFUSED_FOR_GOOD = (400, 413)
@@ -23,72 +28,74 @@ def redeliver(ctx: Context, _job: Job) -> None:
     app = current_app(ctx.db, ctx.settings)
     if app is None or ctx.settings.dry_run:
         return
+    with ctx.db.read() as connection:
+        since = (timers.read_mark(connection, _READ_UNTIL) or 0) - LOG_LAG_SECONDS
     try:
-        newest = next(app.deliveries(), None)
+        attempts = list(takewhile(lambda each: each.delivered_at >= since, app.deliveries()))
     except NotFoundError:  # The App has no webhook, or this GitHub keeps no deliveries.
         return
-    if newest is None:
+    if not attempts:
         return
+    newest, missing = attempts[0], _missing(ctx, attempts)
     with ctx.db.read() as connection:
-        read_until = timers.read_mark(connection, _READ_UNTIL) or 0
-    if _was_lost(newest) and not _probe(ctx, newest):
+        asked = deliveries.known(connection, [_request_key(each) for each in missing])
+    unasked = [each for each in missing if _request_key(each) not in asked]
+    if newest in missing:
+        _probe(ctx, newest, is_asked=newest not in unasked)
         return
-
-    recent = takewhile(
-        lambda delivery: delivery.delivered_at >= read_until - _OVERLAP_SECONDS,
-        app.deliveries(failed_only=True),
-    )
-    lost = _still_missing(ctx, list(recent))
-    if lost:
+    if unasked:
         ctx.enqueue(Job("reconcile", ""))
-        _ask_again(ctx, lost)
+        _ask_for_each(ctx, unasked)
     with ctx.db.write() as connection:
         timers.set_mark(connection, _READ_UNTIL, newest.delivered_at)
 
 
-def _probe(ctx: Context, newest: Delivery) -> bool:
-    """The receiver may still be out of reach, so one delivery goes first, to find out.
+def _missing(ctx: Context, attempts: list[Delivery]) -> list[Delivery]:
+    """The latest attempt of each event that never arrived, the oldest event first."""
+    ended = {
+        each.guid for each in attempts if each.succeeded or each.status_code in _REFUSED_FOR_GOOD
+    }
+    lost = {each.guid: each for each in reversed(attempts) if each.guid not in ended}
+    with ctx.db.read() as connection:
+        stored = deliveries.known(connection, lost)
+    return [attempt for guid, attempt in lost.items() if guid not in stored]
 
-    Returns whether to go on to the others now.
-    """
+
+def _probe(ctx: Context, newest: Delivery, *, is_asked: bool) -> None:
+    """The receiver may still be out of reach, so one delivery goes first, to find out."""
     with ctx.db.read() as connection:
         probed_at = timers.read_mark(connection, _PROBED_AT) or 0
-    if newest.redelivery and abs(ctx.now() - probed_at) < 2 * _PROBE_WAIT_SECONDS:
-        ctx.log.warning("GitHub cannot reach the webhook", status=newest.status_code)
-        return False
-    try:
-        ctx.github.redeliver(newest.id)
-    except (NotFoundError, RefusedError):
-        return True  # Too old to repeat.
+    if is_asked or abs(ctx.now() - probed_at) < 2 * _PROBE_WAIT_SECONDS:
+        ctx.log.warning("GitHub has not reached the webhook", status=newest.status_code)
+        return
+    _ask(ctx, newest)
     with ctx.db.write() as connection:
         timers.set_mark(connection, _PROBED_AT, ctx.now())
     raise Later(_PROBE_WAIT_SECONDS)
 
 
-def _still_missing(ctx: Context, attempts: list[Delivery]) -> list[Delivery]:
-    """One attempt for each event that never arrived, oldest first."""
-    arrived = {attempt.guid for attempt in attempts if not _was_lost(attempt)}
-    lost = {each.guid: each for each in reversed(attempts) if each.guid not in arrived}
-    with ctx.db.read() as connection:
-        arrived |= deliveries.known(connection, lost)
-    return [attempt for guid, attempt in lost.items() if guid not in arrived]
-
-
-def _ask_again(ctx: Context, lost: list[Delivery]) -> None:
-    """One that fails holds up no other. Those that have arrived by the next run are skipped."""
+def _ask_for_each(ctx: Context, attempts: list[Delivery]) -> None:
+    """A request that fails holds up no other, and is made again by the next run."""
     failures: list[TransientError] = []
-    for attempt in lost:
+    for attempt in attempts:
         try:
-            with suppress(NotFoundError, RefusedError):
-                ctx.github.redeliver(attempt.id)
+            _ask(ctx, attempt)
         except TransientError as error:
             failures.append(error)
         if ctx.should_stop():
             raise Later(_PROBE_WAIT_SECONDS)
-    ctx.log.info("asked for deliveries again", count=len(lost) - len(failures))
+    ctx.log.info("asked for deliveries again", count=len(attempts) - len(failures))
     if failures:
         raise failures[0]
 
 
-def _was_lost(attempt: Delivery) -> bool:
-    return not attempt.succeeded and attempt.status_code not in _REFUSED_FOR_GOOD
+def _ask(ctx: Context, attempt: Delivery) -> None:
+    with suppress(NotFoundError, RefusedError):  # It is too old to repeat.
+        ctx.github.redeliver(attempt.id)
+    with ctx.db.write() as connection:
+        deliveries.record(connection, _request_key(attempt))
+
+
+def _request_key(attempt: Delivery) -> str:
+    """Kept among the GUIDs of accepted deliveries, none of which has a space."""
+    return f"asked for {attempt.id}"

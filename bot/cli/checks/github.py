@@ -13,6 +13,7 @@ from bot.github.manifest import EVENTS, missing_permissions
 from bot.github.users import UserClient
 from bot.github.values import AppInfo
 from bot.settings import Settings
+from bot.store import repositories
 from bot.store.database import Database
 
 _TRY_AGAIN = "Check GITHUB_API_URL and this machine's network, and try again."
@@ -47,10 +48,10 @@ def examine(db: Database, settings: Settings) -> Iterator[Finding]:
     page = app.host.app_settings_url(info.slug, info.organization)
     yield _permissions(info, page)
     yield _events(info, page)
-    yield _asking("Installations", lambda: _installations(app, info, settings))
+    yield _asking("Installations", lambda: _installations(db, app, settings))
     yield _asking("Webhook URL", lambda: _webhook(app, credentials.public_url(db, settings), page))
     yield _asking("Deliveries", lambda: _deliveries(app, page))
-    yield _sign_in(db, settings, page)
+    yield _asking("Sign-in", lambda: _sign_in(db, app, settings, page))
     yield _asking("Gists", lambda: _gists(db, settings, info, page))
 
 
@@ -92,22 +93,31 @@ def _events(info: AppInfo, page: str) -> Finding:
     return Finding(Verdict.OK, "Events", "The App gets all that Byline needs.")
 
 
-def _installations(app: GitHubApp, info: AppInfo, settings: Settings) -> tuple[Verdict, str, str]:
+def _installations(db: Database, app: GitHubApp, settings: Settings) -> tuple[Verdict, str, str]:
     every = app.installations()
     if not every:
-        cure = f"Install it at {app.host.install_url(info.slug)}"
+        cure = f"Install it at {app.host.install_url(app.identity.slug)}"
         return Verdict.WARNING, "The App is installed nowhere.", cure
-    served = [each for each in every if not settings.excludes(each.account.login)]
+    with db.read() as connection:
+        stored = {each.id for each in repositories.installations(connection)}
+    served = [
+        each
+        for each in every
+        if credentials.is_served(app, settings, each.owner, is_stored=each.id in stored)
+    ]
     if not served:
-        cure = f"Add {every[0].account.login} to it, or unset it."
-        return Verdict.FAILED, "BYLINE_ALLOWED_OWNERS leaves out every installation.", cure
+        cure = f"Add {every[0].owner.account.login} to BYLINE_ALLOWED_OWNERS."
+        return Verdict.FAILED, "No installation is on an account that Byline serves.", cure
     for each in served:
         if missing := missing_permissions(each.permissions):
-            detail = f"{each.account.login} has not granted {_listed(missing)}."
+            detail = f"{each.owner.account.login} has not granted {_listed(missing)}."
             return Verdict.FAILED, detail, "Its owner must accept them, in its settings on GitHub."
-    if suspended := [each.account.login for each in served if each.suspended]:
+    if suspended := [each.owner.account.login for each in served if each.suspended_at]:
         cure = "An owner can unsuspend it, in the account's settings on GitHub."
         return Verdict.WARNING, f"The App is suspended on {', '.join(suspended)}.", cure
+    if ignored := [each.owner.account.login for each in every if each not in served]:
+        detail = f"{len(served)} served, {len(ignored)} ignored (such as {ignored[0]})."
+        return Verdict.OK, f"{detail} BYLINE_ALLOWED_OWNERS says whom to serve.", ""
     return Verdict.OK, f"{len(served)} served.", ""
 
 
@@ -122,7 +132,7 @@ def _webhook(app: GitHubApp, public_url: str | None, page: str) -> tuple[Verdict
     if not url.endswith("/webhook") or (public_url and url != wanted):
         cure = f"Set it to {wanted} at {page}, or correct BYLINE_PUBLIC_URL."
         return Verdict.FAILED, f"GitHub sends events to {url}", cure
-    if not hook.has_secret:
+    if not hook.secret:
         cure = f"Set one at {page}, and give Byline the same as GITHUB_WEBHOOK_SECRET."
         return Verdict.FAILED, "The webhook has no secret, so every event is refused.", cure
     return Verdict.OK, url, ""
@@ -147,11 +157,16 @@ def _deliveries(app: GitHubApp, page: str) -> tuple[Verdict, str, str]:
     return Verdict.FAILED, f"The latest event ({latest.event}) got {answer}.", cure
 
 
-def _sign_in(db: Database, settings: Settings, page: str) -> Finding:
-    if credentials.oauth_client(db, settings):
-        return Finding(Verdict.OK, "Sign-in", "A client id and secret are set.")
-    cure = f"Set GITHUB_CLIENT_ID and GITHUB_CLIENT_SECRET, from {page}"
-    return Finding(Verdict.WARNING, "Sign-in", "Off, so no private page can be read.", cure)
+def _sign_in(
+    db: Database, app: GitHubApp, settings: Settings, page: str
+) -> tuple[Verdict, str, str]:
+    if not credentials.oauth_client(db, settings):
+        cure = f"Set GITHUB_CLIENT_ID and GITHUB_CLIENT_SECRET, from {page}"
+        return Verdict.WARNING, "Off, so no private page can be read.", cure
+    if app.is_private():
+        detail = "The App is private, so outside contributors cannot sign in."
+        return Verdict.WARNING, detail, f"Make it public at {page}/advanced"
+    return Verdict.OK, "A client id and secret are set.", ""
 
 
 def _gists(db: Database, settings: Settings, info: AppInfo, page: str) -> tuple[Verdict, str, str]:
@@ -164,7 +179,8 @@ def _gists(db: Database, settings: Settings, info: AppInfo, page: str) -> tuple[
     if credentials.oauth_client(db, settings) and info.permissions.get("gists") == "write":
         return Verdict.OK, "People who sign in can have their own.", ""
     cure = f"For gists, set BYLINE_GIST_TOKEN, or allow sign-in and Gists at {page}/permissions"
-    return Verdict.SKIPPED, "Off.", cure
+    has_permission = info.permissions.get("gists") == "write"
+    return Verdict.SKIPPED, "Off." if has_permission else "Off: the App lacks the permission.", cure
 
 
 def _listed(permissions: dict[str, str]) -> str:

@@ -33,6 +33,7 @@ repositories = Table(
     Column("pushed_at", BigInteger),
     Column("synced_at", BigInteger),
     Column("enriched_at", BigInteger),
+    Column("comments_read_at", BigInteger),
     Column("posted_at", BigInteger),
     Column("complete", Boolean, nullable=False),
     Column("syncing", Boolean, nullable=False),

@@ -1,13 +1,11 @@
 import json
-from pathlib import Path
-
-import pytest
 
 from tests.support.on_github import Rendered
 from tests.support.repos import JO
 from tests.support.scenes import commits_in, only
-
-EXAMPLES = Path(__file__).parents[4] / "shared" / "github" / "webhooks"
+from tests.support.standin.accounts import EVENTS
+from tests.support.standin.description import example_events
+from tests.support.standin.webhooks import ALWAYS_SENT
 
 
 def deliver(scene, event, payload):
@@ -15,8 +13,8 @@ def deliver(scene, event, payload):
     assert scene.github.deliveries[-1].succeeded
 
 
-@pytest.mark.skipif(not EXAMPLES.is_dir(), reason="GitHub's example payloads are not here")
 def test_githubs_own_examples_are_understood(scene):
+    examples = example_events(*EVENTS, *ALWAYS_SENT)
     world = scene.engine("Codertocat/Hello-World", id=186853002)
     world.repo.git("branch", "master")
     world.hub.default_branch = "master"
@@ -27,18 +25,17 @@ def test_githubs_own_examples_are_understood(scene):
     installation = scene.install(world)
     writes = len(scene.github.writes)
 
-    examples = {path: json.loads(path.read_text()) for path in sorted(EXAMPLES.glob("*/*.json"))}
     assert len(examples) > 30
-    for path, payload in examples.items():
-        deliver(scene, path.parent.name, payload)
+    for event, payload in examples:
+        deliver(scene, event, payload)
         payload["installation"] = {**payload.get("installation", {}), "id": installation.id}
-        deliver(scene, path.parent.name, payload)
+        deliver(scene, event, payload)
         scene.run()
     # They tell of removals and renames that GitHub does not bear out.
     assert (world.stored.full_name, world.stored.private) == ("Codertocat/Hello-World", False)
     assert (len(scene.github.writes), issue.bot_comments) == (writes, [])
 
-    command = examples[EXAMPLES / "issue_comment" / "created.payload.json"]
+    command = next(payload for event, payload in examples if event == "issue_comment")
     command["comment"]["body"] = "/profile"
     deliver(scene, "issue_comment", command)
     scene.run()

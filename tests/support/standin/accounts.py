@@ -32,13 +32,14 @@ class User:
     login: str
     type: str
     emails: list
+    members: list = field(default_factory=list)  # of an organisation
 
     @property
     def noreply(self):
         return f"{self.id}+{self.login}@users.noreply.github.com"
 
     def rename(self, login):
-        """Only an account with an installation of its own causes an event."""
+        """It causes an event only on an installation whose App subscribes to that."""
         changes = {"login": {"from": self.login}}
         repositories = [each for each in self.github.repositories if each.owner is self]
         for repository in repositories:
@@ -65,7 +66,7 @@ class App:
     hook_url: str = ""
     callback_urls: list | None = None  # None takes any
     setup_url: str | None = None
-    public: bool = False
+    public: bool = True
     tokens_expire: bool = True
     webhook_secret: str = field(default_factory=lambda: secrets.token_hex(20))
     client_id: str = field(default_factory=lambda: f"Iv23li{secrets.token_hex(7)}")

@@ -36,17 +36,23 @@ def live_token(github, value):
     token = github.tokens.get(value)
     if not token or token.expires_at <= github.now:
         return None
+    if token.kind == "ghs" and github.token_replication:
+        age = github.now - (token.expires_at - LIFETIMES["ghs"])
+        if age < github.token_replication:
+            return None
     return None if token.installation and token.installation.deleted else token
 
 
 def identify(github, request):
     if not request.headers.get("User-Agent"):
         raise ApiError(403, "Request forbidden by administrative rules.")
-    if request.headers.get("X-GitHub-Api-Version", "2022-11-28") != "2022-11-28":
+    if request.version not in github.api_versions:
         raise ApiError(400, "The version in X-GitHub-Api-Version is not supported.")
+    if github.api_versions[request.version] == "retired":
+        raise ApiError(410, "Gone")
     scheme, _, value = request.headers.get("Authorization", "").partition(" ")
     if value.startswith("eyJ") and scheme == "Bearer":
-        _check_jwt(github.app, value)
+        _check_jwt(github.app, value, time.time() + github.clock_skew)
         request.actor = "app"
     elif value:
         token = request.token = live_token(github, value)
@@ -61,15 +67,17 @@ def actor(token):
     return f"user:{token.user.login}" if token.user else f"installation:{token.installation.id}"
 
 
-def _check_jwt(app, value):
-    """Against the real time, since the sender's clock does not move with the stand-in's."""
+def _check_jwt(app, value, now):
+    options = {"require": ["iat", "exp", "iss"], "verify_iat": False, "verify_exp": False}
     try:
-        claims = jwt.decode(
-            value, app.public_key, algorithms=["RS256"], options={"require": ["iat", "exp", "iss"]}
-        )
+        claims = jwt.decode(value, app.public_key, algorithms=["RS256"], options=options)
     except jwt.InvalidTokenError:
         raise ApiError(401, "A JSON web token could not be decoded") from None
-    if claims["exp"] > time.time() + 600:
+    if claims["iat"] > now:
+        raise ApiError(401, "'Issued at' claim ('iat') must be the time of issue")
+    if claims["exp"] <= now:
+        raise ApiError(401, "'Expiration time' claim ('exp') must be a future time")
+    if claims["exp"] > now + 600:
         raise ApiError(401, "'Expiration time' claim ('exp') is too far in the future")
     if claims["iss"] not in (str(app.id), app.client_id):
         raise ApiError(404, "Integration not found")

@@ -1,6 +1,7 @@
 """Checks recorded requests and replies against GitHub's OpenAPI description."""
 
 import json
+import os
 import re
 from functools import cache
 from pathlib import Path
@@ -8,18 +9,30 @@ from pathlib import Path
 import pytest
 from openapi_schema_validator import OAS30Validator, oas30_format_checker
 
-DESCRIPTION = Path(__file__).parents[4] / "shared" / "github" / "openapi-subset.json"
+PUBLISHED = Path(__file__).parents[3] / ".github-descriptions"
+
+
+def _read(name, **options):
+    path = PUBLISHED / name
+    if not path.exists():
+        missing = pytest.fail if os.environ.get("CI") else pytest.skip
+        missing("GitHub's descriptions are not here. `make descriptions` fetches them.")
+    return json.loads(path.read_bytes(), **options)
 
 
 @cache
 def description():
-    if not DESCRIPTION.exists():
-        pytest.skip("GitHub's OpenAPI description is not in ../shared/github.")
-    found = json.loads(DESCRIPTION.read_text(), object_hook=_allow_null_beside_all_of)
-    # This copy makes an installation's account a user and an enterprise at once; it is either.
+    found = _read("api.github.com.json", object_hook=_allow_null_beside_all_of)
+    # It makes an installation's account a user and an enterprise at once; it is either.
     account = found["components"]["schemas"]["installation"]["properties"]["account"]
     account["anyOf"] = account["anyOf"][0]["allOf"]
     return found
+
+
+def example_events(*names):
+    """Pairs of an event's name and one of GitHub's example payloads."""
+    events = (event for event in _read("index.json") if event["name"] in names)
+    return [(event["name"], payload) for event in events for payload in event["examples"]]
 
 
 def _allow_null_beside_all_of(node):
@@ -32,8 +45,10 @@ def _allow_null_beside_all_of(node):
 def operation_for(request):
     """The path's template and its operation. Addressing by id is undescribed, but the same."""
     path = re.sub(r"^/repositories/\d+", "/repos/owner/repo", request.path)
-    templates = sorted(description()["paths"], key=lambda template: template.count("{"))
-    for template in templates:
+    alike = (each for each in description()["paths"] if each.count("/") == path.count("/"))
+    for template in sorted(alike, key=lambda template: template.count("{")):
+        if not template.startswith("/" + path.split("/")[1]):
+            continue
         operation = description()["paths"][template].get(request.method.lower())
         if operation and re.fullmatch(re.sub(r"{\w+}", "[^/]+", template), path):
             return template, operation

@@ -33,6 +33,11 @@ class StandIn:
         self.before_request, self.after_request = [], []
         self.graphql = True
         self.largest_page = 100
+        self.api_versions = {"2022-11-28": "current", "2026-03-10": "current"}  # or "retired"
+        self.delivery_log_lag = self.token_replication = 0  # seconds
+        self.largest_graphql_page = 100  # a query for more pull requests times out
+        # A JWT is checked against the real time plus this, since tests move `now` for all.
+        self.clock_skew = 0
         self.browser_user = None  # who is signed in on the web pages
         self.faults, self.limits, self.webhooks = Faults(), Limits(), Webhooks(self)
         self.app = App(4242, self.owner("byline-operators"), self.user("byline[bot]"))
@@ -57,6 +62,7 @@ class StandIn:
         return {
             "GITHUB_API_URL": self.api_url,
             "GITHUB_WEB_URL": self.web_url,
+            "BYLINE_ALLOWED_OWNERS": "*",
             "GITHUB_APP_ID": str(self.app.id),
             "GITHUB_PRIVATE_KEY": self.app.pem,
             "GITHUB_WEBHOOK_SECRET": self.app.webhook_secret,
@@ -77,6 +83,10 @@ class StandIn:
 
     def set_time(self, moment):
         self._clock_offset = epoch(moment) - time.time()
+
+    def skew_clock(self, seconds):
+        """Sets GitHub's clock that far ahead of Byline's, for checking JWTs too."""
+        self._clock_offset = self.clock_skew = seconds
 
     def advance(self, seconds):
         self._clock_offset += seconds
@@ -124,6 +134,7 @@ class StandIn:
         account = self.owner(account) if account else repositories[0].owner
         assert all(each.owner is account for each in repositories), "an installation has one owner"
         assert not self.installation_on(account), "already installed: use installation.add"
+        assert self.app.public or account is self.app.owner, "a private App is its owner's alone"
         installation = Installation(self, account, repositories)
         self.installations.append(installation)
         installation.announce("created")
@@ -181,6 +192,10 @@ class StandIn:
     @property
     def deliveries(self):
         return self.webhooks.deliveries
+
+    @property
+    def open_connections(self):
+        return len(self._server.connections)
 
     @property
     def api_calls(self):

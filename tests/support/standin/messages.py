@@ -43,6 +43,10 @@ class Request:
         return dict(parse_qsl(self.body.decode()))
 
     @property
+    def version(self):
+        return self.headers.get("X-GitHub-Api-Version", "2022-11-28")
+
+    @property
     def is_minting(self):
         return self.path.endswith("/access_tokens")
 

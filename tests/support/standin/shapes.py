@@ -249,3 +249,17 @@ def review(thread, it):
         "_links": {"html": {"href": page}, "pull_request": {"href": page}},
         "author_association": "NONE",
     }
+
+
+def merged_event(it):
+    home = repository_url(it.repository)
+    return {
+        **identity(it),
+        "url": f"{home}/issues/events/{it.id}",
+        "actor": user(it.repository.owner),
+        "event": "merged",
+        "commit_id": it.merge_sha,
+        "commit_url": f"{home}/commits/{it.merge_sha}",
+        "created_at": iso(it.merged_at),
+        "performed_via_github_app": None,
+    }

@@ -48,7 +48,7 @@ def test_a_jwt_is_checked(github, issued, expires, issuer, status):
 
 def test_a_private_repository_looks_missing_to_another_installation(github, lumen):
     lumen.hub.set_private()
-    stranger = lumen.app.token(github.install(account="harbor").id)
+    stranger = lumen.app.installation(github.install(account="harbor").id).git_token()
     statuses = [
         call(github, "GET", "/repos/lumen/engine", token).status_code
         for token in (lumen.api.git_token(), stranger, None, "ghs_made_up")

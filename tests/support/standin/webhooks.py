@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-ALWAYS_SENT = ("installation", "github_app_authorization", "ping")
+ALWAYS_SENT = ("installation", "installation_repositories", "github_app_authorization", "ping")
 DEADLINE_SECONDS = 10
 
 
@@ -45,7 +45,7 @@ class Webhooks:
         self._background = ThreadPoolExecutor(1)
 
     def emit(self, name, payload, *, by_api=False):
-        if not name.startswith(ALWAYS_SENT) and name not in self.github.app.events:
+        if name not in ALWAYS_SENT and name not in self.github.app.events:
             return None
         event = Event(name, payload)
         if self.held is not None:

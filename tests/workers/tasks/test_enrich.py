@@ -122,9 +122,11 @@ def test_a_new_login_is_followed_even_when_someone_takes_the_old(github, project
     assert project.logins() == ["jo-doe", "mira-okafor"]
 
 
-@either_api
-def test_commits_are_tied_to_pulls_however_they_were_merged(github, project, has_graphql):
-    github.graphql = has_graphql
+@pytest.mark.parametrize("api", ["graphql", "rest", "rest of 2026"])
+def test_commits_are_tied_to_pulls_however_they_were_merged(github, project, api):
+    github.graphql = api == "graphql"
+    if api == "rest of 2026":
+        github.api_versions["2022-11-28"] = "retired"
     repo, hub = project.repo, project.hub
     repo.commit("Pushed directly", date="2025-03-01")
 
@@ -214,6 +216,7 @@ def test_each_outage_of_graphql_is_waited_for_afresh(github, project):
         github.faults.next("502", path="/graphql$", times=2)
         with pytest.raises(TransientError):
             project.enrich()
+        github.faults.clear()
         project.enrich(should_stop=lambda: True)
         github.advance(GRAPHQL_PATIENCE_SECONDS + 1)
 
@@ -255,3 +258,12 @@ def test_under_random_faults_every_pull_and_review_arrives(github, postgres_db, 
     assert any(call.fault for call in github.api_calls)
     with postgres_db.read() as connection:
         assert len(pulls.reviews_by(connection, project.hub.id, [project.jo.id])) == 20
+
+
+def test_a_pass_pays_for_one_time_out_only(github, project):
+    project.open_pulls(25)
+    github.largest_graphql_page = 10
+    while not project.enrich(should_stop=lambda: len(project.titles()) < 25).finished:
+        pass
+    assert len(project.titles()) == 25
+    assert [call.status for call in github.api_calls].count(502) == 1

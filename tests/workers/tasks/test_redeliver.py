@@ -77,3 +77,26 @@ def test_a_dry_run_asks_for_nothing(byline, handled):
     byline.github.send(push(1), lose=True)
     next_round(byline)
     assert asked_again(byline.github) == 0
+
+
+@pytest.mark.parametrize("later_one_arrives", [False, True])
+def test_a_log_that_lags_causes_no_second_redelivery(byline, handled, later_one_arrives):
+    github = byline.github
+    github.delivery_log_lag = 180
+    github.send(push(1), lose=True)
+    github.send(push(2), lose=not later_one_arrives)
+    for _ in range(6):
+        next_round(byline)
+    assert (sorted(handled), asked_again(github)) == ([1, 2], 1 if later_one_arrives else 2)
+
+
+def test_a_failure_that_is_logged_behind_newer_deliveries_is_found(byline, handled):
+    github = byline.github
+    late = github.send(push(1), lose=True)
+    github.deliveries.remove(late)
+    byline.advance(300)
+    github.send(push(2))
+    next_round(byline)
+    github.deliveries.append(late)
+    next_round(byline)
+    assert handled == [2, 1]

@@ -20,6 +20,12 @@ def get_app(github, request):
     return shapes.app(github, github.app)
 
 
+def get_app_by_slug(github, request, slug):
+    if slug != github.app.slug or not github.app.public:
+        raise not_found()
+    return shapes.app(github, github.app)
+
+
 def convert_manifest(github, request, code):
     expires_at = github.codes.pop(("manifest", code), 0)
     if expires_at < github.now:
@@ -75,7 +81,8 @@ def list_deliveries(github, request):
     before, size = float(request.query.get("cursor", "inf")), page_size(github, request)
     found = sorted((d for d in _recent(github) if d.id < before), key=lambda each: -each.id)
     if status := request.query.get("status"):
-        found = [each for each in found if each.succeeded == (status == "success")]
+        codes = range(200, 400) if status == "success" else range(400, 600)
+        found = [each for each in found if each.status in codes]
     headers = next_link(github, request, cursor=found[size - 1].id) if len(found) > size else {}
     return Response(200, [_delivery(each) for each in found[:size]], headers)
 
@@ -99,7 +106,9 @@ def _installation(github, request, id):
 
 def _recent(github):
     oldest = github.now - REDELIVERY_SECONDS
-    return [each for each in github.deliveries if each.at > oldest]
+    lag = github.delivery_log_lag
+    listed = [each for each in github.deliveries if each.at > oldest]
+    return [each for each in listed if not lag or each.at <= github.now - lag]
 
 
 def _delivery(it):
@@ -121,6 +130,7 @@ def _delivery(it):
 
 ROUTES = [
     route("GET", "/app", get_app),
+    route("GET", "/apps/<slug>", get_app_by_slug),
     route("POST", "/app-manifests/<code>/conversions", convert_manifest),
     route("GET", "/app/installations", list_installations),
     route("GET", "/app/installations/<#id>", get_installation),

@@ -70,7 +70,7 @@ def ask_to_install(github, request, slug):
 
 
 def install(github, request, slug):
-    """On all the repositories of the App's owner, the only place where a private App can go."""
+    """On all the repositories of the App's owner."""
     owner = github.app.owner
     owned = [each for each in github.repositories if each.owner is owner and not each.deleted]
     installation = Installation(github, owner, owned)

@@ -6,6 +6,7 @@ from functools import cache
 from tests.support.standin import auth
 from tests.support.standin.messages import ApiError, Response, iso, not_found
 
+TIMEOUT_POINTS = 10  # GitHub charges extra for a time-out, and does not say how much.
 SCHEMA = """
 scalar GitObjectID
 scalar BigInt
@@ -59,6 +60,10 @@ def serve(github, request):
         "user": lambda _, login: _user(github, login),
     }
     asked = request.json
+    if asked.get("variables", {}).get("size", 0) > github.largest_graphql_page:
+        for _ in range(TIMEOUT_POINTS):
+            github.limits.spend(request)
+        raise ApiError(502, "We couldn't respond to your request in time.")
     result = graphql_sync(_schema(), asked["query"], root, variable_values=asked.get("variables"))
     answer = {} if result.data is None else {"data": result.data}
     if result.errors:

@@ -64,6 +64,20 @@ def list_comments(github, request, repository, number):
     return paged(github, request, found, shapes.comment)
 
 
+def list_all_comments(github, request, repository):
+    auth.require_read(request, repository, "issues")
+    threads = list(repository.threads.values())
+    shown = (each for each in threads if repository.has_issues or isinstance(each, Pull))
+    found = sorted((each for thread in shown for each in thread.comments), key=lambda it: it.id)
+    return paged(github, request, changed_since(request, found), shapes.comment)
+
+
+def list_events(github, request, repository, number):
+    thread = _thread(request, repository, number)
+    merged = [thread] if getattr(thread, "merged_at", None) else []
+    return paged(github, request, merged, shapes.merged_event)
+
+
 def create_comment(github, request, repository, number):
     thread = _thread(request, repository, number)
     _require_write(request, thread)
@@ -158,6 +172,8 @@ ROUTES = [
     route("PATCH", "/issues/<#number>", edit_issue),
     route("GET", "/issues/<#number>/comments", list_comments),
     route("POST", "/issues/<#number>/comments", create_comment),
+    route("GET", "/issues/<#number>/events", list_events),
+    route("GET", "/issues/comments", list_all_comments),
     route("GET", "/issues/comments/<#id>", get_comment),
     route("PATCH", "/issues/comments/<#id>", edit_comment),
     route("DELETE", "/issues/comments/<#id>", delete_comment),

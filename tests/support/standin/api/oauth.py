@@ -12,6 +12,9 @@ CODE_SECONDS = 600
 
 
 def approve(github, user, query):
+    owner = github.app.owner
+    if not (github.app.public or user is owner or user in owner.members):
+        raise not_found()
     code = secrets.token_hex(10)
     target = callback(github, query)
     github.codes["oauth", code] = user, query, github.now + CODE_SECONDS

@@ -59,11 +59,17 @@ def list_pulls(github, request, repository):
         key=lambda each: (int(getattr(each, order)), each.id),
         reverse=request.query.get("direction", "desc") == "desc",
     )
-    return paged(github, request, found, shapes.listed_pull)
+    return paged(github, request, found, lambda it: _as_of(request, shapes.listed_pull(it)))
 
 
 def get_pull(github, request, repository, number):
-    return shapes.pull(_pull(request, repository, number))
+    return _as_of(request, shapes.pull(_pull(request, repository, number)))
+
+
+def _as_of(request, pull):
+    if request.version >= "2026-03-10":
+        del pull["merge_commit_sha"]
+    return pull
 
 
 def list_reviews(github, request, repository, number):

@@ -1,0 +1,66 @@
+"""Reads a repository's recent comments for the commands whose delivery never arrived."""
+
+from contextlib import suppress
+
+from sqlalchemy import Connection
+
+from bot.github.errors import NotFoundError, RefusedError
+from bot.github.values import Comment
+from bot.jobs.jobs import Job, Queue, enqueue
+from bot.store import commands, repositories
+from workers.checkouts import served
+from workers.commands.inbox import store_commands
+from workers.commands.parser import parse
+from workers.context import Context
+
+# At a call each and four periodic checks an hour, an installation spends 500 calls an hour at most.
+REPOSITORIES_PER_CHECK = 125
+# Well within the time for which a command's record is kept, so that none runs twice.
+MAX_AGE_SECONDS = 86_400
+# A comment may be listed some time after it was written.
+_OVERLAP_SECONDS = 300
+# GitHub's clock is known only to a second or two.
+_CLOCK_MARGIN_SECONDS = 3
+
+
+def enqueue_checks(connection: Connection, installation_id: int) -> None:
+    """Queues a check of the installation's repositories that have waited longest for one."""
+    stored = repositories.of_installation(connection, installation_id)
+    open_ones = [each for each in stored if not (each.suspended or each.archived)]
+    open_ones.sort(key=lambda each: each.comments_read_at or 0)
+    for each in open_ones[:REPOSITORIES_PER_CHECK]:
+        job = Job("missed_commands", str(each.id), queue=Queue.UPDATES, repository_id=each.id)
+        enqueue(connection, job)
+
+
+def find_missed_commands(ctx: Context, job: Job) -> None:
+    repository, now = served(ctx, job.repository_id), int(ctx.now())
+    if repository is None or now < repository.added_at + _OVERLAP_SECONDS:
+        return
+    installation = ctx.installation(repository.installation_id)
+    client = installation.repository(repository.id)
+    # What was said before the repository was added is not for us, or has been done already.
+    since = max(
+        repository.added_at + _CLOCK_MARGIN_SECONDS,
+        now - MAX_AGE_SECONDS,
+        min(repository.comments_read_at or 0, now) - _OVERLAP_SECONDS,
+    )
+    # The installation's own job deals with a repository that is gone or out of reach.
+    with suppress(NotFoundError, RefusedError):
+        on_github = installation.auth.github_time(since)
+        for comment in client.comments_since(on_github):
+            if comment.created_at >= on_github and _is_missed(ctx, comment):
+                with suppress(NotFoundError):
+                    thread = client.issue(int(comment.issue_url.rpartition("/")[2]))
+                    store_commands(ctx, repository.installation_id, repository.id, thread, comment)
+        with ctx.db.write() as connection:
+            repositories.change(connection, repository.id, comments_read_at=now)
+
+
+def _is_missed(ctx: Context, comment: Comment) -> bool:
+    """An edited comment never counts: anyone with write access may have put the command there."""
+    is_by_person = comment.user is not None and comment.user.type != "Bot"
+    if not is_by_person or comment.updated_at != comment.created_at or not parse(comment.body):
+        return False
+    with ctx.db.read() as connection:
+        return not commands.find(connection, comment_id=comment.id)
