@@ -21,7 +21,6 @@ from waitress import create_server
 
 from bot.analysis.changes import Person
 from bot.analysis.facts import Account
-from bot.analysis.period import ALL_TIME
 from bot.git.sources import open_source
 from bot.indexing.enrichment import record_accounts
 from bot.indexing.stages import fill
@@ -31,7 +30,8 @@ from bot.privacy import preferences
 from bot.privacy.access import open_history
 from bot.quality.measure import measure
 from bot.reports import summary_copies
-from bot.reports.views import load_summary
+from bot.reports.build import load_summary
+from bot.reports.scope import Scope
 from bot.settings import Settings
 from bot.store import caches, histories, repositories
 from bot.store.database import Database
@@ -71,7 +71,7 @@ def store(db: Database, settings: Settings, clone: str) -> Person:
     sync_history(db, REPOSITORY.id, checkout)
     history = open_history(db, REPOSITORY, settings.github_web_url)
     fill(history, checkout.git, imports=True)
-    contributors = load_summary(history, ALL_TIME).contributors
+    contributors = load_summary(Scope((history,))).contributors
     if not contributors:
         raise SystemExit(f"Nobody has a profile in {clone}.")
     busiest = max(contributors, key=lambda each: each.totals.commits + each.totals.coauthored)

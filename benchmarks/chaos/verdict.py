@@ -6,11 +6,11 @@ from collections import Counter, defaultdict
 
 from sqlalchemy import select
 
-from bot.analysis.period import ALL_TIME
 from bot.jobs import job_reports
 from bot.privacy.access import open_history
 from bot.render.json_output import profile_json, summary_json
-from bot.reports.views import load_profile, load_summary
+from bot.reports.build import load_profile, load_summary
+from bot.reports.scope import Scope
 from bot.settings import load_settings
 from bot.store import outputs, repositories
 from bot.store.database import Database
@@ -123,10 +123,12 @@ def _statistics(db, hub):
         history = open_history(db, repositories.get(connection, hub.id), hub.github.web_url)
     found = {
         "the commits": sorted(change.commit.sha for change in history.changes()),
-        "the summary": summary_json(load_summary(history, ALL_TIME)),
+        "the summary": summary_json(load_summary(Scope((history,)))),
     }
     for person in history.people.everyone:
-        found[f"{person.slug}'s profile"] = profile_json(load_profile([(history, person)]))
+        found[f"{person.slug}'s profile"] = profile_json(
+            load_profile(Scope.of_person([(history, person)]))
+        )
     return found
 
 

@@ -70,8 +70,8 @@ def profile(
     rev: Rev = None,
 ) -> None:
     """Show one person's work in one or more repositories."""
-    from bot.cli.documents import profile_as
-    from bot.cli.profiles import find_profile
+    from bot.cli.answers import find_profile
+    from bot.render.formats import profile_as
 
     period, output = Period.parse(since, until), Destination(file)
     chosen = format or output.format_among(ProfileFormat)
@@ -95,7 +95,7 @@ def summary(
     rev: Rev = None,
 ) -> None:
     """Show what happened in a repository, and who did it."""
-    from bot.cli.documents import summary_as
+    from bot.render.formats import summary_as
 
     has_range = since is not None or until is not None
     if (month is not None) + has_range + everything > 1:
@@ -106,7 +106,7 @@ def summary(
     output = Destination(file)
     chosen = format or output.format_among(SummaryFormat)
 
-    from bot.cli.summaries import find_summary
+    from bot.cli.answers import find_summary
 
     found = find_summary(repo, period, rev)
     if chosen is SummaryFormat.CSV:
@@ -133,11 +133,15 @@ def commits(
     """List the facts behind the numbers, one commit a line."""
     period, output = Period.parse(since, until), Destination(None)
 
+    from bot.cli.answers import open_sources
+    from bot.cli.progress import shown_progress
     from bot.cli.reports import find_commits
     from bot.render.commit_rows import commits_jsonl
     from bot.render.csv_output import commits_csv
 
-    rows, warnings = find_commits(repo, author, period, rev, with_quality=quality)
+    with shown_progress() as progress:
+        [source] = open_sources([repo], rev)
+        rows, warnings = find_commits(source, author, period, quality, progress)
     output.warn(warnings)
     is_csv = format is CommitsFormat.CSV
     output.write(commits_csv(rows, with_measures=quality) if is_csv else commits_jsonl(rows))
@@ -145,10 +149,14 @@ def commits(
 
 def people(repo: Repo = ".", rev: Rev = None) -> None:
     """Show who was merged with whom, and why."""
+    from bot.cli.answers import open_sources
     from bot.cli.people import people_lines
+    from bot.cli.progress import shown_progress
     from bot.cli.reports import find_people
 
     output = Destination(None)
-    entries, warnings = find_people(repo, rev)
+    with shown_progress() as progress:
+        [source] = open_sources([repo], rev)
+        entries, warnings = find_people(source, progress)
     output.warn(warnings)
     output.write(people_lines(entries))

@@ -1,15 +1,11 @@
-"""Indexing clones as far as each command needs, and reading the result."""
+"""Indexes clones as far as each command needs, and loads its report from them."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from msgspec.structs import replace
-
 from bot.analysis.people.across import find_across
 from bot.analysis.period import Period
-from bot.cli.opening import open_sources
 from bot.cli.people import Entry
-from bot.cli.progress import shown_progress
 from bot.environment import data_dir
 from bot.errors import InputError
 from bot.git.diffs import Diff
@@ -20,10 +16,11 @@ from bot.indexing.history import RepositoryHistory
 from bot.indexing.progress import Progress
 from bot.indexing.stages import fill, fill_network
 from bot.narrator.endpoint import Endpoint
-from bot.narrator.narrate import narrate_profile, narrate_summary
+from bot.narrator.narrate import Narrator
 from bot.profile.model import Profile, Summary
 from bot.render.commit_rows import Row, commit_rows
-from bot.reports.views import load_profile, load_summary
+from bot.reports.build import load_profile, load_summary
+from bot.reports.scope import Scope
 from bot.store import commits
 
 
@@ -61,12 +58,9 @@ def build_profile(
                 measure(history, git, person, period=period, progress=progress)
                 measured.append((history, person))
         progress("Writing the profile", 0, 0)
-        profile = load_profile(theirs, period)
-        if measured:
-            from bot.quality.report import load_quality
-
-            profile = replace(profile, quality=load_quality(measured, period))
-        return narrate_profile(profile, [history for history, _ in theirs], narrator)
+        scope = Scope.of_person(theirs, period)
+        rated = scope.with_work(measured)
+        return load_profile(scope, Narrator(narrator), rated=rated, with_baseline=False)
 
     return with_histories(sources, data_dir(), progress, build)
 
@@ -84,35 +78,32 @@ def build_summary(
         history.people  # noqa: B018 - resolved now, while git keeps the other cores busy
         fill(history, source.checkout.git, period=chosen, progress=progress, diffs=diffs)
         progress("Writing the summary", 0, 0)
-        return narrate_summary(load_summary(history, chosen), history, narrator)
+        return load_summary(Scope((history,), chosen), Narrator(narrator))
 
     return with_histories([source], data_dir(), progress, build)
 
 
 def find_commits(
-    repo: str, who: str | None, period: Period, rev: str | None, *, with_quality: bool
+    source: Source, who: str | None, period: Period, with_quality: bool, progress: Progress
 ) -> tuple[Iterator[Row], tuple[str, ...]]:
-    with shown_progress() as progress:
-        [source] = open_sources([repo], rev)
+    def build(histories: Sequence[RepositoryHistory]) -> tuple[Iterator[Row], tuple[str, ...]]:
+        [history], git = histories, source.checkout.git
+        person = None if who is None else history.people.find(who)
+        fill(history, git, person=person, period=period, progress=progress)
+        changes = history.changes(person, period)[::-1]
+        measures = None
+        if with_quality:
+            from bot.quality.measure import measure_commits
+            from bot.quality.report import commit_measures
 
-        def build(histories: Sequence[RepositoryHistory]) -> tuple[Iterator[Row], tuple[str, ...]]:
-            [history], git = histories, source.checkout.git
-            person = None if who is None else history.people.find(who)
-            fill(history, git, person=person, period=period, progress=progress)
-            changes = history.changes(person, period)[::-1]
-            measures = None
-            if with_quality:
-                from bot.quality.measure import measure_commits
-                from bot.quality.report import commit_measures
+            measure_commits(history, git, [change.sha for change in changes], progress=progress)
+            measures = commit_measures(history, changes)
+        return commit_rows(changes, measures), history.warnings_for(changes)
 
-                measure_commits(history, git, [change.sha for change in changes], progress=progress)
-                measures = commit_measures(history, changes)
-            return commit_rows(changes, measures), history.warnings_for(changes)
-
-        return with_histories([source], data_dir(), progress, build)
+    return with_histories([source], data_dir(), progress, build)
 
 
-def find_people(repo: str, rev: str | None) -> tuple[list[Entry], tuple[str, ...]]:
+def find_people(source: Source, progress: Progress) -> tuple[list[Entry], tuple[str, ...]]:
     def build(histories: Sequence[RepositoryHistory]) -> tuple[list[Entry], tuple[str, ...]]:
         [history] = histories
         authored, coauthored, landed = Counter[str](), Counter[str](), Counter[str]()
@@ -127,8 +118,7 @@ def find_people(repo: str, rev: str | None) -> tuple[list[Entry], tuple[str, ...
         slugs = ((member, member.person.slug) for member in history.people.members)
         return [Entry(m, authored[s], coauthored[s], landed[s]) for m, s in slugs], history.warnings
 
-    with shown_progress() as progress:
-        return with_histories(open_sources([repo], rev), data_dir(), progress, build)
+    return with_histories([source], data_dir(), progress, build)
 
 
 def _last_full_month(history: RepositoryHistory) -> Period:

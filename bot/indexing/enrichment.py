@@ -7,8 +7,7 @@ from sqlalchemy import Connection
 from bot import clock
 from bot.analysis.facts import Account, Review
 from bot.analysis.people.addresses import is_weak_address
-from bot.indexing.caching import recall, remember
-from bot.store import histories, logins, pulls, signatures
+from bot.store import caches, histories, logins, pulls, signatures
 from bot.store.database import Database
 from bot.store.pulls import PullRecord
 
@@ -26,7 +25,7 @@ def unknown_addresses(db: Database, history_id: int) -> dict[str, str]:
     if history is None:
         return {}
     # While nobody new appears, nothing is unknown until the oldest answer runs out.
-    all_known_since = recall(db, [history_id], _ALL_KNOWN, history.people_revision)
+    all_known_since = caches.load_bytes(db, [history_id], _ALL_KNOWN, history.people_revision)
     if all_known_since and int(all_known_since) >= oldest:
         return {}
     with db.read() as connection:
@@ -44,7 +43,7 @@ def unknown_addresses(db: Database, history_id: int) -> dict[str, str]:
     }
     if checked_at and not unknown:
         since = b"%d" % min(checked_at.values())
-        remember(db, [history_id], _ALL_KNOWN, since, history.people_revision)
+        caches.save_bytes(db, [history_id], _ALL_KNOWN, since, history.people_revision)
     return unknown
 
 

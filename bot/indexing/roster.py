@@ -6,9 +6,9 @@ from collections import OrderedDict
 from bot.analysis.people.aliases import Evidence
 from bot.analysis.people.directory import People
 from bot.analysis.people.resolve import Roster, resolve
-from bot.indexing.caching import cached
 from bot.indexing.tip_rules import TipRules
 from bot.store import logins, signatures
+from bot.store.caches import cached
 from bot.store.database import Database
 from bot.store.histories import HistoryState
 

@@ -2,8 +2,8 @@
 
 import hashlib
 import logging
+import secrets
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import Struct
@@ -11,18 +11,18 @@ from msgspec.structs import replace
 
 from bot import clock
 from bot.analysis.period import Period
+from bot.indexing.history import RepositoryHistory
 from bot.narrator import facts
 from bot.narrator.endpoint import Endpoint, NoAnswerError
 from bot.narrator.facts import Facts
 from bot.narrator.guard import UnfaithfulError, checked
 from bot.profile.model import Profile, Summary
 from bot.profile.spans import Prose
-
-if TYPE_CHECKING:
-    from bot.indexing.history import RepositoryHistory
+from bot.store import caches
 
 MONTHS_NARRATED = 3
 PAUSE_AFTER_FAILURE = 300  # seconds
+_STAMP = "narration stamp"
 
 log = logging.getLogger(__name__)
 
@@ -37,25 +37,31 @@ class _Memory(Struct, frozen=True):
     paused_for: str = ""  # a digest of the endpoint, so that mending a setting ends the pause
 
 
+class Narrator(Struct, frozen=True):
+    """The language model, if there is one, and the terms on which a report may use it."""
+
+    endpoint: Endpoint | None = None
+    private: Collection[int] = ()  # the ids of the histories that are private
+    ask: bool = True  # False uses only what it wrote before
+
+    def endpoint_for(self, histories: Sequence[RepositoryHistory]) -> Endpoint | None:
+        """None if one of them is private, and its settings keep it from the model."""
+        private = (each for each in histories if each.history_id in self.private)
+        return self.endpoint if all(each.config.narrate_private for each in private) else None
+
+
+NO_NARRATOR = Narrator()
+
+
 def narrate_profile(
-    profile: Profile,
-    histories: Sequence["RepositoryHistory"],
-    endpoint: Endpoint | None,
-    *,
-    private: Collection[int] = (),
-    ask: bool = True,
+    profile: Profile, histories: Sequence[RepositoryHistory], narrator: Narrator
 ) -> Profile:
-    """`private` holds history ids. With `ask=False`, only what was written before is used."""
-    barred = any(
-        history.history_id in private and not history.config.narrate_private
-        for history in histories
-    )
-    if endpoint is None or barred or not histories:
+    if (endpoint := narrator.endpoint_for(histories)) is None:
         return profile
     latest = profile.months[:MONTHS_NARRATED]
     passages = [facts.of_overview(profile), *(facts.of_month(profile, month) for month in latest)]
     slot = _slot(f"profile {profile.person.slug}", histories, profile.period)
-    overview, *stories = _rewrite(passages, endpoint, histories, slot, ask)
+    overview, *stories = _rewrite(passages, endpoint, histories, slot, narrator.ask)
     if not overview and not any(stories):
         return profile
     months = (
@@ -71,21 +77,21 @@ def narrate_profile(
 
 
 def narrate_summary(
-    summary: Summary,
-    history: "RepositoryHistory",
-    endpoint: Endpoint | None,
-    *,
-    private: bool = False,
-    ask: bool = True,
+    summary: Summary, histories: Sequence[RepositoryHistory], narrator: Narrator
 ) -> Summary:
-    if endpoint is None or (private and not history.config.narrate_private):
+    if (endpoint := narrator.endpoint_for(histories)) is None:
         return summary
-    slot = _slot("summary", [history], summary.period)
-    [overview] = _rewrite([facts.of_summary(summary)], endpoint, [history], slot, ask)
+    slot = _slot("summary", histories, summary.period)
+    [overview] = _rewrite([facts.of_summary(summary)], endpoint, histories, slot, narrator.ask)
     return replace(summary, overview=overview, narrated_by=endpoint.model) if overview else summary
 
 
-def _slot(subject: str, histories: Sequence["RepositoryHistory"], period: Period) -> str:
+def narration_stamp(history: RepositoryHistory) -> bytes | None:
+    """Changes whenever the model writes for a report that starts with this history."""
+    return caches.load_bytes(history.db, [history.history_id], _STAMP)
+
+
+def _slot(subject: str, histories: Sequence[RepositoryHistory], period: Period) -> str:
     names = " ".join(history.repository.name for history in histories)
     return f"narration {subject} {_digest(names)[:16]} {period.since} {period.until}"
 
@@ -93,23 +99,22 @@ def _slot(subject: str, histories: Sequence["RepositoryHistory"], period: Period
 def _rewrite(
     passages: Sequence[Facts],
     endpoint: Endpoint,
-    histories: Sequence["RepositoryHistory"],
+    histories: Sequence[RepositoryHistory],
     slot: str,
     ask: bool,
 ) -> list[Prose]:
     """Each passage anew, or empty where the built-in prose stays."""
-    from bot.indexing.caching import recall, remember  # brings in SQLAlchemy, which is slow to load
-
     db = histories[0].db
     history_ids = [history.history_id for history in histories if history.db.engine is db.engine]
-    before = _decode(recall(db, history_ids, slot))
+    before = _decode(caches.load_bytes(db, history_ids, slot))
     keys = [_digest(endpoint.model, facts.INSTRUCTIONS, each.message()) for each in passages]
     memory = before
     if ask:
         wanted = {key: each for key, each in zip(keys, passages, strict=True) if each.work}
         memory = _complete(before, wanted, endpoint)
     if memory != before:
-        remember(db, history_ids, slot, msgspec.json.encode(memory))
+        caches.save_bytes(db, history_ids, slot, msgspec.json.encode(memory))
+        caches.save_bytes(db, history_ids[:1], _STAMP, secrets.token_bytes(8))
     return [
         _accepted(memory.replies[key], each, fresh=key not in before.replies)
         if key in memory.replies

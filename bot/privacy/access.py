@@ -13,7 +13,8 @@ from bot.indexing.history import RepositoryHistory
 from bot.privacy import preferences
 from bot.privacy.named import find_person
 from bot.privacy.unlinked import hidden_with, unlinked_selves
-from bot.reports.views import load_profile
+from bot.reports.build import load_profile
+from bot.reports.scope import Scope
 from bot.store import repositories
 from bot.store.database import Database
 from bot.store.disclosures import Disclosure
@@ -94,7 +95,7 @@ def has_work(history: RepositoryHistory, person: Person) -> bool:
         return False
     if history.people.signatures_of(person):
         return True
-    return load_profile([(history, person)]).totals.reviews > 0
+    return load_profile(Scope.of_person([(history, person)])).totals.reviews > 0
 
 
 def quality_sources(

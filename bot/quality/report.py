@@ -6,7 +6,7 @@ from msgspec.structs import astuple, replace
 
 from bot.analysis.assistants import disclosed
 from bot.analysis.changes import Change, Person
-from bot.analysis.period import ALL_TIME, Period
+from bot.analysis.period import Period
 from bot.indexing.history import RepositoryHistory
 from bot.profile.hidden import Mask
 from bot.profile.quality import Quality
@@ -17,33 +17,9 @@ from bot.quality.metrics.marks import Findings, percentage
 from bot.quality.queries import read_stamp
 from bot.quality.survey import Survey
 from bot.quality.wording import describe_quality
-from bot.reports.views import cached_view
 
 # For each metric in turn, the points and the size of a repository's sample; None while owed.
-_Baseline = list[tuple[float, int] | None]
-
-
-def load_quality(
-    sources: Sequence[tuple[RepositoryHistory, Person]],
-    period: Period = ALL_TIME,
-    *,
-    with_repository: bool = False,
-) -> Quality:
-    histories = [history for history, _ in sources]
-    stamps = [_stamp(history) for history in histories]
-    who = " ".join(f"{history.history_id}/{person.slug}" for history, person in sources)
-    quality = cached_view(
-        histories,
-        f"quality {who}",
-        period,
-        Quality,
-        lambda: _build(sources, period),
-        " ".join(stamps),
-    )
-    if not with_repository:
-        return quality
-    baselines = [_baseline(*source, period) for source in zip(histories, stamps, strict=True)]
-    return _beside(quality, baselines)
+Baseline = list[tuple[float, int] | None]
 
 
 def commit_measures(history: RepositoryHistory, changes: Sequence[Change]) -> dict[str, Measures]:
@@ -51,12 +27,13 @@ def commit_measures(history: RepositoryHistory, changes: Sequence[Change]) -> di
     return measures_of(Survey(history), changes)
 
 
-def _stamp(history: RepositoryHistory) -> str:
+def measurements_stamp(history: RepositoryHistory) -> str:
+    """Changes whenever a measurement is stored."""
     with history.db.read() as connection:
         return read_stamp(connection, history.history_id)
 
 
-def _build(sources: Sequence[tuple[RepositoryHistory, Person]], period: Period) -> Quality:
+def build_quality(sources: Sequence[tuple[RepositoryHistory, Person]], period: Period) -> Quality:
     everything: dict[str, Change] = {}
     findings = Findings()
     for history, person in sources:
@@ -69,21 +46,19 @@ def _build(sources: Sequence[tuple[RepositoryHistory, Person]], period: Period) 
     return describe_quality(oldest_first, findings, Mask(everyone, (), {}))
 
 
-def _baseline(history: RepositoryHistory, stamp: str, period: Period) -> _Baseline:
-    def build() -> _Baseline:
-        survey = Survey(history)
-        sample = survey.work(None, period)
-        scores = [
-            None if found.is_pending else (found.points, len(found.marks))
-            for found in astuple(find(survey, sample))
-        ]
-        assisted = sum(bool(disclosed(change.commit).tools) for change in sample)
-        return [*scores, (float(assisted), len(sample))]
-
-    return cached_view([history], "baseline", period, _Baseline, build, stamp)
+def baseline(history: RepositoryHistory, period: Period) -> Baseline:
+    """The repository's own figures, from a sample of everyone's changes."""
+    survey = Survey(history)
+    sample = survey.work(None, period)
+    scores = [
+        None if found.is_pending else (found.points, len(found.marks))
+        for found in astuple(find(survey, sample))
+    ]
+    assisted = sum(bool(disclosed(change.commit).tools) for change in sample)
+    return [*scores, (float(assisted), len(sample))]
 
 
-def _beside(quality: Quality, baselines: Sequence[_Baseline]) -> Quality:
+def with_baselines(quality: Quality, baselines: Sequence[Baseline]) -> Quality:
     """Several repositories' samples are pooled."""
     metrics = {}
     for (name, metric), *parts in zip(quality.metrics.items(), *baselines, strict=True):

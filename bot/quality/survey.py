@@ -15,7 +15,6 @@ from bot.analysis.changes import Change, Person
 from bot.analysis.counting import without_repeats
 from bot.analysis.facts import FileChange, Kind
 from bot.analysis.period import Period
-from bot.indexing.caching import cached
 from bot.indexing.history import RepositoryHistory
 from bot.indexing.stages import FILES, KIND, VERSIONS
 from bot.quality import queries as store
@@ -25,6 +24,7 @@ from bot.quality.metrics.origins import DAY
 from bot.quality.metrics.regressions import HINTS, mends_a_regression
 from bot.quality.metrics.skips import Skip
 from bot.store import commits
+from bot.store.caches import cached
 
 REPOSITORY_SAMPLE = 100
 

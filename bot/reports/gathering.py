@@ -1,4 +1,4 @@
-"""Gathering from a history what a profile or a summary is built from."""
+"""Reads from the stored histories what a profile or a summary of a scope is built from."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -9,12 +9,18 @@ from bot.analysis.period import Period, day_of
 from bot.git.diffs import SWEEPING_FILES
 from bot.indexing.history import RepositoryHistory
 from bot.profile.inputs import Activity, Contribution
+from bot.reports.scope import Scope
 from bot.store import pulls, signatures
 from bot.store.commits import Selection
 from bot.store.pulls import ReviewRecord
 
 
-def gather_contribution(history: RepositoryHistory, person: Person, period: Period) -> Contribution:
+def gather_contributions(scope: Scope) -> list[Contribution]:
+    """The work of the scope's person, in each of its repositories."""
+    return [_contribution(history, person, scope.period) for history, person in scope.work]
+
+
+def _contribution(history: RepositoryHistory, person: Person, period: Period) -> Contribution:
     people = history.people
     found = history.select(history.selection(person, period.widened(1)))
     theirs = [change for change in found if change.author.slug == person.slug]
@@ -55,7 +61,9 @@ def gather_contribution(history: RepositoryHistory, person: Person, period: Peri
     )
 
 
-def gather_activity(history: RepositoryHistory, period: Period) -> Activity:
+def gather_activity(scope: Scope) -> Activity:
+    """Everyone's work in the scope's one repository."""
+    [history], period = scope.repositories, scope.period
     start, end = period.epoch_range(history.config.zone)
     is_month = period.month is not None
     found = history.select(history.selection(None, period.widened(2 if is_month else 1)))

@@ -17,12 +17,12 @@ from bot import clock
 from bot.analysis.changes import Person
 from bot.analysis.period import ALL_TIME, Period
 from bot.build_id import build_id
-from bot.indexing.caching import recall, remember
 from bot.indexing.history import RepositoryHistory
 from bot.jobs import work
 from bot.jobs.jobs import Job
 from bot.reports.summary_views import Content, View
 from bot.store import histories, timeline
+from bot.store.caches import load_bytes, save_bytes
 
 MOST_COMMITS_IN_A_REQUEST = 2000
 # However busy a repository is, one copy is built no more often than this.
@@ -62,7 +62,7 @@ def job_for(history: RepositoryHistory, view: View) -> Job:
 
 def find(history: RepositoryHistory, view: View) -> Copy | None:
     """The copy of this view, if there is one that may still be shown."""
-    if body := recall(history.db, [history.history_id], _slot(view), build_id()):
+    if body := load_bytes(history.db, [history.history_id], _slot(view), build_id()):
         with suppress(msgspec.DecodeError, zlib.error):
             copy = msgspec.msgpack.decode(zlib.decompress(body), type=Copy)
             if copy.view == view and (copy.is_current(history) or _has_only_grown(history, copy)):
@@ -79,7 +79,7 @@ def keep(history: RepositoryHistory, view: View, build: Callable[[], Content]) -
         people, tips = history.people.everyone, frozenset((history.tip, tip))
         copy = Copy(view, content, clock.now(), version, _concealed(history), people, tips)
         body = zlib.compress(msgspec.msgpack.encode(copy), 1)
-        remember(history.db, [history.history_id], _slot(view), body, build_id())
+        save_bytes(history.db, [history.history_id], _slot(view), body, build_id())
 
 
 def _has_only_grown(history: RepositoryHistory, copy: Copy) -> bool:

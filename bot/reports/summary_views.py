@@ -7,15 +7,15 @@ from msgspec import Struct
 from bot.analysis.period import ALL_TIME, Period
 from bot.indexing.history import RepositoryHistory
 from bot.narrator.endpoint import Endpoint
-from bot.narrator.narrate import narrate_summary
+from bot.narrator.narrate import Narrator
 from bot.profile.listings import CommitList
 from bot.profile.model import Summary
 from bot.render.json_output import summary_json
 from bot.render.markdown.summary import summary_document
 from bot.render.pages.files import summary_file
 from bot.render.pages.summary_page import SummaryPage, summary_page
-from bot.reports.listings import load_commits
-from bot.reports.views import load_summary
+from bot.reports.build import load_commits, load_summary
+from bot.reports.scope import Scope
 
 Format = Literal["html", "md", "json"]
 Content = SummaryPage | CommitList | str
@@ -36,11 +36,11 @@ def build_view(
     history: RepositoryHistory, view: View, narrator: Endpoint | None, *, private: bool
 ) -> Content:
     def load(period: Period) -> Summary:
-        summary = load_summary(history, period)
-        return narrate_summary(summary, history, narrator, private=private, ask=False)
+        barred = [history.history_id] if private else []
+        return load_summary(Scope((history,), period), Narrator(narrator, barred, ask=False))
 
     if view.form == "commits":
-        return load_commits(history, view.period)
+        return load_commits(Scope((history,), view.period))
     summary = load(view.period)
     if view.is_document:
         return _DOCUMENTS[view.form](summary)

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from flask import Blueprint, Response, make_response, render_template, request
 from msgspec import Struct
 
-from bot.analysis.period import ALL_TIME
 from bot.auth.credentials import app_credentials
 from bot.errors import InputError
 from bot.profile.model import Contributor, Summary
 from bot.render.json_output import SCHEMA
 from bot.render.markdown.escape import escape
+from bot.reports.build import load_summary
+from bot.reports.scope import Scope
 from bot.reports.summary_views import Format
-from bot.reports.views import load_summary
 from bot.store import repositories
 from bot.web import reports
 from bot.web.headers import reloading, revalidated
@@ -71,7 +71,7 @@ def _installed() -> list[Place]:
 def _view(clone: LocalClone) -> CloneView:
     if not clone.ready or clone.history is None:
         return CloneView(Place(clone), is_being_read=not clone.error)
-    summary = load_summary(clone.history, ALL_TIME)
+    summary = load_summary(Scope((clone.history,)))
     people = recently_active(summary.contributors)[:_PEOPLE_OF_A_CLONE]
     return CloneView(Place(clone), summary, people)
 

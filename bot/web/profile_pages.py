@@ -12,19 +12,19 @@ from bot.analysis.changes import Person
 from bot.analysis.period import Period
 from bot.indexing.history import RepositoryHistory
 from bot.jobs.work import quality_job
-from bot.narrator.narrate import narrate_profile
+from bot.narrator.narrate import Narrator
 from bot.privacy import access
 from bot.privacy.access import Source
 from bot.profile.model import Profile
-from bot.quality.report import load_quality
 from bot.render.json_output import profile_json
 from bot.render.links import Links
 from bot.render.markdown.profile import profile_document
 from bot.render.pages.card import profile_card
 from bot.render.pages.files import profile_file
 from bot.render.pages.selections import NO_COMMITS, review_selection, selections
-from bot.reports.listings import load_reviews
-from bot.reports.views import load_profile
+from bot.reports.build import load_profile, load_reviews
+from bot.reports.quality import load_quality
+from bot.reports.scope import Scope
 from bot.web import reports
 from bot.web.headers import revalidated
 from bot.web.layout import current_site
@@ -62,7 +62,7 @@ def commits_page(name: str, login: str, owner: str | None = None) -> Response:
     sources = _listed_sources(place, login, period)
     if not sources:
         return reports.still_reading(place)
-    profile = load_profile(sources, period)
+    profile = load_profile(Scope.of_person(sources, period))
     if key.startswith("quality:"):
         profile = _with_quality(place, sources, profile)
     selection = selections(profile).get(key, NO_COMMITS)
@@ -85,7 +85,7 @@ def reviews_page(name: str, login: str, owner: str | None = None) -> Response:
     sources = _listed_sources(place, login, period)
     if not sources:
         return reports.still_reading(place)
-    title, reviews = review_selection(load_reviews(sources, period), key)
+    title, reviews = review_selection(load_reviews(Scope.of_person(sources, period)), key)
     home = sources[0][0]
     return reports.page_response(
         place,
@@ -101,7 +101,7 @@ def reviews_page(name: str, login: str, owner: str | None = None) -> Response:
 def card(name: str, login: str, owner: str | None = None) -> Response:
     place, period = find_place(owner, name), reports.requested_period()
     sources = _sources(place, login, period)
-    svg = profile_card(load_profile(sources, period)) if sources else None
+    svg = profile_card(load_profile(Scope.of_person(sources, period))) if sources else None
     return reports.card_response(place, svg)
 
 
@@ -154,8 +154,9 @@ def _person_url(place: Place, home: RepositoryHistory, period: Period, other: Pe
 def _narrated(place: Place, sources: Sequence[Source], period: Period) -> Profile:
     histories = [history for history, _ in sources]
     private = () if place.is_public else (histories[0].history_id,)
-    profile = load_profile(sources, period)
-    return narrate_profile(profile, histories, reports.narrator(), private=private, ask=False)
+    return load_profile(
+        Scope.of_person(sources, period), Narrator(reports.narrator(), private, ask=False)
+    )
 
 
 def _quality_sources(
@@ -172,7 +173,7 @@ def _with_quality(place: Place, sources: Sequence[Source], profile: Profile) -> 
     shown = _quality_sources(place, sources, account.id if account else None)
     if not shown:
         return profile
-    quality = load_quality(shown, profile.period, with_repository=True)
+    quality = load_quality(Scope.of_person(shown, profile.period), with_baseline=True)
     if quality.is_pending:
         _have_measured(place, shown, profile.period)
     return replace(profile, quality=quality)

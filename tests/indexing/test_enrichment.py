@@ -9,7 +9,8 @@ from bot.indexing import enrichment
 from bot.indexing.history import RepositoryHistory
 from bot.indexing.stages import fill
 from bot.indexing.sync import sync_history
-from bot.reports.views import load_profile
+from bot.reports.build import load_profile
+from bot.reports.scope import Scope
 from bot.store import histories
 from bot.store.pulls import PullRecord
 from bot.store.tables.history import caches
@@ -129,7 +130,9 @@ def test_reviewers_are_credited_once_for_others_work_and_a_null_user_is_nobody(a
     reviews = [Review(n, pull, who, MARCH) for n, (pull, who) in enumerate(reviewers)]
     enrichment.record_reviews(any_db, 1, reviews)
     history = indexed(any_db, repo)
-    mira, jo = (load_profile([(history, history.people.by_account(n))]) for n in (1, 2))
+    mira, jo = (
+        load_profile(Scope.of_person([(history, history.people.by_account(n))])) for n in (1, 2)
+    )
     assert (jo.totals.commits, jo.totals.reviews, mira.totals.reviews) == (0, 2, 0)
     assert [(c.person.login, c.reviewed_by) for c in mira.network.closest] == [("jo", 1)]
     assert {p.slug for p in history.people.everyone if not p.is_automation} == {"mira", "jo"}
@@ -138,7 +141,7 @@ def test_reviewers_are_credited_once_for_others_work_and_a_null_user_is_nobody(a
 def test_forgetting_a_history_removes_profiles_that_drew_on_it(any_db, repo):
     repo.commit("Add a part")
     both = [indexed(any_db, repo, history_id) for history_id in (1, 2)]
-    load_profile([(history, history.people.contributors[0]) for history in both])
+    load_profile(Scope.of_person([(history, history.people.contributors[0]) for history in both]))
     with any_db.write() as connection:
         histories.forget(connection, 2)
     with any_db.read() as connection:

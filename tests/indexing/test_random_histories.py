@@ -5,12 +5,13 @@ import random
 import pytest
 
 from bot.analysis.changes import Repository
-from bot.analysis.period import ALL_TIME, Period
+from bot.analysis.period import Period
 from bot.git.checkout import LocalRepository
 from bot.indexing import sync
 from bot.indexing.history import RepositoryHistory
 from bot.indexing.stages import fill
-from bot.reports.views import load_profile, load_summary
+from bot.reports.build import load_profile, load_summary
+from bot.reports.scope import Scope
 from tests.support.repos import ANN, JO, MIRA, lines
 
 AUTHORS = [
@@ -111,9 +112,12 @@ def index(db, history_id, repo):
 
 def outputs(history):
     return (
-        load_summary(history, ALL_TIME),
-        load_summary(history, Period.of_month("2025-03")),
-        {person.slug: load_profile([(history, person)]) for person in history.people.contributors},
+        load_summary(Scope((history,))),
+        load_summary(Scope((history,), Period.of_month("2025-03"))),
+        {
+            person.slug: load_profile(Scope.of_person([(history, person)]))
+            for person in history.people.contributors
+        },
     )
 
 

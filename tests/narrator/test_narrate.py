@@ -9,9 +9,10 @@ from bot.indexing.clones import open_clone
 from bot.indexing.stages import fill
 from bot.narrator import narrate
 from bot.narrator.endpoint import Endpoint
-from bot.narrator.narrate import narrate_profile, narrate_summary
+from bot.narrator.narrate import Narrator, narrate_profile, narrate_summary
 from bot.profile.spans import plain
-from bot.reports.views import load_profile, load_summary
+from bot.reports.build import load_profile, load_summary
+from bot.reports.scope import Scope
 from bot.store import histories
 from bot.store.tables.history import caches
 from tests.support.repos import Repo
@@ -36,11 +37,13 @@ class Project:
     def read(self):
         self.history, git = open_clone(str(self.repo.path), self.data)
         fill(self.history, git)
-        self.profile = load_profile([(self.history, self.history.people.find("Mira Okafor"))])
-        self.summary = load_summary(self.history, Period.of_month("2025-05"))
+        self.profile = load_profile(
+            Scope.of_person([(self.history, self.history.people.find("Mira Okafor"))])
+        )
+        self.summary = load_summary(Scope((self.history,), Period.of_month("2025-05")))
 
     def narrated(self, **options):
-        return narrate_profile(self.profile, [self.history], self.endpoint, **options)
+        return narrate_profile(self.profile, [self.history], Narrator(self.endpoint, **options))
 
 
 @pytest.fixture
@@ -61,7 +64,7 @@ def test_only_the_prose_changes_and_it_is_marked_and_cited(project, model):
     )
     assert [month.items for month in told.months] == [month.items for month in built_in.months]
 
-    summary = narrate_summary(project.summary, project.history, project.endpoint)
+    summary = narrate_summary(project.summary, [project.history], Narrator(project.endpoint))
     assert (summary.narrated_by, len(model.requests)) == ("tiny-1", 5)
     assert plain(summary.overview).startswith("The work included")
     sent = json.dumps([request.sent for request in model.requests])
@@ -71,7 +74,7 @@ def test_only_the_prose_changes_and_it_is_marked_and_cited(project, model):
 def test_a_model_that_changes_nothing_passes_the_guard(project, model):
     model.write = lambda facts: facts["draft"]
     told = project.narrated()
-    summary = narrate_summary(project.summary, project.history, project.endpoint)
+    summary = narrate_summary(project.summary, [project.history], Narrator(project.endpoint))
     for narrated, built_in in ((told, project.profile), (summary, project.summary)):
         assert narrated.overview != built_in.overview  # equal words, in the narrator's spans
         assert plain(narrated.overview).split() == plain(built_in.overview).split()
@@ -122,7 +125,9 @@ def test_a_failure_costs_one_call_then_a_pause(project, model, caplog, monkeypat
 def test_a_private_repositorys_facts_leave_only_if_its_settings_allow(project, model):
     private = [project.history.history_id]
     assert project.narrated(private=private) == project.profile
-    summary = narrate_summary(project.summary, project.history, project.endpoint, private=True)
+    summary = narrate_summary(
+        project.summary, [project.history], Narrator(project.endpoint, [project.history.history_id])
+    )
     assert (summary, model.requests) == (project.summary, [])
 
     project.repo.commit("Allow the narrator", {".github/byline.yml": "narrate_private: true\n"})

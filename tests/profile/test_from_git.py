@@ -1,7 +1,8 @@
 from bot.indexing.clones import open_clone
 from bot.indexing.stages import fill
 from bot.profile.spans import plain
-from bot.reports.views import load_profile
+from bot.reports.build import load_profile
+from bot.reports.scope import Scope
 from tests.support.repos import Repo, lines
 
 
@@ -18,7 +19,7 @@ def test_a_real_history_gives_items_skills_and_cited_prose(tmp_path):
     history, git = open_clone(str(repo.path), tmp_path / "data")
     (person,) = {change.author for change in history.changes_by_sha([feature])}
     fill(history, git, person=person, imports=True)
-    profile = load_profile([(history, person)])
+    profile = load_profile(Scope.of_person([(history, person)]))
 
     (month,) = profile.months
     assert [([ref.sha for ref in item.commits], item.reverted) for item in month.items] == [

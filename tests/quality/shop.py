@@ -10,7 +10,8 @@ from bot.git.checkout import LocalRepository
 from bot.indexing.history import RepositoryHistory
 from bot.indexing.sync import sync_history
 from bot.quality.measure import measure
-from bot.quality.report import load_quality
+from bot.reports.quality import load_quality
+from bot.reports.scope import Scope
 from bot.store.database import Database
 from bot.store.tables.base import metadata
 from tests.support.repos import ANN, JO, Repo
@@ -53,7 +54,7 @@ class Shop(Repo):
         history, git = self.open(db)
         person = history.people.find(who)
         assert measure(history, git, person, period=period)
-        return load_quality([(history, person)], period)
+        return load_quality(Scope.of_person([(history, person)], period))
 
     def fresh_quality(self):
         db = Database.open(f"sqlite:///{self.path}-{self.head}.db", durable=False)

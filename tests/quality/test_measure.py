@@ -6,7 +6,8 @@ from bot.git.objects import Git
 from bot.indexing.stages import fill, is_filled
 from bot.quality.measure import measure
 from bot.quality.parsers import Parsers
-from bot.quality.report import load_quality
+from bot.reports.quality import load_quality
+from bot.reports.scope import Scope
 from bot.store import histories
 from bot.store.tables.quality import quality_measures
 from tests.quality.shop import module, path
@@ -35,15 +36,15 @@ def test_owed_work_reads_as_being_measured_and_resumes_after_a_stop(shop, any_db
     history, git = shop.open(any_db)
     mira = history.people.find("Mira Okafor")
     fill(history, git, person=mira)
-    early = load_quality([(history, mira)])
+    early = load_quality(Scope.of_person([(history, mira)]))
     assert (early.correctness.state, early.correctness.value) == ("being_measured", None)
     assert early.maintainability.state == "being_measured"
     assert early.architecture.value == 100
 
     assert not measure(history, git, mira, should_stop=lambda: bool(stored(any_db)))
-    assert load_quality([(history, mira)]).is_pending
+    assert load_quality(Scope.of_person([(history, mira)])).is_pending
     assert measure(history, git, mira) and measure(history, git, None)
-    metric = load_quality([(history, mira)], with_repository=True).correctness
+    metric = load_quality(Scope.of_person([(history, mira)]), with_baseline=True).correctness
     assert (metric.value, metric.repository_value) == (83.3, 85.7)
     with any_db.write() as connection:
         histories.forget(connection, 1)
@@ -113,7 +114,7 @@ def test_a_report_takes_no_more_queries_for_more_data(shop):
         counts = []
         for _ in range(2):
             queries.clear()
-            load_quality([(history, mira)])
+            load_quality(Scope.of_person([(history, mira)]))
             counts.append(len(queries))
         return counts
 

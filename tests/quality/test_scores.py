@@ -1,5 +1,7 @@
 from bot.quality.measure import measure, measure_commits
-from bot.quality.report import commit_measures, load_quality
+from bot.quality.report import commit_measures
+from bot.reports.quality import load_quality
+from bot.reports.scope import Scope
 from tests.quality.shop import MODULES, module, path
 from tests.support.repos import ANN, JO
 
@@ -106,11 +108,11 @@ def test_the_repositorys_figure_is_from_everyone_but_automation(shop):
     shop.quality()
     history, git = shop.open()
     sources = [(history, history.people.find("Mira Okafor"))]
-    early = load_quality(sources, with_repository=True)
+    early = load_quality(Scope.of_person(sources), with_baseline=True)
     assert (early.maintainability.value, early.maintainability.repository_value) == (100, None)
     assert early.is_pending
     measure(history, git, None)
-    quality = load_quality(sources, with_repository=True)
+    quality = load_quality(Scope.of_person(sources), with_baseline=True)
     metric = quality.maintainability
     assert (metric.value, metric.repository_value, metric.repository_sample) == (100, 85.7, 7)
     assert not quality.is_pending
@@ -121,7 +123,7 @@ def test_a_commit_that_two_repositories_share_counts_once(shop):
     alone = shop.quality()
     history, _ = shop.open()
     source = (history, history.people.find("Mira Okafor"))
-    assert load_quality([source, source]) == alone
+    assert load_quality(Scope.of_person([source, source])) == alone
 
 
 def test_each_commit_has_its_measures(shop):

@@ -11,7 +11,8 @@ from bot.analysis.period import ALL_TIME
 from bot.indexing.clones import open_clone
 from bot.indexing.stages import fill
 from bot.render.pages.files import profile_file, summary_file
-from bot.reports.views import load_profile
+from bot.reports.build import load_profile
+from bot.reports.scope import Scope
 from tests.support import samples
 from tests.support.browser import PHONE, launched, opened
 from tests.support.deployment import Deployment
@@ -129,7 +130,10 @@ def test_a_file_opens_its_numbers_by_keyboard_and_without_scripts(browser, engin
     fill(history, git, imports=True)
     path = tmp_path / "profile.html"
     path.write_text(
-        profile_file(load_profile([(history, history.people.find("Mira Okafor"))])), "utf-8"
+        profile_file(
+            load_profile(Scope.of_person([(history, history.people.find("Mira Okafor"))]))
+        ),
+        "utf-8",
     )
     with opened(browser, java_script_enabled=False, offline=True, color_scheme="dark") as tab:
         tab.page.goto(path.as_uri())

@@ -5,7 +5,7 @@ import re
 import pytest
 from sqlalchemy import func, select
 
-from bot.reports import summary_copies, summary_views, views
+from bot.reports import build, summary_copies, summary_views
 from bot.store.tables.history import caches
 from bot.web import summary_pages
 from tests.support.repos import ANN
@@ -164,12 +164,12 @@ def test_no_copy_shows_a_commit_that_arrived_during_its_build_and_then_went(
 ):
     hub = install()
 
-    def load_after_a_push(history, period):
-        monkeypatch.setattr(summary_views, "load_summary", views.load_summary)
+    def load_after_a_push(*args):
+        monkeypatch.setattr(summary_views, "load_summary", build.load_summary)
         engine.commit("feat: add the password hunter2")
         hub.push()
         byline.drain()
-        return views.load_summary(history, period)
+        return build.load_summary(*args)
 
     monkeypatch.setattr(summary_views, "load_summary", load_after_a_push)
     anyone.get(ENGINE, 202)

@@ -12,18 +12,18 @@ from bot.indexing.stages import fill, is_filled
 from bot.jobs import work
 from bot.jobs.jobs import Later
 from bot.narrator.endpoint import Endpoint
-from bot.narrator.narrate import narrate_profile, narrate_summary
+from bot.narrator.narrate import Narrator
 from bot.privacy import access
 from bot.privacy.access import Source
 from bot.privacy.named import disclosures_of
 from bot.profile.model import Profile, Summary
 from bot.profile.wording import month_name
-from bot.quality.report import load_quality
 from bot.render.json_output import profile_json, summary_json
 from bot.render.markdown.profile import profile_comment, profile_document
 from bot.render.markdown.stamp import stamped
 from bot.render.markdown.summary import summary_comment, summary_document
-from bot.reports.views import load_profile, load_summary
+from bot.reports.build import load_profile, load_summary
+from bot.reports.scope import Scope
 from bot.store.disclosures import Disclosure
 from bot.store.outputs import Output
 from bot.store.repositories import Installation, InstalledRepository
@@ -49,7 +49,7 @@ def profile_for_thread(ctx: Context, output: Output, home: InstalledRepository) 
         return None
     sources, warnings = _read_enough(ctx, sources)
     rated = [] if history.config.quality == "off" else access.quality_sources(ctx.db, home, sources)
-    profile = _profile(ctx, sources, rated, warnings, [home.id] if home.private else [])
+    profile = _profile(ctx, sources, rated, warnings, _narrator(ctx, home))
     first, person = sources[0]
     links = _page_link(ctx, "Full profile", f"{first.repository.name}/people/{person.slug}")
     body = profile_comment(
@@ -85,7 +85,7 @@ def profile_for_gist(ctx: Context, installation: Installation, account_id: int) 
         return None
     sources, warnings = _read_enough(ctx, sources)
     rated = access.quality_sources_in_gist(ctx.db, installation.owner_id, sources)
-    profile = _profile(ctx, sources, rated, warnings, [])
+    profile = _profile(ctx, sources, rated, warnings, _narrator(ctx))
     offer = not rated and any(history.config.quality == "self" for history, _ in sources)
     document, data = profile_document(profile, offer_quality=offer), profile_json(profile)
     histories = [history for history, _ in sources]
@@ -102,10 +102,10 @@ def summary_of(
 ) -> Summary:
     period = Period.of_month(month)
     _fill(ctx, repository, history, period=period)
-    summary = load_summary(history, period)
-    if not has_work(summary):
-        return summary
-    return narrate_summary(summary, history, _narrator(ctx), private=repository.private)
+    scope = Scope((history,), period)
+    summary = load_summary(scope)
+    narrator = _narrator(ctx, repository)
+    return load_summary(scope, narrator) if narrator.endpoint and has_work(summary) else summary
 
 
 def has_work(summary: Summary) -> bool:
@@ -144,12 +144,10 @@ def _profile(
     sources: Sequence[Source],
     rated: Sequence[Source],
     warnings: Sequence[str],
-    private_ids: Sequence[int],
+    narrator: Narrator,
 ) -> Profile:
-    histories = [history for history, _ in sources]
-    profile = narrate_profile(load_profile(sources), histories, _narrator(ctx), private=private_ids)
-    quality = load_quality(rated, ALL_TIME, with_repository=True) if rated else None
-    return structs.replace(profile, quality=quality, warnings=(*profile.warnings, *warnings))
+    profile = load_profile(Scope.of_person(sources), narrator, rated=Scope.of_person(rated))
+    return structs.replace(profile, warnings=(*profile.warnings, *warnings))
 
 
 def schedule_measuring(ctx: Context, draft: Draft) -> None:
@@ -199,9 +197,11 @@ def _is_measuring(profile: Profile) -> bool:
     return profile.quality is not None and profile.quality.is_pending
 
 
-def _narrator(ctx: Context) -> Endpoint | None:
+def _narrator(ctx: Context, home: InstalledRepository | None = None) -> Narrator:
+    """Only the repository that an output lives in can be private."""
     settings = ctx.settings
-    return Endpoint.from_settings(settings.llm_url, settings.llm_model, settings.llm_key)
+    endpoint = Endpoint.from_settings(settings.llm_url, settings.llm_model, settings.llm_key)
+    return Narrator(endpoint, [home.id] if home and home.private else [])
 
 
 def _page_link(ctx: Context, label: str, path: str) -> list[tuple[str, str]]:

@@ -10,7 +10,8 @@ from bot.indexing.stages import fill, is_filled
 from bot.jobs import work
 from bot.jobs.jobs import Job, Later, enqueue
 from bot.quality.measure import measure
-from bot.quality.report import load_quality
+from bot.reports.quality import load_quality
+from bot.reports.scope import Scope
 from bot.store import commands, disclosures, outputs, repositories
 from bot.store.commands import CommandState
 from bot.store.repositories import InstalledRepository
@@ -97,7 +98,7 @@ def measure_quality(ctx: Context, job: Job) -> None:
             if not measure(history, git, whose, period=period, should_stop=ctx.should_stop):
                 raise Later(0)
         # Editing now would only ask for this job again, and without any bound.
-        if load_quality([(history, person)], ALL_TIME, with_repository=True).is_pending:
+        if load_quality(Scope.of_person([(history, person)]), with_baseline=True).is_pending:
             raise BylineError("More changes were waiting to be measured when this run ended.")
     with ctx.db.write() as connection:
         disclosed = disclosures.on_repository(connection, repository.id)

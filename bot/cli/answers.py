@@ -1,23 +1,29 @@
-"""A profile for the command line. A repeated question is answered without the database."""
+"""Finds the profile or summary that a command asks for.
+
+The database's libraries are slow to import. So a profile that was asked for before is read from a
+file without them, and for a new report git sets to work before they are imported.
+"""
 
 import hashlib
 import tempfile
+from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
 import msgspec
 
-from bot.analysis.period import Period
+from bot.analysis.changes import Repository
+from bot.analysis.period import ALL_TIME, Period
 from bot.build_id import build_id
-from bot.cli.opening import open_sources
 from bot.cli.progress import shown_progress
 from bot.environment import data_dir
 from bot.errors import InputError
-from bot.git.sources import Source
+from bot.git.sources import Source, open_source
 from bot.narrator.endpoint import Endpoint
-from bot.profile.model import Profile
+from bot.profile.model import Profile, Summary
 
 _ANSWERS_KEPT = 200
 
@@ -53,6 +59,40 @@ def find_profile(
         with suppress(OSError):
             _keep(answer, msgspec.msgpack.encode(profile))
     return profile
+
+
+def find_summary(repo: str, period: Period | None, rev: str | None) -> Summary:
+    from bot.git.diffs import read_diffs
+    from bot.indexing.head_start import head_start
+
+    narrator = Endpoint.from_environment()
+    with shown_progress() as progress:
+        [source] = open_sources([repo], rev)
+        early = head_start(read_diffs, source, data_dir())
+        with early if period == ALL_TIME else nullcontext(read_diffs) as diffs:
+            from bot.cli.reports import build_summary
+
+            return build_summary(source, period, narrator, progress, diffs)
+
+
+def open_sources(repos: Sequence[str], rev: str | None) -> list[Source]:
+    """Each repository once, however often and by whichever folder it is named."""
+    sources = {source.key: source for source in (open_source(r, data_dir(), rev) for r in repos)}
+    for source in sources.values():
+        if source.checkout.tip is None:
+            raise InputError(f"{source.repository.name} has no commits yet.")
+    return _named_apart(list(sources.values()))
+
+
+def _named_apart(sources: list[Source]) -> list[Source]:
+    """Two folders may share a name. Two clones of one URL share their pull requests too."""
+    seen: Counter[str] = Counter()
+    for index, source in enumerate(sources):
+        name = source.repository.name
+        seen[name] += 1
+        if seen[name] > 1 and source.repository.url is None:
+            sources[index] = replace(source, repository=Repository(f"{name} ({seen[name]})"))
+    return sources
 
 
 def _git_user(source: Source) -> list[str]:

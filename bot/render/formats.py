@@ -1,11 +1,13 @@
-"""A profile or summary in the format asked for, loading only that format's renderer."""
+"""A profile or a summary in the format asked for. Only that format's renderer is imported."""
 
 from typing import TextIO
 
 from bot.profile.model import Profile, Summary
 
 
-def profile_as(format: str, profile: Profile, stream: TextIO | None, *, no_quality: bool) -> str:
+def profile_as(
+    format: str, profile: Profile, stream: TextIO | None = None, *, no_quality: bool = False
+) -> str:
     if format == "json":
         from bot.render.json_output import profile_json
 
@@ -23,7 +25,7 @@ def profile_as(format: str, profile: Profile, stream: TextIO | None, *, no_quali
     return profile_text(profile, stream)
 
 
-def summary_as(format: str, summary: Summary, stream: TextIO | None) -> str:
+def summary_as(format: str, summary: Summary, stream: TextIO | None = None) -> str:
     if format == "json":
         from bot.render.json_output import summary_json
 

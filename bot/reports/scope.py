@@ -1,0 +1,60 @@
+"""What a report covers: which repositories, whose work, and which part of their history."""
+
+from collections.abc import Callable, Sequence
+from typing import Self, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.analysis.changes import Person
+from bot.analysis.period import ALL_TIME, Period
+from bot.indexing.history import RepositoryHistory
+from bot.store import caches
+
+Value = TypeVar("Value")
+
+
+class Scope(Struct, frozen=True):
+    """To add a filter, add a field and apply it in `gathering`.
+
+    A field that holds plain data becomes part of the cache's key and of a page's job by itself.
+    """
+
+    repositories: tuple[RepositoryHistory, ...] = ()
+    period: Period = ALL_TIME
+    people: tuple[Person, ...] = ()
+    """For a profile, its person as each of the repositories knows them. Empty for everyone."""
+
+    @classmethod
+    def of_person(
+        cls, work: Sequence[tuple[RepositoryHistory, Person]], period: Period = ALL_TIME
+    ) -> Self:
+        return cls(period=period).with_work(work)
+
+    def with_work(self, work: Sequence[tuple[RepositoryHistory, Person]]) -> Self:
+        """The same filters, on one person's work in these repositories."""
+        repositories = tuple(history for history, _ in work)
+        return replace(self, repositories=repositories, people=tuple(person for _, person in work))
+
+    @property
+    def work(self) -> list[tuple[RepositoryHistory, Person]]:
+        """Each repository with the profile's person in it. Empty for a summary."""
+        return list(zip(self.repositories, self.people, strict=False))
+
+    @property
+    def filters(self) -> Self:
+        """The scope without its repositories and people, which leaves plain data."""
+        return replace(self, repositories=(), people=())
+
+    def cached(
+        self, name: str, kind: type[Value], build: Callable[[], Value], stamp: str = ""
+    ) -> Value:
+        """What `build` gives for this scope, kept until a repository or the `stamp` changes."""
+        db = self.repositories[0].db
+        # Anyone may ask for any filter, so months share twelve slots, and other filters one.
+        span = "all" if self.filters == Scope() else (self.period.month or "")[5:] or "filtered"
+        who = [f"{history.history_id}/{person.slug}" for history, person in self.work]
+        version = [*(history.version for history in self.repositories), repr(self.filters), stamp]
+        # On the command line each clone has a database of its own.
+        ids = [each.history_id for each in self.repositories if each.db.engine is db.engine]
+        return caches.cached(db, ids, " ".join([name, *who, span]), " ".join(version), kind, build)
