@@ -38,7 +38,7 @@ from bot.store.database import Database
 from bot.store.migrate import migrate
 from bot.store.repositories import Installation, InstalledRepository
 from bot.web.app import create_app
-from bot.web.profile_drawing import draw
+from bot.web.profile_pages import draw
 from workers.run import Runner
 from workers.tasks.pages import build_page
 

@@ -2,16 +2,9 @@
 
 from sqlalchemy import Connection, exists, func, select
 
-from bot.store.database import within
 from bot.store.tables.history import commits
 
 Span = tuple[int | None, int | None]  # of author times; it holds its start but not its end
-
-
-def has_more_than(connection: Connection, history_id: int, span: Span, most: int) -> bool:
-    query = select(commits.c.authored_at).filter_by(history_id=history_id)
-    query = query.where(*within(commits.c.authored_at, *span))
-    return connection.scalar(query.offset(most).limit(1)) is not None
 
 
 def times_around(connection: Connection, history_id: int, span: Span) -> Span:

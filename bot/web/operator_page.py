@@ -8,8 +8,8 @@ from bot.auth.credentials import app_credentials
 from bot.jobs import heartbeats, job_reports
 from bot.jobs.status import load_status
 from bot.web.paging import requested_page
-from bot.web.places import installed_path
 from bot.web.sessions import require_operator
+from bot.web.shown_repositories import installed_path
 from bot.web.state import state
 
 REPOSITORIES_A_PAGE = 100

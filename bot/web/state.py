@@ -1,13 +1,14 @@
 """What every view can reach."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from flask import current_app
 
 from bot.jobs.jobs import Job, enqueue, is_queued
 from bot.settings import Settings
 from bot.store.database import Database
+from bot.web.admission import Admission
 from bot.web.local_clones import LocalClone
 
 
@@ -18,6 +19,7 @@ class State:
     wake: Callable[[], None]
     """Tells the workers that work was just owed. It returns at once and never fails."""
     clones: Sequence[LocalClone]
+    admission: Admission = field(default_factory=Admission)
 
     def enqueue(self, job: Job, *, delay: float = 0) -> None:
         with self.db.write() as connection:

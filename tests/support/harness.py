@@ -9,8 +9,10 @@ from sqlalchemy import func, select
 from bot import clock
 from bot.jobs import leases, timers
 from bot.jobs.jobs import job_from_row
+from bot.jobs.work import page_job
 from bot.settings import load_settings
 from bot.store.tables.jobs import jobs
+from bot.web.admission import Admission
 from bot.web.app import create_app
 from tests.support.deployment import SOON_SECONDS, Deployment
 
@@ -28,6 +30,7 @@ class InProcess:
         self.handlers = dict(HANDLERS)
         self.timers = dict(TIMERS)
         self.settings = settings
+        self.has_page_worker = True
         self.configure()
         github.deliver_to(self.receive)
 
@@ -52,6 +55,12 @@ class InProcess:
         """Runs the most urgent job that is ready, and returns its Ending; None if there is none."""
         ready = leases.ready_queues(self.db)
         return self.runner.run_next(ready[0]) if ready else None
+
+    def while_a_visitor_waits(self, is_done, seconds):
+        """In place of the wait, the pages that were asked for are built."""
+        while self.has_page_worker and not is_done():
+            ending = self.runner.run_next(page_job(0, "", {}).queue)
+            assert ending and not ending.error, ending
 
     def drain(self, *, allow_failures=False, within=SOON_SECONDS):
         """Runs the timers, every job that is due, and those that fall due `within` seconds."""
@@ -98,7 +107,9 @@ def byline(settings, db, github, monkeypatch, tmp_path):
     """Its clock is the stand-in's."""
     monkeypatch.setattr(clock, "time", SimpleNamespace(time=lambda: github.now))
     own = {"BYLINE_DATA_DIR": str(settings.data_dir), "BYLINE_SECRET_KEY": settings.secret_key}
-    return InProcess(load_settings(github.env | own, tmp_path / "no.env"), db, github)
+    running = InProcess(load_settings(github.env | own, tmp_path / "no.env"), db, github)
+    monkeypatch.setattr(Admission, "wait_until", running.while_a_visitor_waits)
+    return running
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import re
 
 from sqlalchemy import event
 
-from bot.web.profile_drawing import draw
+from bot.web.profile_pages import draw
 from tests.support.repos import lines
 
 MIRA = "/r/lumen/engine/people/mira"

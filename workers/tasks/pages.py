@@ -1,12 +1,10 @@
-"""Builds the long summary that a visitor has asked for."""
+"""Builds the page, list, card or document that a visitor has asked for."""
 
 from msgspec import convert
 
-from bot.indexing.stages import is_filled
 from bot.jobs.jobs import Job
-from bot.narrator.endpoint import Endpoint
-from bot.reports import summary_copies
-from bot.reports.summary_views import View, build_view
+from bot.reports import stored_pages
+from bot.reports.pages import PageRequest, plan_page
 from workers.checkouts import history_of, served
 from workers.context import Context
 
@@ -16,12 +14,10 @@ def build_page(ctx: Context, job: Job) -> None:
     repository = served(ctx, job.repository_id)
     if repository is None or repository.synced_at is None:
         return
-    history, view = history_of(ctx, repository), convert(job.payload, View)
-    if (copy := summary_copies.find(history, view)) and copy.is_current(history):
+    request = convert(job.payload, PageRequest)
+    plan = plan_page(request, history_of(ctx, repository), repository, ctx.settings.github_web_url)
+    if plan is None or not (repository.complete or plan.is_ready()):
         return
-    if not (repository.complete or is_filled(history, None, view.period)):
-        return
-    narrator = Endpoint.from_settings(ctx.settings.llm_url, ctx.settings.llm_model, None)
-    summary_copies.keep(
-        history, view, lambda: build_view(history, view, narrator, private=repository.private)
-    )
+    _, is_current = stored_pages.find(plan)
+    if not is_current:
+        stored_pages.build(plan, ctx.settings.llm_url)

@@ -1,4 +1,4 @@
-"""What the pages of a profile and of a summary share: the range, the formats and the waiting."""
+"""What the pages of profiles and summaries share: their parameters, links and responses."""
 
 import re
 from datetime import date
@@ -11,15 +11,15 @@ from werkzeug.utils import secure_filename
 from bot.analysis.period import Period
 from bot.auth.credentials import public_url
 from bot.errors import InputError
-from bot.narrator.endpoint import Endpoint
 from bot.profile.sanitize import public
 from bot.profile.wording import count
 from bot.render.pages.card import waiting_card
-from bot.reports.summary_views import Format
-from bot.web.headers import CARD_POLICY, REFRESH_SECONDS, reloading, revalidated
+from bot.reports.pages import Format
+from bot.web.admission import BUSY, RETRY_SECONDS
+from bot.web.headers import CARD_POLICY, reloading, revalidated
 from bot.web.local_clones import LocalClone
-from bot.web.places import Place, with_query
 from bot.web.sessions import origin
+from bot.web.shown_repositories import ShownRepository, with_query
 from bot.web.state import state
 
 ROWS_A_PAGE = 100
@@ -71,61 +71,65 @@ def unlisted(commits: int) -> tuple[str, ...]:
     return (f"The totals also count {whose}, which no list shows.",) if commits else ()
 
 
-def narrator() -> Endpoint | None:
-    """Pages only read what a worker had it write, so they need neither its key nor its package."""
-    url, model = state().settings.llm_url, state().settings.llm_model
-    return Endpoint(url, model) if url and model else None
-
-
 def absolute(path: str) -> str:
     base = public_url(state().db, state().settings) or origin()
     return base.rstrip("/") + path.removeprefix(request.script_root)
 
 
-def tools(place: Place, path: str, period: Period, title: str) -> Tools:
+def tools(repository: ShownRepository, path: str, period: Period, title: str) -> Tools:
     query = period_query(period)
     card = with_query(f"{path}/card.svg", **query)
     embed = None
-    if place.is_public:
+    if repository.is_public:
         words = re.sub(r"[^\w .'/-]", "", public(title))
         embed = f"[![{words} on Byline]({absolute(card)})]({absolute(with_query(path, **query))})"
     formats = {name: with_query(path, **query, format=name) for name in _MEDIA_TYPES}
     return Tools(path, formats, card, embed)
 
 
-def page_response(place: Place, template: str, **context: object) -> Response:
+def page_response(repository: ShownRepository, template: str, **context: object) -> Response:
     response = make_response(render_template(template, **context))
-    return revalidated(response, is_public=place.is_public)
+    return revalidated(response, is_public=repository.is_public)
 
 
-def document_response(place: Place, text: str, wanted: Format, name: str) -> Response:
+def document_response(
+    repository: ShownRepository, text: str, wanted: Format, name: str
+) -> Response:
     response = Response(text, mimetype=_MEDIA_TYPES[wanted])
     disposition = "attachment" if wanted == "html" else "inline"
     filename = f"{secure_filename(name) or 'byline'}.{wanted}"
     response.headers.set("Content-Disposition", disposition, filename=filename)
-    return revalidated(response, is_public=place.is_public)
+    return revalidated(response, is_public=repository.is_public)
 
 
-def card_response(place: Place, svg: str | None) -> Response:
-    """None stands for a history that is still being read."""
-    response = Response(svg or waiting_card(), mimetype="image/svg+xml")
-    response.headers["Content-Security-Policy"] = CARD_POLICY
-    return revalidated(response, is_public=place.is_public) if svg else response
+def card_response(repository: ShownRepository, svg: str) -> Response:
+    return revalidated(_card(svg), is_public=repository.is_public)
 
 
-def still_reading(place: Place) -> Response:
-    clone = place.origin if isinstance(place.origin, LocalClone) else None
+def not_ready(repository: ShownRepository, *, is_busy: bool = False) -> Response:
+    """Asks the visitor to come back: 202 while their page is on its way, 503 if it is not yet."""
+    clone = repository.origin if isinstance(repository.origin, LocalClone) else None
     error = clone.error if clone else None
-    message = error or f"The history of {place.name} is still being read."
-    wanted = requested_format()
-    if wanted == "json":
-        response = make_response({"error" if error else "pending": public(message)})
+    message = error or (
+        BUSY if is_busy else f"The history of {repository.name} is still being read."
+    )
+    status = 500 if error else 503 if is_busy else 202
+    if request.path.endswith("/card.svg"):
+        # A README would show a broken image for an error, so a card is a placeholder.
+        response, status = _card(waiting_card()), 200
+    elif (wanted := requested_format()) == "json":
+        response = make_response({"pending" if status == 202 else "error": public(message)})
     elif wanted == "md":
         response = Response(f"{public(message)}\n", mimetype="text/plain")
     else:
-        response = make_response(render_template("reading.html", place=place, clone=clone))
-    response.status_code = 500 if error else 202
+        page = render_template("reading.html", repository=repository, clone=clone)
+        response = make_response(page)
+    response.status_code = status
     if error:
         return response
-    response.headers["Retry-After"] = str(REFRESH_SECONDS)
+    response.headers["Retry-After"] = str(RETRY_SECONDS)
     return reloading(response)
+
+
+def _card(svg: str) -> Response:
+    return Response(svg, mimetype="image/svg+xml", headers={"Content-Security-Policy": CARD_POLICY})

@@ -1,24 +1,29 @@
-"""Summaries that a worker builds, and when a visitor may be given an older copy."""
+"""Pages that a worker builds, and when a visitor may be given an older one."""
 
 import re
 
 import pytest
 from sqlalchemy import func, select
 
-from bot.reports import build, summary_copies, summary_views
+from bot.reports import build, pages, stored_pages
+from bot.reports.scope import Scope
 from bot.store.tables.history import caches
-from bot.web import summary_pages
-from tests.support.repos import ANN
+from bot.web import page_loading
+from bot.web.admission import Admission
+from tests.support.repos import ANN, Repo
 
 ENGINE = "/r/lumen/engine"
+MIRA = f"{ENGINE}/people/mira"
 DOCUMENTS = [f"{ENGINE}?format={name}" for name in ("md", "json", "html")]
 PAGES = [ENGINE, f"{ENGINE}?since=2025-01-02", f"{ENGINE}/commits"]
+OF_MIRA = [MIRA, f"{MIRA}?format=json", f"{MIRA}/commits?only=here", f"{MIRA}/reviews"]
 BEHIND = "The latest work is not counted here yet"
 
 
 @pytest.fixture(autouse=True)
-def three_commits_are_long(monkeypatch):
-    monkeypatch.setattr(summary_copies, "MOST_COMMITS_IN_A_REQUEST", 2)
+def long_history_and_slow_worker(byline, monkeypatch):
+    monkeypatch.setattr(stored_pages, "LONG_COMMITS", 2)
+    byline.has_page_worker = False
 
 
 @pytest.fixture
@@ -41,26 +46,87 @@ def pages_owed(byline):
     return [job for job in byline.owed() if job.kind == "page"]
 
 
-def test_a_worker_builds_what_the_web_process_would(byline, install, anyone, monkeypatch):
+def test_only_a_worker_builds(byline, install, anyone, monkeypatch):
     install()
-    paths = [*PAGES, *DOCUMENTS]
-    with monkeypatch.context() as patch:
-        patch.setattr(summary_copies, "MOST_COMMITS_IN_A_REQUEST", 5)
-        expected = [anyone.get(path).text for path in [*paths, f"{ENGINE}/card.svg"]]
-    monkeypatch.delattr(summary_pages, "build_view")
-    for path in paths * 2:
-        assert anyone.get(path, 202).headers["Retry-After"]
-    assert "Reading the history" in anyone.get(f"{ENGINE}/card.svg").text
+    paths, cards = [*PAGES, *DOCUMENTS, *OF_MIRA], [f"{ENGINE}/card.svg", f"{MIRA}/card.svg"]
+    with monkeypatch.context() as in_the_web_process:
+        in_the_web_process.delattr(Scope, "cached")
+        for path in paths * 2:
+            assert anyone.get(path, 202).headers["Retry-After"]
+        assert all("Reading the history" in anyone.get(card).text for card in cards)
     assert len(pages_owed(byline)) == len(paths)
     byline.drain()
-    assert [anyone.get(path).text for path in [*paths, f"{ENGINE}/card.svg"]] == expected
+    monkeypatch.delattr(Scope, "cached")
+    assert not any("Reading the history" in anyone.get(path).text for path in [*paths, *cards])
     assert not pages_owed(byline)
 
 
-def test_a_short_span_of_a_long_history_needs_no_worker(byline, install, anyone):
-    install()
-    assert "2 commits" in anyone.page(f"{ENGINE}?month=2025-02").text
-    assert not pages_owed(byline)
+def test_a_short_page_waits_for_the_worker_or_is_the_last_one(
+    byline, engine, install, anyone, built, monkeypatch
+):
+    monkeypatch.setattr(stored_pages, "LONG_COMMITS", 2000)
+    hub = install()
+    built(MIRA)
+    engine.commit("feat: add a valve")
+    hub.push()
+    byline.drain()
+    page = anyone.page(MIRA).text
+    assert "3 commits" in page and BEHIND in page
+    byline.has_page_worker = True
+    page = anyone.page(MIRA).text
+    assert "4 commits" in page and BEHIND not in page
+
+
+@pytest.mark.parametrize("change", ["private", "hidden"])
+def test_what_is_closed_during_the_wait_is_not_shown(
+    change, byline, install, people, anyone, monkeypatch
+):
+    hub = install()
+
+    def meanwhile(*_):
+        byline.drain()
+        if change == "private":
+            hub.set_private()
+        else:
+            hub.open_issue(people.mira, "Hello").comment(people.mira, "/profile hide")
+        byline.drain()
+
+    monkeypatch.setattr(Admission, "wait_until", meanwhile)
+    anyone.get(MIRA, 404)
+
+
+@pytest.mark.parametrize("way", ["private", "removed", "rewritten"])
+def test_no_older_profile_shows_what_another_repository_took_back(
+    way, byline, github, engine, people, anyone, built, tmp_path
+):
+    source = Repo(tmp_path / "website")
+    source.commit("feat: add the site")
+    source.commit("feat: add the password hunter2")
+    website = github.repository("lumen/website", source.path)
+    installation = github.install(github.repository("lumen/engine", engine.path), website)
+    byline.drain()
+    assert "hunter2" in built(MIRA)[0]
+    if way == "private":
+        website.set_private()
+    elif way == "removed":
+        installation.remove(website)
+    else:
+        source.git("reset", "-q", "--hard", "HEAD^")
+        website.push()
+    byline.drain()
+    anyone.get(MIRA, 202)
+    assert "hunter2" not in built(MIRA)[0]
+
+
+def test_no_older_profile_shows_quality_that_was_taken_back(byline, install, people, anyone, built):
+    issue = install().open_issue(people.mira, "Hello")
+    issue.comment(people.mira, "/profile quality")
+    byline.drain()
+    assert "Correctness" in built(MIRA)[0]
+    issue.comment(people.mira, "/profile quality off")
+    byline.drain()
+    anyone.get(MIRA, 202)
+    assert "Correctness" not in built(MIRA)[0]
 
 
 @pytest.mark.parametrize("by_merge", [False, True])
@@ -85,7 +151,7 @@ def test_after_a_push_the_page_is_there_at_once_and_catches_up(
     page = anyone.page(ENGINE).text
     assert "6 commits" in page and BEHIND in page
     assert byline.step() is None
-    byline.advance(summary_copies.REBUILD_SECONDS)
+    byline.advance(stored_pages.REBUILD_SECONDS)
     byline.drain()
     page = anyone.page(ENGINE).text
     assert "7 commits" in page and BEHIND not in page
@@ -98,7 +164,7 @@ def test_a_document_is_never_more_than_a_minute_behind(byline, engine, install, 
     hub.push()
     byline.drain()
     assert anyone.get(json).json["totals"]["commits"] == 5
-    byline.advance(summary_copies.REBUILD_SECONDS)
+    byline.advance(stored_pages.REBUILD_SECONDS)
     assert "pending" in anyone.get(json, 202).json
     byline.drain()
     assert anyone.get(json).json["totals"]["commits"] == 6
@@ -165,13 +231,13 @@ def test_no_copy_shows_a_commit_that_arrived_during_its_build_and_then_went(
     hub = install()
 
     def load_after_a_push(*args):
-        monkeypatch.setattr(summary_views, "load_summary", build.load_summary)
+        monkeypatch.setattr(pages, "load_summary", build.load_summary)
         engine.commit("feat: add the password hunter2")
         hub.push()
         byline.drain()
         return build.load_summary(*args)
 
-    monkeypatch.setattr(summary_views, "load_summary", load_after_a_push)
+    monkeypatch.setattr(pages, "load_summary", load_after_a_push)
     anyone.get(ENGINE, 202)
     byline.drain()
     assert "hunter2" in anyone.get(ENGINE).text
@@ -201,23 +267,29 @@ def test_nothing_is_kept_of_a_history_that_is_half_read(byline, github, engine, 
     pytest.fail("The summary never came.")
 
 
-def test_visitors_cannot_fill_the_queue_with_ranges(byline, install, anyone):
+def test_visitors_cannot_fill_the_queue(byline, install, anyone, monkeypatch):
+    monkeypatch.setattr(page_loading, "MOST_QUEUED", 10)
     install()
-    for year in range(1980, 2020):
-        anyone.get(f"{ENGINE}?since={year}", 202)
-    assert len(pages_owed(byline)) <= 8
+    answers = [anyone.client.get(f"{ENGINE}?since={year}") for year in range(1980, 2020)]
+    assert {answer.status_code for answer in answers} == {202, 503}
+    assert all(answer.headers["Retry-After"] for answer in answers)
+    assert len(pages_owed(byline)) == 8
+    # Ranges leave room for the pages that a README links to.
+    assert [anyone.client.get(path).status_code for path in DOCUMENTS] == [202, 202, 503]
+    assert len(pages_owed(byline)) == 10
     byline.drain()
-    assert anyone.page(f"{ENGINE}?since=2019").text.count("2019") > 0
-    anyone.get(f"{ENGINE}?since=1979", 202)
+    anyone.get(DOCUMENTS[-1], 202)
 
 
-def test_visitors_cannot_fill_the_database_with_months(byline, install, anyone):
+def test_visitors_cannot_fill_the_cache(byline, install, anyone, monkeypatch):
     def rows_after(years):
         for year in years:
-            anyone.get(f"{ENGINE}?month={year}-05")
-            anyone.get(f"{ENGINE}/people/mira?month={year}-05")
+            assert str(year) in anyone.page(f"{ENGINE}?month={year}-05").text
+            assert str(year) in anyone.get(f"{MIRA}?since={year}-05").text
         with byline.db.read() as connection:
             return connection.scalar(select(func.count()).select_from(caches))
 
+    monkeypatch.setattr(stored_pages, "FILTERED_SLOTS", 2)
+    byline.has_page_worker = True
     install()
-    assert rows_after([2030]) == rows_after(range(2031, 2040))
+    assert rows_after(range(2030, 2035)) == rows_after(range(2035, 2045))

@@ -6,9 +6,7 @@ from urllib.parse import quote, urlencode
 from flask import abort, request
 
 from bot.analysis.changes import Person
-from bot.analysis.period import Period
 from bot.indexing.history import RepositoryHistory
-from bot.indexing.stages import is_filled
 from bot.privacy import access
 from bot.store import repositories
 from bot.store.repositories import InstalledRepository
@@ -19,8 +17,14 @@ from bot.web.state import state
 
 
 @dataclass(frozen=True)
-class Place:
+class ShownRepository:
+    """A repository as the pages address it, whether it is installed or a local clone."""
+
     origin: InstalledRepository | LocalClone
+
+    @property
+    def installed(self) -> InstalledRepository | None:
+        return self.origin if isinstance(self.origin, InstalledRepository) else None
 
     @property
     def name(self) -> str:
@@ -46,12 +50,6 @@ class Place:
     def person_path(self, person: Person) -> str:
         return f"{self.path}/people/{quote(person.slug, safe='')}"
 
-    def has_figures(
-        self, history: RepositoryHistory, person: Person | None, period: Period
-    ) -> bool:
-        """Later readings are brief, and a report says so itself if it catches one under way."""
-        return self.is_read or is_filled(history, person, period, imports=person is not None)
-
     def open_history(self) -> RepositoryHistory | None:
         """None until its commit messages have been read."""
         if isinstance(self.origin, LocalClone):
@@ -61,18 +59,18 @@ class Place:
         return access.open_history(state().db, self.origin, state().settings.github_web_url)
 
 
-def find_place(owner: str | None, name: str) -> Place:
+def find_repository(owner: str | None, name: str) -> ShownRepository:
     """Answers 404 alike for what is missing and for what this visitor may not see."""
     if not f"{owner}{name}".isprintable():
         abort(404)
     if owner is None:
         clone = next((clone for clone in visible_clones() if clone.slug == name), None)
-        return Place(clone) if clone else abort(404)
+        return ShownRepository(clone) if clone else abort(404)
     with state().db.read() as connection:
         repository = repositories.by_name(connection, f"{owner}/{name}")
     if repository is None or (repository.private and not may_read(repository.id)):
         abort(404)
-    return Place(repository)
+    return ShownRepository(repository)
 
 
 def visible_clones() -> list[LocalClone]:

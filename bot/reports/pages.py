@@ -1,0 +1,120 @@
+"""What a visitor's page shows: the request, the scope that privacy allows it, and its content."""
+
+from typing import Literal, get_args
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.analysis.period import ALL_TIME, Period
+from bot.indexing.history import RepositoryHistory
+from bot.indexing.stages import is_filled
+from bot.narrator.endpoint import Endpoint
+from bot.narrator.narrate import Narrator
+from bot.privacy import access
+from bot.profile.model import Summary
+from bot.render.formats import profile_as, summary_as
+from bot.render.pages.summary_page import SummaryPage, summary_page
+from bot.reports.build import load_commits, load_profile, load_reviews, load_summary
+from bot.reports.scope import Scope
+from bot.store.repositories import InstalledRepository
+
+Format = Literal["html", "md", "json"]
+# A card is drawn from "page", and so is the list of a profile's commits.
+Form = Format | Literal["page", "commits", "reviews"]
+
+
+class PageRequest(Struct, frozen=True):
+    """What a visitor asks of one repository. It is plain data, so that a job can carry it."""
+
+    form: Form = "page"
+    filters: Scope = Scope()
+    slug: str | None = None  # whose profile; None asks for the summary
+    only_here: bool = False  # leaves out their work in other repositories
+    viewer_id: int | None = None  # set only where people look at their own profile
+    model: str | None = None  # the narrator's
+
+    @property
+    def is_document(self) -> bool:
+        return self.form in get_args(Format)
+
+
+class PagePlan(Struct, frozen=True):
+    """A request, with what it may draw on as of now."""
+
+    request: PageRequest
+    scope: Scope
+    rated: Scope  # the part that quality metrics may be shown for
+    is_private: bool = False
+
+    @property
+    def home(self) -> RepositoryHistory:
+        return self.scope.repositories[0]
+
+    def is_ready(self) -> bool:
+        """Whether the first reading of the history has got far enough for this page."""
+        person = self.scope.people[0] if self.scope.people else None
+        return is_filled(self.home, person, self.scope.period, imports=person is not None)
+
+
+class Content(Struct, frozen=True):
+    encoded: msgspec.Raw  # of the type that the request's form calls for
+    commits: int  # how many it counts, which tells how long it takes to build
+    is_measuring: bool = False  # whether quality metrics are still to come
+
+
+def plan_page(
+    request: PageRequest, home: RepositoryHistory, installed: InstalledRepository | None, url: str
+) -> PagePlan | None:
+    """None if the person has no page. A local clone is not `installed`. `url` is GitHub's."""
+    filters, is_private = request.filters, bool(installed and installed.private)
+    if request.slug is None:
+        return PagePlan(request, replace(filters, repositories=(home,)), filters, is_private)
+    person = home.people.by_slug(request.slug)
+    if person is None or person.is_hidden or not access.has_work(home, person):
+        return None
+    work = [(home, person)]
+    if installed is None:
+        # The operator could run `byline profile` on the same clone.
+        rated = [] if home.config.quality == "off" else work
+    else:
+        if not request.only_here:
+            work = access.profile_sources(home.db, installed, home, person, url)
+        rated = access.quality_sources(home.db, installed, work, viewer_id=request.viewer_id)
+    return PagePlan(request, filters.with_work(work), filters.with_work(rated), is_private)
+
+
+def build_content(plan: PagePlan, narrator_url: str | None) -> Content:
+    """A page only reads what the narrator wrote for a comment, so it needs no key."""
+    request, scope = plan.request, plan.scope
+    endpoint = Endpoint(narrator_url, request.model) if narrator_url and request.model else None
+    narrator = Narrator(endpoint, [plan.home.history_id] if plan.is_private else [], ask=False)
+    if request.form == "commits":
+        listed = load_commits(scope)
+        return _content(listed, listed.totals.commits)
+    if request.form == "reviews":
+        reviews = load_reviews(scope)
+        return _content(reviews, len(reviews))
+    if scope.people:
+        profile = load_profile(scope, narrator, rated=plan.rated)
+        shown = profile_as(request.form, profile) if request.is_document else profile
+        is_measuring = bool(profile.quality and profile.quality.is_pending)
+        return _content(shown, len(profile.commits), is_measuring)
+    summary = load_summary(scope, narrator)
+    if request.is_document:
+        return _content(summary_as(request.form, summary), summary.totals.commits)
+    return _content(_summary_page(summary, scope, narrator), summary.totals.commits)
+
+
+def _summary_page(summary: Summary, scope: Scope, narrator: Narrator) -> SummaryPage:
+    """The page of all time also tells of the last finished month."""
+    now = scope.repositories[0].this_month()
+    finished = [each.month for each in summary.months if each.month < now]
+    if scope.period != ALL_TIME or not finished or len(summary.months) == 1:
+        return summary_page(summary)
+    latest = replace(scope, period=Period.of_month(finished[0]))
+    return summary_page(summary, load_summary(latest, narrator))
+
+
+def _content(value: object, commits: int, is_measuring: bool = False) -> Content:
+    return Content(msgspec.Raw(msgspec.msgpack.encode(value)), commits, is_measuring)
