@@ -24,11 +24,11 @@ from bot.analysis.changes import Change
 from bot.indexing.clones import open_clone
 from bot.indexing.parallel import cores
 from bot.indexing.stages import fill
-from bot.quality.deltas import measure_deltas
 from bot.quality.findings import parsed_files, scores_of
-from bot.quality.metrics.maintainability import PROPERTIES, source_files
-from bot.quality.parsers import Parsers
-from bot.quality.survey import Survey
+from bot.quality.functions.deltas import measure_deltas
+from bot.quality.functions.maintainability import PROPERTIES, source_files
+from bot.quality.functions.parsers import Parsers
+from bot.quality.reader import MeasurementReader
 
 THEIR_PROPERTIES = ("dmm_unit_size", "dmm_unit_complexity", "dmm_unit_interfacing")
 
@@ -48,7 +48,9 @@ def main() -> None:
             fill(history, git, shas=shas)
             changes = [c for c in history.changes_by_sha(shas) if c.commit.lines_known]
             files = {change.sha: parsed_files(change) for change in changes}
-            deltas = measure_deltas(git, files, Survey(history).measurements.blobs, parsers, pool)
+            deltas = measure_deltas(
+                git, files, MeasurementReader(history).measurements.blobs, parsers, pool
+            )
 
         # PyDriller writes to the config of a repository that it opens.
         copy = f"{scratch}/copy"

@@ -15,8 +15,8 @@ from pathlib import Path
 
 from bot.git.checkout import LocalRepository
 from bot.git.diffs import read_diffs
-from bot.quality.blame import trace_file
-from bot.quality.metrics.origins import latest, traced_files
+from bot.quality.tracing.blame import trace_file
+from bot.quality.tracing.origins import latest, traced_files
 
 
 def main() -> None:

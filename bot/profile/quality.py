@@ -7,7 +7,9 @@ from msgspec import Struct
 from bot.profile.spans import Ref
 
 
-class Evidence(Struct, frozen=True):
+class Example(Struct, frozen=True):
+    """A commit worth a look under a metric, with the reason."""
+
     ref: Ref
     note: str  # may quote a commit's subject
     related: Ref | None = None  # such as the fix that was traced to `ref`
@@ -21,7 +23,7 @@ class Metric(Struct, frozen=True):
     sample: int = 0
     skipped: int = 0
     commits: tuple[Ref, ...] = ()  # the sample
-    evidence: tuple[Evidence, ...] = ()  # those worth a look
+    evidence: tuple[Example, ...] = ()  # those worth a look
     repository_value: float | None = None
     repository_sample: int = 0
 
@@ -37,7 +39,7 @@ class Quality(Struct, frozen=True):
     ai_usage: Metric
     ai_tools: tuple[tuple[str, int], ...] = ()  # tool and commits
     review_suggestions: tuple[tuple[str, int], ...] = ()
-    repository_pending: bool = False  # the repository's own figures were asked for, and are owed
+    repository_pending: bool = False  # the repository's own figures are still being measured
 
     @property
     def is_pending(self) -> bool:

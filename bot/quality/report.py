@@ -10,21 +10,20 @@ from bot.analysis.period import Period
 from bot.indexing.history import RepositoryHistory
 from bot.profile.hidden import Mask
 from bot.profile.quality import Quality
-from bot.quality.commits import Measures, measures_of
-from bot.quality.findings import find
-from bot.quality.metrics.maintainability import LATEST_CHANGES
-from bot.quality.metrics.marks import Findings, percentage
-from bot.quality.queries import read_stamp
-from bot.quality.survey import Survey
+from bot.quality.findings import Measures, find, measures_of
+from bot.quality.functions.maintainability import LATEST_CHANGES
+from bot.quality.measurement_cache import read_stamp
+from bot.quality.reader import MeasurementReader
+from bot.quality.scores import Findings, percentage
 from bot.quality.wording import describe_quality
 
-# For each metric in turn, the points and the size of a repository's sample; None while owed.
+# For each metric in turn, the points and the size of a repository's sample; None until measured.
 Baseline = list[tuple[float, int] | None]
 
 
 def commit_measures(history: RepositoryHistory, changes: Sequence[Change]) -> dict[str, Measures]:
-    """By sha. Run `measure.measure_commits` first."""
-    return measures_of(Survey(history), changes)
+    """Each commit's own measures, by sha. Run `measure.measure_commits` first."""
+    return measures_of(MeasurementReader(history), changes)
 
 
 def measurements_stamp(history: RepositoryHistory) -> str:
@@ -34,11 +33,12 @@ def measurements_stamp(history: RepositoryHistory) -> str:
 
 
 def build_quality(sources: Sequence[tuple[RepositoryHistory, Person]], period: Period) -> Quality:
+    """A person's quality section, from their work in one repository or several."""
     everything: dict[str, Change] = {}
     findings = Findings()
     for history, person in sources:
         changes = history.changes(person, period)
-        findings += find(Survey(history), changes)
+        findings += find(MeasurementReader(history), changes)
         everything = {change.sha: change for change in changes} | everything
     oldest_first = sorted(everything.values(), key=lambda c: (c.commit.authored_at, c.sha))
     everyone = [person for history, _ in sources for person in history.people.everyone]
@@ -48,18 +48,18 @@ def build_quality(sources: Sequence[tuple[RepositoryHistory, Person]], period: P
 
 def baseline(history: RepositoryHistory, period: Period) -> Baseline:
     """The repository's own figures, from a sample of everyone's changes."""
-    survey = Survey(history)
-    sample = survey.work(None, period)
+    reader = MeasurementReader(history)
+    sample = reader.changes(None, period)
     scores = [
-        None if found.is_pending else (found.points, len(found.marks))
-        for found in astuple(find(survey, sample))
+        None if found.is_pending else (found.points, len(found.scores))
+        for found in astuple(find(reader, sample))
     ]
     assisted = sum(bool(disclosed(change.commit).tools) for change in sample)
     return [*scores, (float(assisted), len(sample))]
 
 
 def with_baselines(quality: Quality, baselines: Sequence[Baseline]) -> Quality:
-    """Several repositories' samples are pooled."""
+    """Adds the repository's own figure to each metric. Several repositories are pooled."""
     metrics = {}
     for (name, metric), *parts in zip(quality.metrics.items(), *baselines, strict=True):
         if None not in parts:

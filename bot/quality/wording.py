@@ -9,14 +9,14 @@ from bot.analysis.facts import Kind
 from bot.analysis.subjects import parse
 from bot.profile.hidden import Mask
 from bot.profile.pieces import ref_of
-from bot.profile.quality import Evidence, Metric, Quality
+from bot.profile.quality import Example, Metric, Quality
 from bot.profile.results import result_of
 from bot.profile.sanitize import public, shorten
 from bot.profile.wording import count, percent, series
-from bot.quality.metrics.maintainability import LATEST_CHANGES
-from bot.quality.metrics.marks import FEWEST_CHANGES, Findings, Marks, percentage
-from bot.quality.metrics.origins import SETTLING_DAYS, WATCHED_DAYS
-from bot.quality.metrics.regressions import FEWEST_REGRESSION_FIXES
+from bot.quality.functions.maintainability import LATEST_CHANGES
+from bot.quality.scores import FEWEST_CHANGES, Findings, Scores, percentage
+from bot.quality.tracing.origins import SETTLING_DAYS, WATCHED_DAYS
+from bot.quality.tracing.regressions import FEWEST_REGRESSION_FIXES
 
 _EXAMPLES = 5
 _SUBJECT_LENGTH = 72
@@ -24,7 +24,7 @@ _WORTH_A_LOOK = 0.5
 
 
 def describe_quality(changes: Sequence[Change], findings: Findings, mask: Mask) -> Quality:
-    """`changes` are all of the person's, oldest first."""
+    """Builds the quality section. `changes` are all of the person's, oldest first."""
     disclosures = [(change, disclosed(change.commit)) for change in changes]
     return Quality(
         _correctness(findings.correctness, mask),
@@ -37,49 +37,49 @@ def describe_quality(changes: Sequence[Change], findings: Findings, mask: Mask) 
     )
 
 
-def _correctness(found: Marks, mask: Mask) -> Metric:
+def _correctness(found: Scores, mask: Mask) -> Metric:
     return _metric(
         "Correctness",
         found,
         f"The share of changes, at least {SETTLING_DAYS} days older than the newest commit, that "
         f"were not reverted or traced as the origin of a fix within {WATCHED_DAYS} days.",
-        f"{_perfect(found):,} of {count(len(found.marks), 'change')} held, with "
+        f"{_perfect(found):,} of {count(len(found.scores), 'change')} held, with "
         f"{count(found.fixes, 'later fix')} to the same files examined.",
         _faults(found, "a later fix was traced to it", mask),
     )
 
 
-def _maintainability(found: Marks, mask: Mask) -> Metric:
+def _maintainability(found: Scores, mask: Mask) -> Metric:
     return _metric(
         "Maintainability",
         found,
         f"The Delta Maintainability Model over the latest {LATEST_CHANGES} source changes: the "
         "share of each that favoured short, simple functions with few parameters.",
-        f"It is the mean of the {len(found.marks):,} that altered a function's size or risk.",
+        f"It is the mean of the {len(found.scores):,} that altered a function's size or risk.",
         _weakest(found, "of its change to functions was low in risk", mask),
         skipped_unit="file",
     )
 
 
-def _architecture(found: Marks, mask: Mask) -> Metric:
+def _architecture(found: Scores, mask: Mask) -> Metric:
     return _metric(
         "Architecture (change focus)",
         found,
         "The mean share of a change's lines that are in its main component, tests and docs aside. "
         "It measures focus, not design.",
-        f"{_perfect(found):,} of {count(len(found.marks), 'change')} stayed within one component.",
+        f"{_perfect(found):,} of {count(len(found.scores), 'change')} stayed within one component.",
         _weakest(found, "of its lines are in its main component", mask),
     )
 
 
-def _performance(found: Marks, changes: Sequence[Change], mask: Mask) -> Metric:
+def _performance(found: Scores, changes: Sequence[Change], mask: Mask) -> Metric:
     own_work = [
         (change, result_of(change.commit))
         for change in reversed(changes)
         if change.kind is Kind.PERFORMANCE
     ]
     listed = [
-        _evidence(change, mask.text(result) if result else "performance work", mask)
+        _example(change, mask.text(result) if result else "performance work", mask)
         for change, result in sorted(own_work, key=lambda work: work[1] is None)
     ]
     method = "The share of changes that no later fix of a performance regression was traced to."
@@ -89,7 +89,7 @@ def _performance(found: Marks, changes: Sequence[Change], mask: Mask) -> Metric:
         "Performance",
         found,
         method,
-        f"{_perfect(found):,} of {count(len(found.marks), 'change')} held, with "
+        f"{_perfect(found):,} of {count(len(found.scores), 'change')} held, with "
         f"{count(found.fixes, 'such fix')} examined.",
         [*_faults(found, "a fix of a performance regression was traced to it", mask), *listed],
         shortage=None
@@ -110,24 +110,24 @@ def _ai_usage(commits: Sequence[tuple[Change, tuple[str, ...]]]) -> Metric:
         len(commits),
         commits=tuple(ref_of(change) for change, _ in reversed(commits)),
         evidence=tuple(
-            Evidence(ref_of(change), f"Discloses {series(tools)}") for change, tools in assisted
+            Example(ref_of(change), f"Discloses {series(tools)}") for change, tools in assisted
         ),
     )
 
 
 def _metric(
     label: str,
-    found: Marks,
+    found: Scores,
     method: str,
     outcome: str,
-    evidence: Iterable[Evidence],
+    evidence: Iterable[Example],
     *,
     skipped_unit: str = "change",
     shortage: str | None = None,
 ) -> Metric:
     if found.is_pending:
         return Metric(label, method, "being_measured")
-    sample = len(found.marks)
+    sample = len(found.scores)
     value = percentage(found.points, sample)
     if value is None:
         outcome = shortage or f"It takes {FEWEST_CHANGES} usable changes; {sample or 'none'} found."
@@ -140,39 +140,39 @@ def _metric(
         value,
         sample,
         found.skipped,
-        tuple(ref_of(mark.change) for mark in found.newest_first()),
+        tuple(ref_of(score.change) for score in found.newest_first()),
         tuple(evidence),
     )
 
 
-def _faults(found: Marks, traced: str, mask: Mask) -> list[Evidence]:
+def _faults(found: Scores, traced: str, mask: Mask) -> list[Example]:
     return [
-        _evidence(mark.change, "reverted" if cause.kind is Kind.REVERT else traced, mask, cause)
-        for mark in found.newest_first()
-        if (cause := mark.cause)
+        _example(score.change, "reverted" if cause.kind is Kind.REVERT else traced, mask, cause)
+        for score in found.newest_first()
+        if (cause := score.cause)
     ]
 
 
-def _weakest(found: Marks, measure: str, mask: Mask) -> list[Evidence]:
+def _weakest(found: Scores, measure: str, mask: Mask) -> list[Example]:
     """The changes where most lines went the wrong way. Without a score they explain nothing."""
-    if len(found.marks) < FEWEST_CHANGES:
+    if len(found.scores) < FEWEST_CHANGES:
         return []
-    weak = [mark for mark in found.newest_first() if mark.score <= _WORTH_A_LOOK]
-    weak.sort(key=lambda mark: (mark.score - 1) * mark.change.lines)
+    weak = [score for score in found.newest_first() if score.value <= _WORTH_A_LOOK]
+    weak.sort(key=lambda score: (score.value - 1) * score.change.lines)
     return [
-        _evidence(mark.change, f"{percent(100 * mark.score)} {measure}", mask)
-        for mark in weak[:_EXAMPLES]
+        _example(score.change, f"{percent(100 * score.value)} {measure}", mask)
+        for score in weak[:_EXAMPLES]
     ]
 
 
-def _evidence(change: Change, finding: str, mask: Mask, cause: Change | None = None) -> Evidence:
+def _example(change: Change, finding: str, mask: Mask, cause: Change | None = None) -> Example:
     subject = shorten(public(mask.text(parse(change.commit.subject).text)), _SUBJECT_LENGTH)
     related = ref_of(cause) if cause and not cause.author.is_hidden else None
-    return Evidence(ref_of(change), f"“{subject}”: {finding}" if subject else finding, related)
+    return Example(ref_of(change), f"“{subject}”: {finding}" if subject else finding, related)
 
 
-def _perfect(found: Marks) -> int:
-    return sum(mark.score == 1 for mark in found.marks)
+def _perfect(found: Scores) -> int:
+    return sum(score.value == 1 for score in found.scores)
 
 
 def _ranked(tools: Iterable[str]) -> tuple[tuple[str, int], ...]:

@@ -97,6 +97,15 @@ def upsert(connection: Connection, table: Table) -> "postgresql.Insert | sqlite.
     return postgresql.insert(table)
 
 
+def save_rows(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
+    """Inserts rows that have the same columns. Where a primary key is taken, updates that row."""
+    insert = upsert(connection, table)
+    changed = {name: insert.excluded[name] for name in rows[0] if not table.c[name].primary_key}
+    connection.execute(
+        insert.on_conflict_do_update(index_elements=table.primary_key, set_=changed), rows
+    )
+
+
 def among(
     connection: Connection, column: ColumnElement[Any], values: Iterable[int | str]
 ) -> ColumnElement[bool]:

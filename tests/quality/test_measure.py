@@ -4,8 +4,8 @@ from sqlalchemy import event, select
 
 from bot.git.objects import Git
 from bot.indexing.stages import fill, is_filled
+from bot.quality.functions.parsers import Parsers
 from bot.quality.measure import measure
-from bot.quality.parsers import Parsers
 from bot.reports.quality import load_quality
 from bot.reports.scope import Scope
 from bot.store import histories
@@ -30,7 +30,7 @@ def spy(monkeypatch, owner, name):
     return calls
 
 
-def test_owed_work_reads_as_being_measured_and_resumes_after_a_stop(shop, any_db):
+def test_unmeasured_work_reads_as_being_measured_and_resumes_after_a_stop(shop, any_db):
     shop.fix("prices", "2025-02-01")
     shop.carry_on()
     history, git = shop.open(any_db)

@@ -8,7 +8,7 @@ from bot.analysis.facts import Kind
 from bot.analysis.period import Period, shift_month
 from bot.profile import model
 from bot.profile.model import Item, Month, Totals
-from bot.profile.quality import Evidence, Metric, Quality
+from bot.profile.quality import Example, Metric, Quality
 from bot.profile.spans import Ref, Span
 
 ENGINE = Repository("lumen/engine", "https://github.com/lumen/engine")
@@ -41,7 +41,7 @@ def item(number, title, kind=Kind.FEATURE, person=MIRA, **more):
 
 
 def quality(note="Reverted after two days"):
-    evidence = (Evidence(ref(1), note, ref(2)),)
+    evidence = (Example(ref(1), note, ref(2)),)
     return Quality(
         Metric(
             "Correctness", "11 of 12 held.", "measured", 91.7, 12, 0, (ref(1),), evidence, 88, 50

@@ -1,4 +1,4 @@
-"""What the dear quality work found. All of it can be measured again from git."""
+"""Stored quality measurements. All of them can be taken again from git."""
 
 from sqlalchemy import Column, LargeBinary, Table, Text
 

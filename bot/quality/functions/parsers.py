@@ -13,14 +13,14 @@ from typing import Self
 
 from bot.decoding import decode_file
 from bot.errors import BylineError
-from bot.quality.metrics.maintainability import Volumes, volumes_of
-from bot.quality.metrics.skips import Skip
+from bot.quality.functions.maintainability import Volumes, volumes_of
+from bot.quality.scores import Skip
 
 SECONDS_FOR_A_FILE = 5.0
 
 
 class Parsers:
-    """Safe to call from several threads. A process starts only when none is idle."""
+    """A thread-safe pool of parser processes. One starts only when none is idle."""
 
     def __init__(self, seconds: float = SECONDS_FOR_A_FILE) -> None:
         self._seconds = seconds
@@ -66,7 +66,7 @@ class Parsers:
             return self._idle.get_nowait()
         except Empty:
             # -P keeps the working folder, which may be the clone, off the module path.
-            program = (sys.executable, "-P", "-m", "bot.quality.parser_process")
+            program = (sys.executable, "-P", "-m", "bot.quality.functions.parser_process")
             return subprocess.Popen(
                 [*program, str(self._seconds)],
                 stdin=subprocess.PIPE,

@@ -5,6 +5,7 @@ limit is on processor time, so a busy machine skips no more files than an idle o
 """
 
 import json
+import re
 import signal
 import sys
 from contextlib import redirect_stderr
@@ -13,9 +14,17 @@ from io import StringIO
 
 import lizard
 
-from bot.quality.metrics.python_pieces import python_pieces
-
 Functions = list[tuple[int, int, int]]
+
+# Comments and strings are matched only so that a `def` inside one is not.
+_LANDMARK = re.compile(
+    r"""\#[^\n]*|\"\"\"(?:[^"\\]++|\\.|"(?!""))*+\"\"\"|'''(?:[^'\\]++|\\.|'(?!''))*+'''"""
+    r"""|"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'"""
+    r"|\n(?P<indent> *+)(?P<keyword>def|async def|class) ",
+    re.DOTALL,
+)
+# Lizard's own directives reach beyond the function that holds them, and tabs blur indentation.
+_WHOLE_FILE_SIGNS = ("GENERATED CODE", "#lizard", "\t")
 
 
 def main() -> None:
@@ -34,12 +43,12 @@ def main() -> None:
 def _functions(ending: str, code: str) -> Functions | None:
     if ending != "py":
         return parse(ending, code)
-    pieces = [_parse_piece(piece) for piece in python_pieces(code)]
-    return None if None in pieces else [unit for piece in pieces for unit in piece or ()]
+    chunks = [_parse_chunk(chunk) for chunk in split_python(code)]
+    return None if None in chunks else [unit for chunk in chunks for unit in chunk or ()]
 
 
 @lru_cache(maxsize=10_000)
-def _parse_piece(code: str) -> Functions | None:
+def _parse_chunk(code: str) -> Functions | None:
     return parse("py", code)
 
 
@@ -53,6 +62,23 @@ def parse(ending: str, code: str) -> Functions | None:
     if "[skip]" in complaints.getvalue():
         return None
     return [(unit.nloc, unit.cyclomatic_complexity, len(unit.parameters)) for unit in found]
+
+
+def split_python(code: str) -> list[str]:
+    """Cuts a Python file between its functions, into chunks that join to the whole.
+
+    Versions of a file share most of their functions, so a parser that caches chunks reads little
+    more than what changed.
+    """
+    if any(sign in code for sign in _WHOLE_FILE_SIGNS):
+        return [code]
+    cuts = [0]
+    open_function: int | None = None  # the indentation of the one that may not have ended
+    for found in _LANDMARK.finditer("\n" + code):
+        if found["keyword"] and (open_function is None or len(found["indent"]) <= open_function):
+            cuts.append(found.start())
+            open_function = None if found["keyword"] == "class" else len(found["indent"])
+    return [code[start:end] for start, end in zip(cuts, [*cuts[1:], len(code)], strict=True)]
 
 
 if __name__ == "__main__":

@@ -5,11 +5,10 @@ import psutil
 import pytest
 
 from bot.errors import BylineError
-from bot.quality.metrics.maintainability import volumes_of
-from bot.quality.metrics.python_pieces import python_pieces
-from bot.quality.metrics.skips import Skip
-from bot.quality.parser_process import parse
-from bot.quality.parsers import Parsers
+from bot.quality.functions.maintainability import volumes_of
+from bot.quality.functions.parser_process import parse, split_python
+from bot.quality.functions.parsers import Parsers
+from bot.quality.scores import Skip
 
 SMALL = b"def double(x):\n    return 2 * x\n"
 SMALL_VOLUMES = (2, 0, 2, 0, 2, 0)
@@ -91,7 +90,7 @@ def last(x):
 
 
 def test_python_read_in_pieces_measures_as_the_whole_does():
-    pieces = python_pieces(PYTHON)
+    pieces = split_python(PYTHON)
     assert ("".join(pieces), len(pieces)) == (PYTHON, 5)
     with Parsers() as parsers:
         assert parsers.volumes("py", PYTHON.encode()) == volumes_of(parse("py", PYTHON))

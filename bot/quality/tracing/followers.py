@@ -6,13 +6,15 @@ from msgspec import Struct
 
 from bot.analysis.facts import FileChange
 from bot.analysis.kinds.roles import role_of
-from bot.quality.metrics.origins import DAY, PROSE_ROLES, WATCHED_DAYS
+from bot.quality.tracing.origins import DAY, PROSE_ROLES, WATCHED_DAYS
 
 # A commit that takes this many lines from one file and gives as many to another may be a move.
 _MOVED_LINES = 5
 
 
-class Landed(Struct, frozen=True, gc=False):
+class LandedCommit(Struct, frozen=True, gc=False):
+    """A commit on the default branch, with as much of its diff as has been read."""
+
     sha: str
     landed_at: int
     files: Sequence[FileChange] | None = None  # None until its lines are counted
@@ -23,11 +25,14 @@ class Landed(Struct, frozen=True, gc=False):
 class Followers(Struct):
     # By commit and then by path: the watched changes whose lines may be in that file.
     touching: dict[str, dict[str, set[str]]] = {}
-    uncounted: list[str] = []  # these touch a watched file too, but how is not known yet
+    missing_counts: list[str] = []  # these touch a watched file too, but how is not known yet
 
 
-def find_followers(watched: Sequence[Landed], later: Iterable[Landed]) -> Followers:
-    """Both run in the order of landing. Code is followed through renames and into other files."""
+def find_followers(watched: Sequence[LandedCommit], later: Iterable[LandedCommit]) -> Followers:
+    """Finds the `later` commits that touch the code of `watched`. Pass both in order of landing.
+
+    Code is followed through renames and into other files.
+    """
     found = Followers()
     watches: dict[str, dict[str, int]] = {}  # by path and then by change: when the watch ends
     waiting = list(reversed(watched))
@@ -40,14 +45,14 @@ def find_followers(watched: Sequence[Landed], later: Iterable[Landed]) -> Follow
                     watches.setdefault(file.path, {})[change.sha] = ends
         if commit.files is None:
             if any(_watching(watches[path], commit) for path in commit.paths if path in watches):
-                found.uncounted.append(commit.sha)
+                found.missing_counts.append(commit.sha)
         elif touched := _follow(watches, commit, commit.files):
             found.touching[commit.sha] = touched
     return found
 
 
 def _follow(
-    watches: dict[str, dict[str, int]], commit: Landed, files: Sequence[FileChange]
+    watches: dict[str, dict[str, int]], commit: LandedCommit, files: Sequence[FileChange]
 ) -> dict[str, set[str]]:
     touched: dict[str, set[str]] = {}
     moving: dict[str, int] = {}
@@ -68,7 +73,7 @@ def _follow(
     return touched
 
 
-def _watching(watch: dict[str, int], commit: Landed) -> dict[str, int]:
+def _watching(watch: dict[str, int], commit: LandedCommit) -> dict[str, int]:
     return {
         sha: ends for sha, ends in watch.items() if ends >= commit.landed_at and sha != commit.sha
     }

@@ -2,9 +2,9 @@ import pytest
 
 from bot.git.checkout import LocalRepository
 from bot.git.diffs import read_diffs
-from bot.quality.blame import horizon, trace_file
-from bot.quality.metrics.origins import Origin, latest, traced_files
-from bot.quality.metrics.skips import Skip
+from bot.quality.scores import Skip
+from bot.quality.tracing.blame import horizon, trace_file
+from bot.quality.tracing.origins import Origin, latest, traced_files
 from tests.support.repos import Repo
 
 CODE = """\

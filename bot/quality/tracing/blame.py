@@ -12,9 +12,9 @@ from bot.git.diffs import raise_unless_absence
 from bot.git.objects import Git, as_lines
 from bot.git.patches import unquoted
 from bot.git.process import GitError, GitTimeoutError
-from bot.quality.edits import SECONDS_FOR_A_FILE, Hunk, UnreadableError, read_hunks
-from bot.quality.metrics.origins import Origin
-from bot.quality.metrics.skips import Skip
+from bot.quality.scores import Skip
+from bot.quality.tracing.edits import SECONDS_FOR_A_FILE, Hunk, UnreadableError, read_hunks
+from bot.quality.tracing.origins import Origin
 
 _MOST_BLAMES = 6
 _MOST_RANGES = 1000

@@ -25,7 +25,7 @@ class Origin(Struct, frozen=True, order=True, array_like=True, gc=False):
 
 
 def traced_files(files: Sequence[FileChange]) -> list[FileChange]:
-    """Where a fix shows the fault: the code that it changed, and only without any, the rest."""
+    """The files of a fix to trace: the code that it changed or, with none, its other files."""
     edited = [file for file in files if role_of(file.path) not in PROSE_ROLES]
     code = [file for file in edited if role_of(file.path) is Role.CODE]
     suspects = [file for file in code or edited if file.deleted]
@@ -33,5 +33,5 @@ def traced_files(files: Sequence[FileChange]) -> list[FileChange]:
 
 
 def latest(origins: Iterable[object]) -> Origin | None:
-    """R-SZZ keeps the most recent candidate. Files that gave none are passed over."""
+    """The most recent of the origins found in a fix's files, which is the one that R-SZZ keeps."""
     return max((origin for origin in origins if isinstance(origin, Origin)), default=None)

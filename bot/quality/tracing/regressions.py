@@ -1,4 +1,4 @@
-"""Which commits say that they mend a performance regression."""
+"""Which commits say that they fix a performance regression."""
 
 import re
 from functools import cache
@@ -31,7 +31,7 @@ _NO_CURE = (
 _LONGEST = 5000
 
 
-def mends_a_regression(subject: str, body: str) -> bool:
+def fixes_a_regression(subject: str, body: str) -> bool:
     regression, mends, blames, no_cure = _patterns()
     cures = bool(mends.search(subject))
     sentences = re.split(r"[.!?]\s|\n\s*\n|\n\s*[-*] ", body[:_LONGEST])

@@ -5,16 +5,14 @@ from concurrent.futures import Executor
 
 from bot.analysis.facts import FileChange
 from bot.git.objects import Git, as_lines
-from bot.quality.measurement_cache import Measurements
-from bot.quality.metrics.maintainability import NO_VOLUMES, Volumes, difference, ending_of
-from bot.quality.metrics.skips import Skip
-from bot.quality.parsers import Parsers
+from bot.quality.functions.maintainability import NO_VOLUMES, Volumes, difference, ending_of
+from bot.quality.functions.parsers import Parsers
+from bot.quality.measurement_cache import Deltas, Measurements
+from bot.quality.scores import Skip
 
 MOST_BYTES = 500_000
 _BLOBS_IN_MEMORY = 200
 _BYTES_WORTH_A_PROCESS = 100_000  # less is parsed sooner than a second parser starts
-
-Deltas = dict[str, Volumes | Skip]  # by path
 
 
 def measure_deltas(
@@ -24,6 +22,7 @@ def measure_deltas(
     parsers: Parsers,
     pool: Executor,
 ) -> dict[str, Deltas]:
+    """For each commit's files, the change in lines of low-risk and high-risk functions."""
     sides = {(sha, file): _sides(sha, file) for sha, files in commits.items() for file in files}
     oids = _blob_ids(git, {spec for pair in sides.values() for spec in pair if spec})
     # The same bytes parse differently under another ending.

@@ -26,7 +26,7 @@ class Focus(Struct, frozen=True, gc=False):
 
 
 def focus_of(files: Iterable[FileChange]) -> Focus | None:
-    """None for a change to tests and docs alone, or to no lines."""
+    """How concentrated a change is. None for one to tests and docs alone, or to no lines."""
     lines: Counter[Component] = Counter()
     for file in files:
         if (file.added or file.deleted) and role_of(file.path) not in _COMPANIONS:

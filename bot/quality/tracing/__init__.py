@@ -1,0 +1,1 @@
+"""Tracing a fix back to the commit that caused the fault (the SZZ method)."""
