@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from msgspec import Struct
+from msgspec import Struct, structs
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from bot.analysis.facts import Account
-from bot.store.database import DatabaseNow, upsert
+from bot.store.database import DatabaseNow, save_rows, upsert
 from bot.store.tables.accounts import readable_repositories, registered_app, sign_ins, user_tokens
 
 
@@ -22,7 +22,7 @@ def sealed_app(connection: Connection) -> str | None:
 
 
 def register_app(connection: Connection, sealed: str) -> bool:
-    """False if an App is registered already, which then stays."""
+    """Stores the App's credentials. False if an App is registered already, which then stays."""
     statement = upsert(connection, registered_app).values(id=1, sealed=sealed)
     return bool(
         connection.scalar(statement.on_conflict_do_nothing().returning(registered_app.c.id))
@@ -36,16 +36,14 @@ def token(connection: Connection, account_id: int) -> StoredToken | None:
 
 
 def save_token(connection: Connection, new: StoredToken) -> None:
-    """A sign-in starts afresh: what they may read is asked again."""
-    values = {"sealed": new.sealed, "expires_at": new.expires_at, "refreshing_until": 0}
-    statement = upsert(connection, user_tokens).values(account_id=new.account_id, **values)
-    connection.execute(statement.on_conflict_do_update(index_elements=["account_id"], set_=values))
+    """Stores a sign-in's token, and forgets which repositories the account may read."""
+    save_rows(connection, user_tokens, [structs.asdict(new) | {"refreshing_until": 0}])
     theirs = readable_repositories.c.account_id == new.account_id
     connection.execute(delete(readable_repositories).where(theirs))
 
 
 def lock_token(connection: Connection, old: StoredToken, seconds: int) -> bool:
-    """Only one caller gets to refresh a token. The lock lapses, in case that caller dies."""
+    """Takes the right to refresh a token, if it is free. It lapses, in case the caller dies."""
     free = user_tokens.c.refreshing_until < DatabaseNow()
     statement = update(user_tokens).where(_is_still(old), free)
     return (
@@ -54,7 +52,7 @@ def lock_token(connection: Connection, old: StoredToken, seconds: int) -> bool:
 
 
 def replace_token(connection: Connection, old: StoredToken, new: StoredToken) -> None:
-    """Ends the lock. A revocation or a sign-in that came in between is left as it is."""
+    """Stores a refreshed token and ends the lock, unless a revocation or sign-in came first."""
     values = {"sealed": new.sealed, "expires_at": new.expires_at, "refreshing_until": 0}
     connection.execute(update(user_tokens).where(_is_still(old)).values(values))
 
@@ -64,7 +62,7 @@ def drop_token(connection: Connection, old: StoredToken) -> None:
 
 
 def forget(connection: Connection, account_id: int) -> None:
-    """Their sign-ins, and what they may read, go with the token."""
+    """Deletes an account's token, and with it their sign-ins and readable repositories."""
     connection.execute(delete(user_tokens).where(user_tokens.c.account_id == account_id))
 
 
@@ -90,7 +88,7 @@ def end_sign_in(connection: Connection, digest: str) -> None:
 def readable(
     connection: Connection, account_id: int, asked_about: str, since: int
 ) -> frozenset[int] | None:
-    """None unless GitHub has been asked since then."""
+    """The ids of the repositories that an account may read, if checked after `since`."""
     columns = readable_repositories.c
     query = select(columns.repository_ids).where(
         columns.account_id == account_id,
@@ -109,8 +107,7 @@ def save_readable(
         return
     values = {"repository_ids": " ".join(map(str, sorted(ids))), "checked_at": now}
     key = {"account_id": account_id, "asked_about": asked_about}
-    statement = upsert(connection, readable_repositories).values(**key, **values)
-    connection.execute(statement.on_conflict_do_update(index_elements=list(key), set_=values))
+    save_rows(connection, readable_repositories, [key | values])
 
 
 def _is_still(old: StoredToken) -> ColumnElement[bool]:

@@ -44,14 +44,14 @@ class Command(Struct, frozen=True):
 
 
 def add(connection: Connection, added: Iterable[Command]) -> None:
-    """A comment that is delivered again adds nothing."""
+    """Stores commands. A comment that is delivered again adds nothing."""
     for command in added:
         statement = upsert(connection, commands).values(structs.asdict(command))
         connection.execute(statement.on_conflict_do_nothing())
 
 
 def find(connection: Connection, **equal: object) -> list[Command]:
-    """Those whose columns have these values, in the order in which they were written."""
+    """The commands whose columns have these values, in the order in which they were written."""
     query = select(commands).where(*(commands.c[name] == value for name, value in equal.items()))
     rows = connection.execute(query.order_by(commands.c.comment_id, commands.c.position))
     return [convert(row, Command, from_attributes=True) for row in rows]

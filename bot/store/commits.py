@@ -47,13 +47,13 @@ def add(connection: Connection, history_id: int, rows: Iterable[dict[str, Any]])
 
 
 def remove(connection: Connection, history_id: int, shas: Collection[str]) -> set[int]:
-    """Returns the ids of their signatures."""
+    """Deletes commits, and returns the ids of their signatures."""
     removal = delete(commits).where(*_conditions(connection, history_id, Selection(shas=shas)))
     return set(connection.scalars(removal.returning(commits.c.signature_id)))
 
 
 def fill_in(connection: Connection, history_id: int, values: Sequence[dict[str, Any]]) -> None:
-    """Each entry holds a commit's sha as `key`, and the same columns as the others."""
+    """Updates commits. Each entry holds a sha as `key`, and the same columns as the others."""
     theirs = commits.c.history_id == bindparam("history"), commits.c.sha == bindparam("key")
     rows = [row | {"history": history_id} for row in values]
     execute_many(connection, update(commits).where(*theirs), rows)
@@ -62,6 +62,7 @@ def fill_in(connection: Connection, history_id: int, values: Sequence[dict[str, 
 def mark(
     connection: Connection, history_id: int, shas: Collection[str], versions: Mapping[str, int]
 ) -> None:
+    """Records which version of each indexing stage has been run on these commits."""
     conditions = _conditions(connection, history_id, Selection(shas=shas))
     connection.execute(update(commits).where(*conditions).values(dict(versions)))
 
@@ -76,6 +77,7 @@ def places(
 
 
 def waiting_for_objects(connection: Connection, history_id: int) -> dict[str, list[str]]:
+    """By sha, the ids of the blobs that the clone lacked when the commit was read."""
     query = select(*commits.c["sha", "absent"]).filter_by(history_id=history_id)
     rows = connection.execute(query.where(commits.c.absent.is_not(None)))
     return {sha: absent.split() for sha, absent in rows}
@@ -104,7 +106,7 @@ def behind(
 def load(
     connection: Connection, history_id: int, selection: Selection, *, with_files: bool = True
 ) -> Iterator[StoredCommit]:
-    """In no particular order."""
+    """Yields the selected commits, in no particular order."""
     conditions = _conditions(connection, history_id, selection)
     used = set(connection.scalars(select(commits.c.signature_id).where(*conditions)))
     authors = {key: s.author for key, s in signatures.by_id(connection, history_id, used).items()}
@@ -124,16 +126,9 @@ def load(
         is_filled = kind is not None
         if not with_files:
             files = absent = kind = imports = None
+        sha, parent, author = shared(sha, sha), shared(parent, parent), authors.get(key, nobody)
         commit = Commit(
-            *(
-                shared(sha, sha),
-                shared(parent, parent),
-                authors.get(key, nobody),
-                authored,
-                committed,
-                subject,
-                body,
-            ),
+            *(sha, parent, author, authored, committed, subject, body),
             files=decode_files(files) if files else (),
             lines_known=absent is None,
             kind=_KINDS.get(kind, Kind.REVERT if selection.only_reverts else Kind.CHORE),
@@ -166,6 +161,7 @@ def of_pull(connection: Connection, history_id: int, number: int) -> list[str]:
 
 
 def latest_by_signature(connection: Connection, history_id: int, before: int) -> dict[int, int]:
+    """For each signature's id, the latest author time before `before`."""
     query = (
         select(commits.c.signature_id, func.max(commits.c.authored_at))
         .where(commits.c.history_id == history_id, commits.c.authored_at < before)
@@ -180,9 +176,18 @@ def count_by_signature(connection: Connection, history_id: int) -> dict[int, int
 
 
 def author_times(connection: Connection, history_id: int, rounded_to: int) -> list[int]:
+    """The distinct author times, each rounded down to a multiple of `rounded_to` seconds."""
     step = commits.c.authored_at // rounded_to
     query = select(step).where(commits.c.history_id == history_id).distinct()
     return [steps * rounded_to for steps in connection.scalars(query)]
+
+
+def count_read(connection: Connection, history_ids: Collection[int]) -> dict[int, tuple[int, int]]:
+    """For each history, how many commits have had their changes read, and how many there are."""
+    done = func.count(case((commits.c.files_version > 0, 1)))
+    query = select(commits.c.history_id, done, func.count()).group_by(commits.c.history_id)
+    rows = connection.execute(query.where(commits.c.history_id.in_(history_ids)))
+    return {history_id: (read, total) for history_id, read, total in rows}
 
 
 def _newest_first(row: Sequence[Any]) -> tuple[int, int]:
@@ -202,11 +207,3 @@ def _conditions(
     conditions += within(commits.c.authored_at, *selection.authored)
     conditions += within(commits.c.landed_at, *selection.landed)
     return conditions
-
-
-def count_read(connection: Connection, history_ids: Collection[int]) -> dict[int, tuple[int, int]]:
-    """For each history, how many commits have had their changes read, and how many there are."""
-    done = func.count(case((commits.c.files_version > 0, 1)))
-    query = select(commits.c.history_id, done, func.count()).group_by(commits.c.history_id)
-    rows = connection.execute(query.where(commits.c.history_id.in_(history_ids)))
-    return {history_id: (read, total) for history_id, read, total in rows}

@@ -99,6 +99,8 @@ def upsert(connection: Connection, table: Table) -> "postgresql.Insert | sqlite.
 
 def save_rows(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
     """Inserts rows that have the same columns. Where a primary key is taken, updates that row."""
+    if not rows:
+        return
     insert = upsert(connection, table)
     changed = {name: insert.excluded[name] for name in rows[0] if not table.c[name].primary_key}
     connection.execute(

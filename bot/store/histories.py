@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 from sqlalchemy import Connection, delete, select, update
 
 from bot.store import caches
-from bot.store.database import upsert
+from bot.store.database import save_rows, upsert
 from bot.store.tables.history import enrichment_positions as positions
 from bot.store.tables.history import histories
 
@@ -43,7 +43,7 @@ def change(connection: Connection, history_id: int, **values: Any) -> None:
 
 
 def revise(connection: Connection, history_id: int, *, people: bool = False) -> None:
-    """Outdates what was built from this history, and with `people` who is who in it too."""
+    """Makes cached reports of this history stale, and with `people` its identities too."""
     token = secrets.token_hex(8)
     change(connection, history_id, revision=token, **({"people_revision": token} if people else {}))
 
@@ -73,6 +73,4 @@ def enrichment_position(connection: Connection, history_id: int) -> Position:
 
 
 def save_enrichment_position(connection: Connection, history_id: int, reached: Position) -> None:
-    values = structs.asdict(reached)
-    statement = upsert(connection, positions).values(history_id=history_id, **values)
-    connection.execute(statement.on_conflict_do_update(index_elements=["history_id"], set_=values))
+    save_rows(connection, positions, [structs.asdict(reached) | {"history_id": history_id}])

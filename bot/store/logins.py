@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from sqlalchemy import Connection, select
 
 from bot.analysis.facts import Account
-from bot.store.database import among, upsert
+from bot.store.database import among, save_rows
 from bot.store.tables.history import addresses, logins
 
 
@@ -15,7 +15,7 @@ def accounts(connection: Connection, history_id: int) -> dict[int, Account]:
 
 
 def save_accounts(connection: Connection, history_id: int, named: Iterable[Account]) -> bool:
-    """True if an account was new or has a new login."""
+    """Stores accounts. True if one was new or has a new login."""
     wanted = {account.id: account for account in named}
     query = select(*logins.c["account_id", "login", "is_bot"]).filter_by(history_id=history_id)
     known = connection.execute(query.where(among(connection, logins.c.account_id, wanted)))
@@ -23,11 +23,7 @@ def save_accounts(connection: Connection, history_id: int, named: Iterable[Accou
         {"history_id": history_id, "account_id": a.id, "login": a.login, "is_bot": a.is_bot}
         for a in set(wanted.values()) - {Account(*row) for row in known}
     ]
-    if rows:
-        statement = upsert(connection, logins)
-        fresh = {name: statement.excluded[name] for name in ("login", "is_bot")}
-        keys = ["history_id", "account_id"]
-        connection.execute(statement.on_conflict_do_update(index_elements=keys, set_=fresh), rows)
+    save_rows(connection, logins, rows)
     return bool(rows)
 
 
@@ -41,19 +37,15 @@ def answers(connection: Connection, history_id: int) -> dict[str, tuple[int | No
 def save_answers(
     connection: Connection, history_id: int, found: Mapping[str, int | None], now: int
 ) -> bool:
-    """True if an address has gained, lost or changed its account."""
+    """Stores the account that GitHub gave for each address. True if any has changed."""
     if not found:
         return False
     query = select(*addresses.c["email", "account_id"]).filter_by(history_id=history_id)
     known = connection.execute(query.where(among(connection, addresses.c.email, found)))
     before: dict[str, int | None] = dict(known.all())
-    statement = upsert(connection, addresses)
-    fresh = {name: statement.excluded[name] for name in ("account_id", "checked_at")}
-    connection.execute(
-        statement.on_conflict_do_update(index_elements=["history_id", "email"], set_=fresh),
-        [
-            {"history_id": history_id, "email": email, "account_id": account_id, "checked_at": now}
-            for email, account_id in found.items()
-        ],
-    )
+    rows = [
+        {"history_id": history_id, "email": email, "account_id": account_id, "checked_at": now}
+        for email, account_id in found.items()
+    ]
+    save_rows(connection, addresses, rows)
     return any(before.get(email) != account_id for email, account_id in found.items())

@@ -7,7 +7,7 @@ from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, Select, func, select, update
 
 from bot.analysis.facts import Account, PullRequest, Review
-from bot.store.database import among, upsert, within
+from bot.store.database import among, save_rows, upsert, within
 from bot.store.tables.history import commits, logins, pulls, reviews
 
 # GitHub rewrites a rebased pull request's commits one after another, within seconds.
@@ -31,7 +31,7 @@ class ReviewRecord(Struct, frozen=True, gc=False):
 def save(
     connection: Connection, history_id: int, records: Iterable[PullRecord]
 ) -> list[str] | None:
-    """None if nothing was new; else the merge commits of those that were."""
+    """Stores pull requests. Returns the merge shas of those that changed, or None if none did."""
     latest = {r.pull.number: r for r in sorted(records, key=lambda record: record.updated_at)}
     query = select(pulls).filter_by(history_id=history_id)
     known = connection.execute(query.where(among(connection, pulls.c.number, latest)))
@@ -55,11 +55,7 @@ def save(
             rows.append(row)
     if not rows:
         return None
-    statement = upsert(connection, pulls)
-    fresh = {name: statement.excluded[name] for name in rows[0]}
-    connection.execute(
-        statement.on_conflict_do_update(index_elements=["history_id", "number"], set_=fresh), rows
-    )
+    save_rows(connection, pulls, rows)
     return [str(row["merge_sha"]) for row in rows if row["merge_sha"]]
 
 
@@ -87,6 +83,7 @@ def tie(connection: Connection, history_id: int, merge_shas: Collection[str] | N
 def _squashed_or_rebased(
     connection: Connection, history_id: int, last: str, count: int
 ) -> list[str]:
+    """The commits that a squash or rebase merge ending at `last` put on the branch."""
     query = select(*commits.c["parent", "committed_at", "named_pull"]).filter_by(
         history_id=history_id
     )
@@ -138,7 +135,7 @@ def latest_merged(connection: Connection, history_id: int, author_id: int, most:
 
 
 def save_reviews(connection: Connection, history_id: int, new: Iterable[Review]) -> bool:
-    """True if one was new. A review is work whatever its verdict, and even once dismissed."""
+    """Stores reviews, whatever their verdict and even if dismissed. True if one was new."""
     rows = [
         {"history_id": history_id, "id": review.id, "pull": review.pull}
         | {"reviewer_id": review.reviewer.id, "submitted_at": review.submitted_at}
@@ -155,7 +152,7 @@ def reviews_by(connection: Connection, history_id: int, ids: Collection[int]) ->
 def reviews_of(
     connection: Connection, history_id: int, author_ids: Collection[int], numbers: Collection[int]
 ) -> list[ReviewRecord]:
-    """Of the pull requests that these accounts opened, and of those with these numbers."""
+    """The reviews of pull requests that these accounts opened, and of those with these numbers."""
     opened = select(pulls.c.number).filter_by(history_id=history_id)
     wanted = {*numbers, *connection.scalars(opened.where(pulls.c.author_id.in_(author_ids)))}
     return _reviews(connection, history_id, among(connection, reviews.c.pull, wanted))
@@ -164,7 +161,7 @@ def reviews_of(
 def reviews_within(
     connection: Connection, history_id: int, start: int | None, end: int | None
 ) -> list[ReviewRecord]:
-    """Of every pull request that had one in this time; some may have begun before it."""
+    """All reviews of each pull request that had one in this time, so some may be earlier."""
     inside = reviews.alias()
     active: Select[int] = select(inside.c.pull).where(inside.c.history_id == history_id)
     active = active.where(*within(inside.c.submitted_at, start, end))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct, structs
 from sqlalchemy import ColumnElement, Connection, delete, select, update
 
-from bot.store.database import upsert
+from bot.store.database import save_rows, upsert
 from bot.store.tables import publishing as tables
 
 
@@ -77,7 +77,7 @@ def remove_installation(connection: Connection, installation_id: int) -> None:
 def privacy_revision(
     connection: Connection, installation_id: int, *, hold: bool = False
 ) -> int | None:
-    """Grows whenever outputs may show less than before. `hold` keeps it so until the commit."""
+    """A number that grows whenever outputs may show less. `hold` locks it until the commit."""
     table = tables.installations
     query = select(table.c.privacy_revision).where(table.c.id == installation_id)
     revision: int | None = connection.scalar(query.with_for_update(read=True) if hold else query)
@@ -85,7 +85,7 @@ def privacy_revision(
 
 
 def narrow_privacy(connection: Connection, installation_id: int) -> None:
-    """Keeps whatever was rendered before now from being written."""
+    """Raises the privacy revision, so that no draft rendered before now is published."""
     table = tables.installations
     connection.execute(
         update(table)
@@ -99,19 +99,19 @@ def get(connection: Connection, repository_id: int) -> InstalledRepository | Non
 
 
 def by_name(connection: Connection, full_name: str) -> InstalledRepository | None:
-    """Nobody if two claim the name, as they can until a rename has been looked into."""
+    """The repository of this name. None if two claim it, as they can just after a rename."""
     found = _where(connection, tables.repositories.c.folded_name == full_name.lower())
     served = [repository for repository in found if not repository.suspended]
     return served[0] if len(served) == 1 else None
 
 
 def every(connection: Connection) -> list[InstalledRepository]:
-    """Those that are served: none of a suspended installation."""
+    """The repositories that are served: all but those of suspended installations."""
     return _where(connection, ~tables.installations.c.suspended)
 
 
 def all_stored(connection: Connection) -> list[InstalledRepository]:
-    """Those of suspended installations too."""
+    """Every repository, including those of suspended installations."""
     return _where(connection)
 
 
@@ -127,7 +127,7 @@ def with_month_due(connection: Connection, now: float) -> list[InstalledReposito
 def worked_in(
     connection: Connection, installation_id: int, account_id: int
 ) -> list[InstalledRepository]:
-    """May hold a repository too many, whose history has since been rewritten."""
+    """An installation's repositories where an account has work, or had before a force push."""
     theirs = select(tables.contributors.c.repository_id).where(
         tables.contributors.c.account_id == account_id
     )
@@ -138,8 +138,7 @@ def worked_in(
 def save(connection: Connection, repository: InstalledRepository) -> None:
     values = structs.asdict(repository) | {"folded_name": repository.full_name.lower()}
     del values["owner_id"], values["suspended"]
-    statement = upsert(connection, tables.repositories).values(values)
-    connection.execute(statement.on_conflict_do_update(index_elements=["id"], set_=values))
+    save_rows(connection, tables.repositories, [values])
 
 
 def change(connection: Connection, repository_id: int, **values: object) -> None:
@@ -160,7 +159,7 @@ def remove(connection: Connection, repository: InstalledRepository) -> None:
 def note_contributors(
     connection: Connection, repository_id: int, account_ids: Iterable[int]
 ) -> None:
-    """Lets a profile find a person's other repositories without opening each."""
+    """Records who works in a repository, so that a profile finds theirs without opening each."""
     rows = [{"repository_id": repository_id, "account_id": each} for each in sorted(account_ids)]
     if rows:
         connection.execute(upsert(connection, tables.contributors).on_conflict_do_nothing(), rows)

@@ -1,4 +1,4 @@
-"""The distinct sets of names on a history's commits, and which files each has changed."""
+"""Signatures (the distinct sets of names on commits), and which files each has changed."""
 
 import hashlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -19,7 +19,7 @@ def id_of(signature: Signature) -> int:
 
 
 def add(connection: Connection, history_id: int, new: Mapping[int, Signature]) -> None:
-    """`recount` then gives each its weight, first sighting and example."""
+    """Stores signatures. Call `recount` next, to give each its weight, first time and example."""
     unweighed = {"history_id": history_id, "weight": 1, "first_seen": -1, "example": ""}
     rows = [
         {"id": key, "names": msgspec.msgpack.encode(signature), **unweighed}
@@ -81,14 +81,14 @@ def by_id(connection: Connection, history_id: int, ids: Iterable[int]) -> dict[i
 
 
 def add_touches(connection: Connection, history_id: int, pairs: Iterable[tuple[str, int]]) -> None:
-    """Each pair is a path and the id of a signature that changed it."""
+    """Records which signatures changed which files, as pairs of a path and a signature's id."""
     hashed = sorted((_hash(path.encode()), key) for path, key in set(pairs))
     rows = [{"history_id": history_id, "path": path, "signature_id": key} for path, key in hashed]
     execute_many(connection, upsert(connection, touches).on_conflict_do_nothing(), rows)
 
 
 def forget_touches(connection: Connection, history_id: int, ids: Collection[int]) -> None:
-    """A touch does not say which commit made it, so these signatures' are all read again."""
+    """Forgets the files that these signatures changed, and marks their commits to be read again."""
     for table, change in ((touches, delete(touches)), (commits, update(commits))):
         theirs = table.c.history_id == history_id, among(connection, table.c.signature_id, ids)
         values = {"touches_version": 0} if table is commits else None
@@ -98,7 +98,7 @@ def forget_touches(connection: Connection, history_id: int, ids: Collection[int]
 def touching(
     connection: Connection, history_id: int, paths: Iterable[str]
 ) -> Sequence[tuple[int, int]]:
-    """A number for each of these paths, beside each signature that changed it."""
+    """Pairs of a path's hash and the id of a signature that changed it, for these paths."""
     wanted = among(connection, touches.c.path, {_hash(path.encode()) for path in paths})
     query = select(*touches.c["path", "signature_id"]).filter_by(history_id=history_id)
     return connection.execute(query.where(wanted)).all()
