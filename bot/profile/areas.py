@@ -26,14 +26,14 @@ _HOLDERS = word_set(
 
 
 def is_a_part(area: str, repository: Repository) -> bool:
-    """False for "src" and the project's own package, which tell a reader nothing."""
+    """Whether an area is worth naming: "src" and the project's own package tell a reader nothing."""
     return area == "examples" or not _holds_parts(
         area.rpartition("/")[2], _project(repository.name)
     )
 
 
 def area_of(item: WorkItem) -> str | None:
-    """None where the work is at the root, or spread all over."""
+    """The area that holds most of a work item; None if it is at the root, or spread all over."""
     project = _project(item.lead.repository.name)
     weights: defaultdict[str, int] = defaultdict(int)
     for change in item.changes:

@@ -23,7 +23,7 @@ from bot.profile.totals import Tally, excluded_of, languages_of
 
 
 def build_profile(contributions: Sequence[Contribution], period: Period) -> Profile:
-    """A commit that several repositories share counts in the first of them."""
+    """Builds a profile. A commit that several repositories share counts in the first of them."""
     contributions = _without_repeats(contributions)
     person = min((work.person for work in contributions), key=lambda one: one.is_hidden)
     whole, story = Tally(), Story()

@@ -17,7 +17,7 @@ _LINK = re.compile(r"\[([^\[\]]{0,200})\]\([^()\s]*\)|https?://\S+")
 
 
 def paragraphs(body: str) -> list[str]:
-    """Wrapped lines are joined. A bullet is a paragraph of its own."""
+    """The author's own paragraphs, with wrapped lines joined. A bullet is a paragraph too."""
     found: list[list[str]] = [[]]
     related = True
     for raw in _HIDDEN.sub("", body[:LONGEST_READ]).splitlines():

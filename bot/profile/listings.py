@@ -67,7 +67,7 @@ def list_commits(activity: Activity) -> CommitList:
 def list_reviews(
     work: Contribution, hidden: Sequence[Person], hidden_pulls: Collection[int]
 ) -> list[ListedReview]:
-    """`hidden_pulls` landed a hidden person's commits, whoever opened them."""
+    """Lists reviews given and received. `hidden_pulls` landed a hidden person's commits."""
     mask = Mask(hidden, (), {})
 
     def listed(review: ReviewedPull, other: Person | None, *, is_given: bool) -> ListedReview:

@@ -15,12 +15,12 @@ _SHORT_LIST = 5
 
 
 def person_key(person: Person) -> int | str:
-    """The same in every repository. Never the name, which two people may share."""
+    """Identifies a person in every repository. Never the name, which two people may share."""
     return person.account_id or person.slug
 
 
 def network_of(contributions: Sequence[Contribution]) -> Network:
-    """The contributions must hold no commit twice."""
+    """A person's collaborators and organisations. The contributions must hold no commit twice."""
     own = {person_key(work.person) for work in contributions}
     hidden = {person_key(p) for work in contributions for p in work.others if p.is_hidden}
     people: dict[int | str, Person] = {}

@@ -11,7 +11,7 @@ from bot.profile.model import Language, Totals
 
 
 class Tally:
-    """Someone's work, or everyone's."""
+    """The commits, work items and reviews of one person or of everyone, ready to count."""
 
     def __init__(
         self,
@@ -30,14 +30,14 @@ class Tally:
         self.reviews += other.reviews
 
     def months(self) -> list[str]:
-        """Those with a commit, a co-authored commit or a review, oldest first."""
+        """The months with a commit, a co-authored commit or a review, oldest first."""
         days = {change.day for change in self.authored}
         days.update(change.day for change in self.coauthored)
         days.update(review.day for review in self.reviews)
         return sorted({month_of(day) for day in days})
 
     def by_month(self) -> dict[str, "Tally"]:
-        """Newest first."""
+        """A tally for each month, newest first."""
         months: defaultdict[str, Tally] = defaultdict(Tally)
         for change in self.authored:
             months[change.month].authored.append(change)

@@ -42,7 +42,7 @@ def chart(months: Sequence[Month], width: int) -> list[str]:
 
 
 def bar(value: float, full: float, width: int) -> str:
-    """Anything above zero shows."""
+    """A bar of up to `width` cells, drawn in eighths. Any value above zero shows."""
     if value <= 0:
         return ""
     whole, part = divmod(max(1, round(value / full * width * 8)), 8)

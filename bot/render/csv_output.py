@@ -32,7 +32,7 @@ def commits_csv(rows: Iterable[Row], *, with_measures: bool = False) -> Iterator
 
 
 def summary_csv(summary: Summary) -> str:
-    """People, then automation, then hidden people as one row, so that columns sum to totals."""
+    """Rows for people, for automation, and one for hidden people, so that columns sum to totals."""
     rows: list[Row] = [
         {
             "name": public(entry.person.name),

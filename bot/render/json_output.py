@@ -20,9 +20,8 @@ from bot.profile.model import (
 )
 from bot.profile.quality import METRICS, Metric, Quality
 from bot.profile.sanitize import public
-from bot.profile.spans import Prose, Ref
+from bot.profile.spans import Prose, Ref, paragraphs
 from bot.render.links import Links
-from bot.render.prose import paragraphs
 
 SCHEMA = 1
 

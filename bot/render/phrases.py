@@ -46,14 +46,14 @@ _FIGURES = {
 
 
 def span(period: Period, months: Sequence[Month]) -> str:
-    """The range that was asked for, else the one that has work."""
+    """Names the range that was asked for or, with none, the months that have work."""
     if period != Period() or not months:
         return period_name(period)
     return month_span(months[-1].month, months[0].month)
 
 
 def tally(totals: Totals) -> list[str]:
-    """Only what there is of it."""
+    """Counts such as "3 commits" and "1 review", leaving out those that are zero."""
     figures = (
         (totals.commits, "commit"),
         (totals.features, "feature"),
@@ -93,6 +93,7 @@ def untold(month: Month) -> list[Item]:
 
 
 def features_against_bugs(totals: Totals, width: int = 20) -> str | None:
+    """A bar of text and the share of features among features and fixes; None with neither."""
     items = totals.features + totals.bugs
     if not items:
         return None
@@ -102,6 +103,7 @@ def features_against_bugs(totals: Totals, width: int = 20) -> str | None:
 
 
 def languages(entries: Sequence[Language], limit: int) -> str:
+    """Shares such as "Python 80%": those of at least 1%, or the first three."""
     total = sum(entry.lines for entry in entries)
     shares = [f"{e.name} {percent(e.lines / total * 100)}" for e in entries if e.lines]
     sizeable = sum(entry.lines * 100 >= total for entry in entries)
@@ -113,12 +115,13 @@ def excluded(entries: Sequence[ExcludedLines], limit: int) -> str:
 
 
 def listed(words: Sequence[str], limit: int) -> str:
+    """Joins up to `limit` words with commas, and ends with "and 3 more" for the rest."""
     rest = len(words) - limit
     return ", ".join(words[:limit]) + (f" and {rest:,} more" if rest > 0 else "")
 
 
 def ties(entry: Collaborator) -> list[tuple[str, str]]:
-    """The name of each tie that they have, and its words."""
+    """What links a person to a collaborator: the key of each kind of link, and its words."""
     every = (
         ("with", entry.coauthored, f"{count(entry.coauthored, 'commit')} together"),
         ("to", entry.reviewed, f"{count(entry.reviewed, 'review')} given"),
@@ -133,6 +136,7 @@ def together(entry: Collaborator) -> str:
 
 
 def circles(network: Network, repositories: int) -> list[str]:
+    """The wider network in phrases, such as "4 others from example.org"."""
     found = [
         f"{count(entry.people, 'other')} from {entry.domain}"
         for entry in network.organisations[:5]
@@ -151,7 +155,7 @@ def score(metric: Metric) -> str:
 
 
 def skipped(metric: Metric) -> str | None:
-    """Unless the basis says so already."""
+    """How many changes or files a metric skipped, unless its basis says so already."""
     is_news = metric.skipped and "skipped" not in metric.basis
     return f"{metric.skipped:,} skipped" if is_news else None
 
@@ -180,6 +184,7 @@ def tools(uses: Sequence[tuple[str, int]]) -> str:
 
 
 def headline(summary: Summary) -> list[str]:
+    """The counts that open a summary."""
     totals = summary.totals
     if not totals.commits:
         return ["No commits in this period"]
@@ -189,6 +194,7 @@ def headline(summary: Summary) -> list[str]:
 
 
 def contribution(summary: Summary, entry: Contributor) -> str:
+    """A contributor's counts, and whether they are new or back after a break."""
     # Over all of history everyone is new, which is no news.
     standing = _STANDINGS.get(entry.standing) if summary.period.since else None
     return "; ".join(filter(None, (", ".join(tally(entry.totals)), standing)))
@@ -216,6 +222,7 @@ def narration(report: Profile | Summary) -> str | None:
 
 
 def zone(report: Profile | Summary) -> str:
+    """The sentence that says which time zone a report's dates are in."""
     if isinstance(report, Summary):
         return f"Dates are in {report.timezone}."
     zones = sorted({work.timezone for work in report.repositories}) or ["UTC"]

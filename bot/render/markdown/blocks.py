@@ -1,17 +1,16 @@
-"""The pieces that profiles and summaries are made of."""
+"""The Markdown blocks that profiles and summaries share."""
 
 import re
 from collections.abc import Iterable, Sequence
 
 from bot.profile.model import Item, Month, Profile, Summary
 from bot.profile.sanitize import public, shorten
-from bot.profile.spans import Prose, Ref
+from bot.profile.spans import Prose, Ref, paragraphs
 from bot.profile.wording import count
 from bot.render import activity, phrases
 from bot.render.links import Links, label, web_url
 from bot.render.markdown.escape import code_block, escape, escape_within, guard_line, link
 from bot.render.markdown.fit import Room
-from bot.render.prose import paragraphs
 
 LINE_BREAK = "  \n"  # unlike a backslash or a tag, it does not show in a plain-text e-mail
 _CHART_WIDTH = 40  # fits a phone
@@ -22,11 +21,12 @@ def join(*blocks: str | None) -> str:
 
 
 def words(text: str, limit: int = 200) -> str:
+    """Users' text as inline Markdown: without addresses, shortened and escaped."""
     return escape(shorten(public(text), limit))
 
 
 def section(title: str, body: str, *, folded: bool, hint: str = "") -> str:
-    """`title` and `hint` are our own words: Markdown's escapes do nothing inside the tag."""
+    """A section, folded or not. `title` and `hint` must be our own words: they are not escaped."""
     if not body:
         return ""
     if not folded:
@@ -36,12 +36,12 @@ def section(title: str, body: str, *, folded: bool, hint: str = "") -> str:
 
 
 def glance(figures: Sequence[str]) -> str:
-    """Our own counts, with their numbers in bold."""
+    """A line of our own counts, with their numbers in bold."""
     return " · ".join(re.sub("^[0-9,]+", r"**\g<0>**", figure) for figure in figures)
 
 
 def bullets(lines: Sequence[str], total: int = 0, noun: str = "") -> str:
-    """Says how many of `total` were left out."""
+    """A bulleted list, which ends by saying how many of `total` were left out."""
     if (rest := total - len(lines)) > 0:
         left_out = count(rest, f"more {noun}" if lines else noun)
         lines = [*lines, f"*{'… and ' if lines else ''}{left_out}, not shown here*"]
@@ -49,7 +49,7 @@ def bullets(lines: Sequence[str], total: int = 0, noun: str = "") -> str:
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]], align: str) -> str:
-    """`align` has an l or an r for each column."""
+    """A table. `align` has an "l" or an "r" for each column."""
     rule = ["--:" if side == "r" else ":--" for side in align]
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
 
@@ -69,6 +69,7 @@ def citations(refs: Sequence[Ref], links: Links, limit: int) -> str:
 
 
 def prose(text: Prose, links: Links, room: Room, *, between: str = "\n\n") -> str:
+    """Prose with each claim linked to its commit, shortened to `room.prose` characters."""
     written = []
     left = room.prose
     for spans in paragraphs(text):

@@ -39,6 +39,7 @@ _STEPS = (
 
 
 def fitted(render: Callable[[Room], str]) -> str:
+    """Renders with less and less room, until the comment is within GitHub's limit."""
     for room in _STEPS:
         body = render(room)
         # Counted as UTF-16, the most that any client would make of it.

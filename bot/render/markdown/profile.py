@@ -1,16 +1,17 @@
 """A person's profile, as a comment or as a document."""
 
 from collections.abc import Sequence
+from textwrap import indent
 
 from bot.profile.model import Month, Profile, Skill
+from bot.profile.quality import Metric, Quality
 from bot.profile.wording import count, month_name
 from bot.render import phrases
 from bot.render.links import Links
 from bot.render.markdown import blocks
-from bot.render.markdown.blocks import LINE_BREAK, bullets, join, section, table, words
+from bot.render.markdown.blocks import LINE_BREAK, bullets, cite, join, section, table, words
 from bot.render.markdown.escape import link
 from bot.render.markdown.fit import EVERYTHING, Room, fitted
-from bot.render.markdown.quality import quality_section
 
 QUALITY_OFFER = "If this is you, `/profile quality` adds your quality metrics."
 FULL_PROFILE_OFFER = "`/profile` shows the whole profile."
@@ -25,7 +26,7 @@ def profile_comment(
     offer_quality: bool = False,
     links: Sequence[tuple[str, str]] = (),
 ) -> str:
-    """`links` are labels and addresses for the footer, such as the profile's page."""
+    """A profile that fits in a comment. `links` are labels and URLs for its footer."""
     offers = (FULL_PROFILE_OFFER if compact else "", _offer(profile, offer_quality))
     footer = blocks.footer(profile, links, *offers)
 
@@ -37,6 +38,7 @@ def profile_comment(
 
 
 def profile_document(profile: Profile, *, offer_quality: bool = False) -> str:
+    """A whole profile, with nothing folded or left out."""
     footer = blocks.footer(profile, (), _offer(profile, offer_quality))
     return join(f"# {_name(profile)}", _full(profile, EVERYTHING, folded=False), footer) + "\n"
 
@@ -82,7 +84,7 @@ def _compact(profile: Profile, room: Room) -> str:
         blocks.narration(profile),
         blocks.warnings(profile, room),
         section("Overview", more, folded=True),
-        quality_section(profile.quality, links, room, folded=True),
+        _quality(profile.quality, links, room, folded=True),
     )
 
 
@@ -102,7 +104,7 @@ def _full(profile: Profile, room: Room, *, folded: bool) -> str:
         section("Statistics and activity", _statistics(profile, room), folded=folded),
         section("Work history", _history(profile, links, room, folded), folded=folded, hint=active),
         section("Skills", _skills(profile, links, room), folded=folded),
-        quality_section(profile.quality, links, room, folded=folded),
+        _quality(profile.quality, links, room, folded=folded),
         section("Network", _network(profile, room), folded=folded),
         section("Repositories", _repositories(profile, links, room), folded=folded),
     )
@@ -190,3 +192,27 @@ def _repositories(profile: Profile, links: Links, room: Room) -> str:
         lines.append(f"{name}: {phrases.repository_figures(work)}{below}")
     rest = len(profile.repositories) - len(lines)
     return bullets([*lines, f"*… and {rest:,} more*"] if rest else lines)
+
+
+def _quality(quality: Quality | None, links: Links, room: Room, *, folded: bool) -> str:
+    if quality is None:
+        return ""
+    metrics = quality.metrics.values()
+    body = join(
+        bullets([_metric(metric, links, room) for metric in metrics]),
+        *(words(line, 600) for line in phrases.assistants(quality)),
+    )
+    pending = any(metric.state == "being_measured" for metric in metrics)
+    return section("Quality", body, folded=folded, hint="being measured" if pending else "")
+
+
+def _metric(metric: Metric, links: Links, room: Room) -> str:
+    headline = f"**{words(metric.label)}: {words(phrases.score(metric))}**"
+    headline += phrases.beside_score(metric)
+    evidence = [
+        f"{cite(entry.ref, links)}: {words(entry.note, 300)}"
+        + (f" ({cite(entry.related, links)})" if entry.related else "")
+        for entry in metric.evidence[: room.evidence]
+    ]
+    below = f"{words(metric.basis, 600)}\n{bullets(evidence, len(metric.evidence), 'commit')}"
+    return f"{headline}{LINE_BREAK}{indent(below.rstrip(), '  ')}"

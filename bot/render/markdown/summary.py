@@ -21,7 +21,7 @@ def summary_comment(
     subscribers: Sequence[str] = (),
     links: Sequence[tuple[str, str]] = (),
 ) -> str:
-    """Mentions the logins in `subscribers`, and nobody else."""
+    """A summary that fits in a comment. It mentions the `subscribers`, and nobody else."""
     footer = join(_mentions(subscribers), blocks.footer(summary, links))
 
     def render(room: Room) -> str:
@@ -31,6 +31,7 @@ def summary_comment(
 
 
 def summary_document(summary: Summary) -> str:
+    """A whole summary, with nothing folded or left out."""
     body = _body(summary, EVERYTHING, folded=False)
     return join(f"# {_title(summary)}", body, blocks.footer(summary, ())) + "\n"
 

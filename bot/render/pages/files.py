@@ -11,7 +11,7 @@ from bot.render.pages.summary_page import summary_page
 
 
 def profile_file(profile: Profile, today: date | None = None) -> str:
-    """Its numbers open one table of commits, which the stylesheet narrows to what was asked for."""
+    """A profile as HTML. Its numbers open one table of commits, which the stylesheet filters."""
     chosen = selections(profile)
     anchors = {key: f"c{index}" for index, key in enumerate(chosen)}
     rows: defaultdict[str, list[str]] = defaultdict(list)

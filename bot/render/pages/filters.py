@@ -8,10 +8,9 @@ from markupsafe import Markup
 
 from bot.profile.model import CommitLine
 from bot.profile.sanitize import public
-from bot.profile.spans import Prose, Span
+from bot.profile.spans import Prose, Span, paragraphs
 from bot.profile.wording import count
 from bot.render.links import Links, label
-from bot.render.prose import paragraphs
 
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
 

@@ -25,7 +25,7 @@ NO_COMMITS = Selection("Commits", ())
 
 
 def selections(profile: Profile) -> dict[str, Selection]:
-    """Holds "all", and every other key that has a commit."""
+    """A profile's lists of commits by key: "all", and every other key that has a commit."""
     titles = {"all": "All commits"}
     shas: defaultdict[str, set[str]] = defaultdict(set)
 
@@ -63,6 +63,7 @@ def selections(profile: Profile) -> dict[str, Selection]:
 
 
 def repository_selection(listed: CommitList, key: str) -> Selection:
+    """The list of a repository's commits that a key names."""
     what, _, name = key.partition(":")
     every = listed.commits
     kinds = {each: (kind, noun) for kind, (each, noun) in _ITEM_KINDS.items()}

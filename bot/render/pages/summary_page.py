@@ -17,7 +17,7 @@ class SummaryPage(Struct, frozen=True, tag=True):
 def summary_page(
     summary: Summary, latest: Summary | None = None, *, areas: int = 6, items: int = 10
 ) -> SummaryPage:
-    """A month lists everything, and any other span its main work."""
+    """Cuts a summary down for its page: a month lists everything, other spans their main work."""
     listed = summary
     if not summary.period.month:
         shipped = tuple(Area(area.name, area.items[:items]) for area in summary.shipped[:areas])

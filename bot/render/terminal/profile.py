@@ -19,7 +19,7 @@ _KIND_COLOURS = {Kind.FEATURE: "green", Kind.FIX: "magenta"}
 
 
 def profile_text(profile: Profile, stream: TextIO | None = None) -> str:
-    """Width, colour and links suit `stream`; without one, plain text of 80 columns."""
+    """A profile in the width and colours of `stream`; without one, plain in 80 columns."""
     sheet = Sheet(profile, stream)
     person = profile.person
     title = person.name
@@ -63,7 +63,7 @@ def _statistics(sheet: Sheet, profile: Profile) -> None:
 
 
 def _history(sheet: Sheet, months: tuple[Month, ...]) -> bool:
-    """True if nothing was left out."""
+    """Writes the latest months. Returns whether nothing was left out."""
     sheet.heading("Work history")
     shown, earlier = months[:_MONTHS], months[_MONTHS:]
     limit = _ITEMS // len(shown)

@@ -11,10 +11,9 @@ from rich.text import Text
 
 from bot.profile.model import Item, Month, Profile, Summary
 from bot.profile.sanitize import public, shorten
-from bot.profile.spans import Prose, Ref
+from bot.profile.spans import Prose, Ref, paragraphs
 from bot.render import activity, phrases
 from bot.render.links import Links, label
-from bot.render.prose import paragraphs
 
 _PLAIN_WIDTH = 80
 _WIDEST = 100  # longer lines are hard to read
@@ -22,7 +21,10 @@ _NARROWEST = 24
 
 
 class Sheet:
-    """Users' words reach Rich only inside a `Text`, where markup and emoji codes mean nothing."""
+    """Collects a report's lines, wrapped to the terminal's width.
+
+    Users' words reach Rich only inside a `Text`, where markup and emoji codes mean nothing.
+    """
 
     def __init__(self, report: Profile | Summary, stream: TextIO | None) -> None:
         self._report = report

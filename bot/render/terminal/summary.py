@@ -18,7 +18,7 @@ _MOST_DESCRIBED = 40  # with more people than this, each gets only their figures
 
 
 def summary_text(summary: Summary, stream: TextIO | None = None) -> str:
-    """Width, colour and links suit `stream`; without one, plain text of 80 columns."""
+    """A summary in the width and colours of `stream`; without one, plain in 80 columns."""
     sheet = Sheet(summary, stream)
     title = f"{summary.repository.name}: {phrases.span(summary.period, summary.months)}"
     sheet.opening(title, " · ".join(phrases.headline(summary)))
@@ -61,7 +61,7 @@ def _statistics(sheet: Sheet, summary: Summary) -> None:
 
 
 def _items(sheet: Sheet, items: Sequence[Item], limit: int) -> int:
-    """Returns how many were left out."""
+    """Writes up to `limit` work items, and returns how many were left out."""
     for item in items[:limit]:
         sheet.item(item, lead="  · ", credit=True)
     if rest := len(items[limit:]):
