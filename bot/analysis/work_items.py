@@ -1,4 +1,4 @@
-"""Related commits, as one piece of work.
+"""Groups related commits into work items.
 
 Commits are grouped for one author and one month at a time, and a group may then join one of the
 month before. So an item counts once, in the month that it began, and a month's figures depend on
@@ -43,17 +43,17 @@ def group_after(
 
 def group_by_author(changes: Iterable[Change]) -> list[WorkItem]:
     """Each person's own items, oldest first."""
-    measurements: defaultdict[tuple[str, str, str], list[Change]] = defaultdict(list)
+    by_author_month: defaultdict[tuple[str, str, str], list[Change]] = defaultdict(list)
     for change in changes:
-        measurements[change.repository.name, change.author.slug, change.month].append(change)
+        by_author_month[change.repository.name, change.author.slug, change.month].append(change)
     items: list[tuple[Kind, list[Change], Change, Subject, str]] = []
     owners: dict[Run, list[Change]] = {}
     before, before_key = Runs(), ("", "", "")
-    for key in sorted(measurements):
+    for key in sorted(by_author_month):
         repository, author, month = key
         follows = before_key == (repository, author, shift_month(month, -1))
         runs = Runs()
-        for run in runs_of_pulls(measurements[key]):
+        for run in runs_of_pulls(by_author_month[key]):
             runs.add(run)
         for run in runs:
             if follows and (origin := before.continued_by(run)):

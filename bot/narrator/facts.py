@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import msgspec
 from msgspec import Struct
 
-from bot.profile.model import Item, Month, Profile, Summary, Totals
+from bot.profile.model import Month, Profile, ShownWorkItem, Summary, Totals
 from bot.profile.sanitize import public, shorten
 from bot.profile.spans import Prose, Ref
 from bot.profile.wording import month_name
@@ -87,7 +87,11 @@ def _figures(totals: Totals) -> dict[str, int]:
 
 
 def _facts(
-    about: str, figures: dict[str, int], draft: Prose, items: Sequence[Item], spare: Sequence[Item]
+    about: str,
+    figures: dict[str, int],
+    draft: Prose,
+    items: Sequence[ShownWorkItem],
+    spare: Sequence[ShownWorkItem],
 ) -> Facts:
     """The work that the draft cites, then as much of `spare` as there is room for."""
     item_of = {ref: item for item in items for ref in item.commits}
@@ -110,7 +114,7 @@ def _facts(
     return Facts(_told(about, 400), figures, "".join(pieces), tuple(work), background, tuple(refs))
 
 
-def _work(number: int, what: str, item: Item | None) -> Work:
+def _work(number: int, what: str, item: ShownWorkItem | None) -> Work:
     if item is None:
         return Work(number, _told(what, 400))
     return Work(

@@ -1,4 +1,4 @@
-"""The part of a repository that a piece of work is in."""
+"""The part of a repository that a work item is in."""
 
 from collections import defaultdict
 from functools import lru_cache
@@ -26,7 +26,7 @@ _HOLDERS = word_set(
 
 
 def is_a_part(area: str, repository: Repository) -> bool:
-    """Whether an area is worth naming: "src" and the project's own package tell a reader nothing."""
+    """Whether an area is worth naming: "src" and the project's own package are not."""
     return area == "examples" or not _holds_parts(
         area.rpartition("/")[2], _project(repository.name)
     )

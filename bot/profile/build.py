@@ -15,11 +15,11 @@ from bot.profile.hidden import Mask
 from bot.profile.inputs import Contribution
 from bot.profile.model import CommitLine, Month, Profile, RepositoryWork, Skill
 from bot.profile.network import network_of
-from bot.profile.pieces import Piece, Story, by_importance, describe, ref_of
 from bot.profile.prose import personal
 from bot.profile.sanitize import public
 from bot.profile.skills import skills_of
 from bot.profile.totals import Tally, excluded_of, languages_of
+from bot.profile.work_items import RankedWorkItem, Story, by_importance, describe, ref_of
 
 
 def build_profile(contributions: Sequence[Contribution], period: Period) -> Profile:
@@ -98,14 +98,14 @@ def line_of(change: Change, person: Person, mask: Mask) -> CommitLine:
 
 
 def _across_repositories(story: Story) -> Story:
-    def placed(piece: Piece) -> Piece:
-        repository = public(piece.ref.repository)
-        is_a_folder = piece.place and piece.place not in SUPPORTING
-        return replace(piece, place=f"{repository}/{piece.place}" if is_a_folder else repository)
+    def placed(ranked: RankedWorkItem) -> RankedWorkItem:
+        repository = public(ranked.ref.repository)
+        is_a_folder = ranked.place and ranked.place not in SUPPORTING
+        return replace(ranked, place=f"{repository}/{ranked.place}" if is_a_folder else repository)
 
     begun = by_importance(story.begun)
-    if len({piece.ref.repository for piece in begun}) > 1:
-        begun = [placed(piece) for piece in begun]
+    if len({ranked.ref.repository for ranked in begun}) > 1:
+        begun = [placed(ranked) for ranked in begun]
     return Story(begun, story.continued, by_importance(story.assisted))
 
 
@@ -125,20 +125,20 @@ def _section(work: Contribution, tally: Tally, skills: Sequence[Skill]) -> Repos
 def _months(whole: Tally, story: Story) -> tuple[Month, ...]:
     stories: defaultdict[str, Story] = defaultdict(Story)
     month_of = {change.sha: change.month for change in whole.authored}
-    for piece in story.begun:
-        stories[piece.month].begun.append(piece)
-    for piece in story.assisted:
-        stories[piece.month].assisted.append(piece)
-    for piece in (*story.begun, *story.continued):
-        months = {month_of.get(ref.sha, piece.month) for ref in piece.item.commits}
-        for month in months - {piece.month}:
-            stories[month].continued.append(piece)
+    for ranked in story.begun:
+        stories[ranked.month].begun.append(ranked)
+    for ranked in story.assisted:
+        stories[ranked.month].assisted.append(ranked)
+    for ranked in (*story.begun, *story.continued):
+        months = {month_of.get(ref.sha, ranked.month) for ref in ranked.item.commits}
+        for month in months - {ranked.month}:
+            stories[month].continued.append(ranked)
     return tuple(
         Month(
             month,
             tally.totals(),
             personal.month_summary(tally, stories[month]),
-            tuple(piece.item for piece in stories[month].begun),
+            tuple(ranked.item for ranked in stories[month].begun),
         )
         for month, tally in whole.by_month().items()
     )

@@ -9,9 +9,9 @@ from bot.analysis.changes import Change, Person
 from bot.analysis.work_items import WorkItem, group
 from bot.profile.inputs import Activity
 from bot.profile.model import Automation, Contributor
-from bot.profile.pieces import Piece, Story
 from bot.profile.prose import newsletter
 from bot.profile.totals import Tally
+from bot.profile.work_items import RankedWorkItem, Story
 
 _A_BREAK = timedelta(days=90)
 
@@ -67,16 +67,18 @@ def only_assisted(tallies: Mapping[str, Tally]) -> list[WorkItem]:
 
 
 def stories_of(
-    begun: Sequence[Piece], continued: Sequence[Piece], assisted: Sequence[Piece]
+    begun: Sequence[RankedWorkItem],
+    continued: Sequence[RankedWorkItem],
+    assisted: Sequence[RankedWorkItem],
 ) -> defaultdict[str, Story]:
     stories: defaultdict[str, Story] = defaultdict(Story)
-    for piece in begun:
-        stories[piece.item.people[0].slug].begun.append(piece)
-    for piece in continued:
-        stories[piece.item.people[0].slug].continued.append(piece)
-    for piece in assisted:
-        for person in piece.item.people[1:]:
-            stories[person.slug].assisted.append(piece)
+    for ranked in begun:
+        stories[ranked.item.people[0].slug].begun.append(ranked)
+    for ranked in continued:
+        stories[ranked.item.people[0].slug].continued.append(ranked)
+    for ranked in assisted:
+        for person in ranked.item.people[1:]:
+            stories[person.slug].assisted.append(ranked)
     return stories
 
 

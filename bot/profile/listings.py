@@ -22,7 +22,7 @@ from bot.profile.totals import Tally
 class ListedCommit(Struct, frozen=True, array_like=True, gc=False):
     line: CommitLine
     author: Person
-    part_of: Kind | None  # the kind of its piece of work; automation's commits are in none
+    part_of: Kind | None  # the kind of its work item; automation's commits are in none
 
 
 class CommitList(Struct, frozen=True, tag=True):

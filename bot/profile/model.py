@@ -41,8 +41,8 @@ class Skill(Struct, frozen=True):
     commits: int = 0  # that show it; `evidence` holds only some of many
 
 
-class Item(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
-    """Related commits, as one piece of work."""
+class ShownWorkItem(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    """A `WorkItem` as readers see it: titled, with its citations, and naming nobody hidden."""
 
     kind: Kind
     title: str
@@ -73,7 +73,7 @@ class Month(Struct, frozen=True):
     month: str  # YYYY-MM
     totals: Totals
     summary: Prose = ()
-    items: tuple[Item, ...] = ()  # what matters most comes first
+    items: tuple[ShownWorkItem, ...] = ()  # what matters most comes first
 
 
 class RepositoryWork(Struct, frozen=True):
@@ -133,7 +133,7 @@ class Contributor(Struct, frozen=True):
 
 class Area(Struct, frozen=True):
     name: str
-    items: tuple[Item, ...]
+    items: tuple[ShownWorkItem, ...]
 
 
 class Automation(Struct, frozen=True):
@@ -155,8 +155,8 @@ class Summary(Struct, frozen=True):
     warnings: tuple[str, ...] = ()
     previous: Totals | None = None  # the month before, if the period is a month
     shipped: tuple[Area, ...] = ()
-    fixes: tuple[Item, ...] = ()  # the most notable first
-    late: tuple[Item, ...] = ()  # landed now, written and counted in an earlier month
+    fixes: tuple[ShownWorkItem, ...] = ()  # the most notable first
+    late: tuple[ShownWorkItem, ...] = ()  # landed now, written and counted in an earlier month
     contributors: tuple[Contributor, ...] = ()  # by name; those who only reviewed too
     automation: tuple[Automation, ...] = ()
     excluded: tuple[ExcludedLines, ...] = ()

@@ -7,8 +7,8 @@ from bot.analysis.changes import Change
 from bot.analysis.skills.evidence import evidence_in, signs_needed
 from bot.analysis.skills.vocabulary import vocabulary
 from bot.profile.model import Skill
-from bot.profile.pieces import ref_of
 from bot.profile.spans import Ref
+from bot.profile.work_items import ref_of
 
 _EVIDENCE_KEPT = 12
 _MOST_OF_A_CATEGORY = 15

@@ -20,9 +20,9 @@ from bot.profile.contributors import (
 from bot.profile.hidden import Mask
 from bot.profile.inputs import Activity
 from bot.profile.model import Area, Month, Summary, Totals
-from bot.profile.pieces import DELIVERED, Piece, by_importance, describe
 from bot.profile.prose import newsletter
 from bot.profile.totals import Tally, excluded_of, languages_of
+from bot.profile.work_items import DELIVERED, RankedWorkItem, by_importance, describe
 
 
 def build_summary(activity: Activity) -> Summary:
@@ -33,8 +33,8 @@ def build_summary(activity: Activity) -> Summary:
     reverted, mask = _reverts_and_mask(activity, list(people.values()))
 
     own = describe(_worth_naming(items, tallies), reverted, mask)
-    pieces = _for_the_repository(own, whole.items, reverted, mask)
-    standing = [piece for piece in pieces if not piece.item.reverted]
+    ranked_items = _for_the_repository(own, whole.items, reverted, mask)
+    standing = [ranked for ranked in ranked_items if not ranked.item.reverted]
     areas = _shipped(standing)
     now = {change.sha for change in activity.changes} if older else set()
     went_on = describe([i for i in older if i.changes[-1].sha in now], reverted, mask)
@@ -51,18 +51,18 @@ def build_summary(activity: Activity) -> Summary:
         warnings=activity.warnings,
         previous=_previous(activity, older),
         shipped=tuple(
-            Area(area[0].item.area or GENERAL, tuple(piece.item for piece in area))
+            Area(area[0].item.area or GENERAL, tuple(ranked.item for ranked in area))
             for area in areas
         ),
-        fixes=tuple(piece.item for piece in standing if piece.item.kind is Kind.FIX),
-        late=tuple(piece.item for piece in late if not piece.item.reverted),
+        fixes=tuple(ranked.item for ranked in standing if ranked.item.kind is Kind.FIX),
+        late=tuple(ranked.item for ranked in late if not ranked.item.reverted),
         contributors=contributors_of(activity, people, tallies, stories),
         automation=automation_of(activity.changes),
         excluded=excluded_of(activity.changes),
         languages=languages_of(activity.changes),
         months=tuple(Month(month, tally.totals()) for month, tally in whole.by_month().items()),
     )
-    return replace(summary, overview=newsletter.overview(summary, areas, pieces))
+    return replace(summary, overview=newsletter.overview(summary, areas, ranked_items))
 
 
 def work_of(activity: Activity) -> tuple[list[WorkItem], list[WorkItem]]:
@@ -107,9 +107,12 @@ def _worth_naming(items: Sequence[WorkItem], tallies: Mapping[str, Tally]) -> li
 
 
 def _for_the_repository(
-    own: Sequence[Piece], joined: Sequence[WorkItem], reverted: Mapping[str, Change], mask: Mask
-) -> list[Piece]:
-    """The same pieces, but for pull requests that several people wrote."""
+    own: Sequence[RankedWorkItem],
+    joined: Sequence[WorkItem],
+    reverted: Mapping[str, Change],
+    mask: Mask,
+) -> list[RankedWorkItem]:
+    """The same work items, but for pull requests that several people wrote."""
     shared = [
         item
         for item in joined
@@ -118,16 +121,16 @@ def _for_the_repository(
         and any(c.author.slug != item.lead.author.slug for c in item.changes)
     ]
     taken = {change.sha for item in shared for change in item.changes}
-    alone = [piece for piece in own if piece.ref.sha not in taken]
+    alone = [ranked for ranked in own if ranked.ref.sha not in taken]
     return by_importance([*alone, *describe(shared, reverted, mask)])
 
 
-def _shipped(pieces: Sequence[Piece]) -> list[list[Piece]]:
+def _shipped(ranked_items: Sequence[RankedWorkItem]) -> list[list[RankedWorkItem]]:
     """The areas with most news come first, and those that are no part of the product last."""
-    areas: defaultdict[str | None, list[Piece]] = defaultdict(list)
-    for piece in pieces:
-        if piece.item.kind in DELIVERED:
-            areas[piece.item.area].append(piece)
+    areas: defaultdict[str | None, list[RankedWorkItem]] = defaultdict(list)
+    for ranked in ranked_items:
+        if ranked.item.kind in DELIVERED:
+            areas[ranked.item.area].append(ranked)
 
     def order(area: str | None) -> tuple[bool, bool, float]:
         return area is None, area in SUPPORTING, -sum(max(p.weight, 1) for p in areas[area])

@@ -1,4 +1,4 @@
-"""A title for a piece of work, also where its author wrote only "fix"."""
+"""A title for a work item, also where its author wrote only "fix"."""
 
 import re
 from functools import lru_cache

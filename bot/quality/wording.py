@@ -8,11 +8,11 @@ from bot.analysis.changes import Change
 from bot.analysis.facts import Kind
 from bot.analysis.subjects import parse
 from bot.profile.hidden import Mask
-from bot.profile.pieces import ref_of
 from bot.profile.quality import Example, Metric, Quality
 from bot.profile.results import result_of
 from bot.profile.sanitize import public, shorten
 from bot.profile.wording import count, percent, series
+from bot.profile.work_items import ref_of
 from bot.quality.functions.maintainability import LATEST_CHANGES
 from bot.quality.scores import FEWEST_CHANGES, Findings, Scores, percentage
 from bot.quality.tracing.origins import SETTLING_DAYS, WATCHED_DAYS

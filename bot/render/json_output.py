@@ -10,11 +10,11 @@ from bot.analysis.period import Period
 from bot.profile.model import (
     CommitLine,
     Contributor,
-    Item,
     Month,
     Network,
     Profile,
     RepositoryWork,
+    ShownWorkItem,
     Summary,
     Totals,
 )
@@ -138,7 +138,7 @@ def _shas(refs: Iterable[Ref]) -> list[str]:
     return [ref.sha for ref in refs]
 
 
-def _item(item: Item, links: Links) -> Json:
+def _item(item: ShownWorkItem, links: Links) -> Json:
     return {
         "kind": item.kind,
         "title": public(item.title),

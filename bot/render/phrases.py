@@ -8,12 +8,12 @@ from bot.analysis.period import Period, shift_month
 from bot.profile.model import (
     Collaborator,
     Contributor,
-    Item,
     Language,
     Month,
     Network,
     Profile,
     RepositoryWork,
+    ShownWorkItem,
     Summary,
     Totals,
 )
@@ -86,7 +86,7 @@ def repository_skills(work: RepositoryWork) -> str:
     return listed(list(names), 8)
 
 
-def untold(month: Month) -> list[Item]:
+def untold(month: Month) -> list[ShownWorkItem]:
     """The items that the month's prose does not name."""
     told = {span.ref for span in month.summary if span.quoted}
     return [item for item in month.items if told.isdisjoint(item.commits)]

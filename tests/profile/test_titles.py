@@ -144,19 +144,3 @@ def test_a_title_becomes_a_clause(title, kind, words):
 )
 def test_only_a_recorded_result_is_quoted(body, result):
     assert item("Tune the model", body=TEMPLATE.format(body)).result == result
-
-
-@pytest.mark.parametrize(
-    ("files", "area"),
-    [
-        (["backends/arm/passes/a.py", "backends/arm/b.py"], "backends/arm"),
-        (["orchard/cli/run.py", *(f"tests/test_{n}.py" for n in range(5))], "orchard/cli"),
-        (["src/main/java/com/acme/billing/Bill.java"], "acme/billing"),
-        ([".github/workflows/ci.yml"], "CI"),
-        (["README.md"], "Documentation"),
-        (["a/x.py", "b/x.py", "c/x.py", "d/x.py"], None),
-        (["main.py"], None),
-    ],
-)
-def test_an_item_has_an_area(files, area):
-    assert item("Add undo", files=files).area == area

@@ -7,7 +7,7 @@ from bot.analysis.changes import ExcludedLines, Person, Repository
 from bot.analysis.facts import Kind
 from bot.analysis.period import Period, shift_month
 from bot.profile import model
-from bot.profile.model import Item, Month, Totals
+from bot.profile.model import Month, ShownWorkItem, Totals
 from bot.profile.quality import Example, Metric, Quality
 from bot.profile.spans import Ref, Span
 
@@ -37,7 +37,7 @@ def ref(number, pull=True, repository=ENGINE):
 
 
 def item(number, title, kind=Kind.FEATURE, person=MIRA, **more):
-    return Item(kind, title, (ref(number),), people=(person,), **more)
+    return ShownWorkItem(kind, title, (ref(number),), people=(person,), **more)
 
 
 def quality(note="Reverted after two days"):

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from bot.analysis.changes import Change, Person, ReviewedPull
-from bot.profile.pieces import Piece
 from bot.profile.prose.sentences import ALSO, Words, names, titled
 from bot.profile.totals import Tally
 from bot.profile.wording import count
+from bot.profile.work_items import RankedWorkItem
 
 _MOST_NAMES = 3
 
 
-def with_whom(tally: Tally, assisted: Sequence[Piece], subject: str) -> list[Words]:
+def with_whom(tally: Tally, assisted: Sequence[RankedWorkItem], subject: str) -> list[Words]:
     """Sentences. Their figures for co-authored commits and for reviews are those of the totals."""
     shared, coauthored = _shared(tally.authored), _coauthored(tally.coauthored, assisted)
     reviewed = _reviewed(tally.reviews)
@@ -33,14 +33,14 @@ def _shared(authored: Sequence[Change]) -> Words:
     return [f"wrote {count(len(shared), 'commit')} with ", names(partners, _MOST_NAMES)]
 
 
-def _coauthored(changes: Sequence[Change], pieces: Sequence[Piece]) -> Words:
+def _coauthored(changes: Sequence[Change], ranked_items: Sequence[RankedWorkItem]) -> Words:
     if not changes:
         return []
     authors = _most_often(change.author for change in changes)
     company = [" with ", names(authors, _MOST_NAMES)] if authors else []
-    if len(changes) == 1 and pieces:
-        return ["co-authored ", titled(pieces[0]), company]
-    example: Words = [", including ", titled(pieces[0])] if pieces else []
+    if len(changes) == 1 and ranked_items:
+        return ["co-authored ", titled(ranked_items[0]), company]
+    example: Words = [", including ", titled(ranked_items[0])] if ranked_items else []
     return [f"co-authored {count(len(changes), 'commit')}", company, example]
 
 

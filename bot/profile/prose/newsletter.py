@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from bot.analysis.facts import Kind
 from bot.analysis.period import shift_month
 from bot.profile.model import Contributor, Summary
-from bot.profile.pieces import Piece, Story
 from bot.profile.prose import work
 from bot.profile.prose.sentences import (
     Words,
@@ -22,13 +21,18 @@ from bot.profile.sanitize import public
 from bot.profile.spans import Prose, Span
 from bot.profile.totals import Tally
 from bot.profile.wording import count, month_name, period_name
+from bot.profile.work_items import RankedWorkItem, Story
 
 _MOST_NAMES = 8
 
 
-def overview(summary: Summary, areas: Sequence[Sequence[Piece]], pieces: Sequence[Piece]) -> Prose:
-    """`areas` hold what shipped, and `pieces` everything that may be named."""
-    _, fixes, rest = work.split([piece for piece in pieces if not piece.item.reverted])
+def overview(
+    summary: Summary,
+    areas: Sequence[Sequence[RankedWorkItem]],
+    ranked_items: Sequence[RankedWorkItem],
+) -> Prose:
+    """`areas` hold what shipped, and `ranked_items` everything that may be named."""
+    _, fixes, rest = work.split([ranked for ranked in ranked_items if not ranked.item.reverted])
     news: list[Words] = []
     placed = [group for group in areas[1:] if group[0].place]
     unplaced = [group for group in areas[1:] if not group[0].place]
@@ -45,7 +49,7 @@ def overview(summary: Summary, areas: Sequence[Sequence[Piece]], pieces: Sequenc
     if len(areas) + bool(fixes) < 2 and rest:
         news.append(_who_did(work.highlights(rest, 2)))
     return prose(
-        [_figures(summary), _change(summary)], [*news, _reverted(pieces)], _people(summary)
+        [_figures(summary), _change(summary)], [*news, _reverted(ranked_items)], _people(summary)
     )
 
 
@@ -71,10 +75,10 @@ def line(tally: Tally, story: Story) -> Prose:
     return prose([[made, "; " if made and helped else "", listed(helped)]])
 
 
-def _who_did(pieces: Sequence[Piece]) -> Words:
-    by_author: dict[str, list[Piece]] = {}
-    for piece in pieces:
-        by_author.setdefault(piece.item.people[0].slug, []).append(piece)
+def _who_did(ranked_items: Sequence[RankedWorkItem]) -> Words:
+    by_author: dict[str, list[RankedWorkItem]] = {}
+    for ranked in ranked_items:
+        by_author.setdefault(ranked.item.people[0].slug, []).append(ranked)
     return listed([[name(own[0].item.people[0]), " ", did(own)] for own in by_author.values()])
 
 
@@ -136,9 +140,11 @@ def _people(summary: Summary) -> list[Words]:
     ]
 
 
-def _reverted(pieces: Sequence[Piece]) -> Words:
+def _reverted(ranked_items: Sequence[RankedWorkItem]) -> Words:
     """They are among the figures, but not among what shipped."""
-    undone = [p.item for p in pieces if p.item.reverted and p.item.kind in (Kind.FEATURE, Kind.FIX)]
+    undone = [
+        p.item for p in ranked_items if p.item.reverted and p.item.kind in (Kind.FEATURE, Kind.FIX)
+    ]
     if not undone:
         return []
     features = sum(item.kind is Kind.FEATURE for item in undone)

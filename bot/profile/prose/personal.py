@@ -8,7 +8,6 @@ from bot.analysis.facts import Kind
 from bot.analysis.skills.vocabulary import vocabulary
 from bot.profile.areas import SUPPORTING
 from bot.profile.model import RepositoryWork, Skill, Totals
-from bot.profile.pieces import DELIVERED, Piece, Story
 from bot.profile.prose import work
 from bot.profile.prose.company import with_whom
 from bot.profile.prose.sentences import (
@@ -25,6 +24,7 @@ from bot.profile.sanitize import public
 from bot.profile.spans import Prose, Span
 from bot.profile.totals import Tally
 from bot.profile.wording import count, month_name
+from bot.profile.work_items import DELIVERED, RankedWorkItem, Story
 
 _ROOM = 6
 _VERY_MANY = 60
@@ -38,7 +38,7 @@ def overview(
     repositories: Sequence[RepositoryWork],
     skills: Sequence[Skill],
 ) -> Prose:
-    totals, pieces = tally.totals(), story.begun
+    totals, ranked_items = tally.totals(), story.begun
     # The opening counts their own commits, so it leaves out where and when they only helped.
     active = [one.repository.name for one in repositories if one.totals.commits]
     active = active or [one.repository.name for one in repositories if one.first_month]
@@ -46,32 +46,34 @@ def overview(
         return prose([[name(person), " has no work on record in this period"]])
     where = _repositories(active)
     when = _when(sorted({change.month for change in tally.authored}) or tally.months())
-    focus, only_place = _focus(pieces) if len(active) == 1 else ([], None)
-    room = _ROOM + 2 if len(pieces) > _VERY_MANY else _ROOM
+    focus, only_place = _focus(ranked_items) if len(active) == 1 else ([], None)
+    room = _ROOM + 2 if len(ranked_items) > _VERY_MANY else _ROOM
     if totals.commits:
         size = _size(totals, len(tally.items))
         opening: Words = [name(person), " contributed ", size, " to ", where, when, focus]
     else:
         opening = [name(person), " took part in ", where, when]
     return prose(
-        [opening, *work.tell(pieces, "they ", room=room, known_place=only_place)],
+        [opening, *work.tell(ranked_items, "they ", room=room, known_place=only_place)],
         [_tools(skills), *with_whom(tally, story.assisted, "they ")],
     )
 
 
 def month_summary(tally: Tally, story: Story) -> Prose:
-    totals, pieces, continued = tally.totals(), story.begun, story.continued
-    sentences = work.tell(pieces, "", room=_ROOM)
+    totals, ranked_items, continued = tally.totals(), story.begun, story.continued
+    sentences = work.tell(ranked_items, "", room=_ROOM)
     # Where not every feature and fix is named, their number comes first.
-    if {p.ref for p in pieces if p.item.kind in (Kind.FEATURE, Kind.FIX)} - cited_in(sentences):
-        focus, only_place = _focus(pieces)
-        sentences = work.tell(pieces, "", room=_ROOM, known_place=only_place)
+    if {p.ref for p in ranked_items if p.item.kind in (Kind.FEATURE, Kind.FIX)} - cited_in(
+        sentences
+    ):
+        focus, only_place = _focus(ranked_items)
+        sentences = work.tell(ranked_items, "", room=_ROOM, known_place=only_place)
         sentences.insert(0, ["contributed ", _size(totals, len(tally.items)), focus])
-    if pieces:
-        continued = [piece for piece in continued if piece.item.kind in DELIVERED]
+    if ranked_items:
+        continued = [ranked for ranked in continued if ranked.item.kind in DELIVERED]
     if continued:
         sentences.append(["continued earlier work on ", listed([titled(p) for p in continued[:2]])])
-    elif totals.commits and not pieces:
+    elif totals.commits and not ranked_items:
         sentences.append(f"made {count(totals.commits, 'commit')}")
     return prose([*sentences, *with_whom(tally, story.assisted, "")])
 
@@ -102,21 +104,21 @@ def _when(months: Sequence[str]) -> str:
     return f" {'in' if len(months) == 2 else 'between'} {first} and {last}"
 
 
-def _focus(pieces: Sequence[Piece]) -> tuple[Words, str | None]:
+def _focus(ranked_items: Sequence[RankedWorkItem]) -> tuple[Words, str | None]:
     """Where more than half of the work is, and that area if it is a single one."""
-    if len(pieces) < _MANY:
+    if len(ranked_items) < _MANY:
         return [], None
-    sizes = Counter(piece.place for piece in pieces if piece.place)
+    sizes = Counter(ranked.place for ranked in ranked_items if ranked.place)
     main: list[str] = []
     for area, size in sizes.most_common(3):
-        if size > 1 and (area not in SUPPORTING or 5 * size > len(pieces)):
+        if size > 1 and (area not in SUPPORTING or 5 * size > len(ranked_items)):
             main.append(area)
-        share = sum(sizes[one] for one in main) / len(pieces)
+        share = sum(sizes[one] for one in main) / len(ranked_items)
         if share > 0.5:
             extent = "all" if share == 1 else "mostly"
             where = listed([place(one) for one in main])
             return [f", {extent} in ", where], main[0] if len(main) == 1 else None
-    if len(pieces) > _VERY_MANY and 4 * sum(sizes[one] for one in main) > len(pieces):
+    if len(ranked_items) > _VERY_MANY and 4 * sum(sizes[one] for one in main) > len(ranked_items):
         return [", most often in ", listed([place(one) for one in main])], None
     return [], None
 

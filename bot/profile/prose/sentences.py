@@ -7,11 +7,11 @@ from itertools import cycle, groupby
 from bot.analysis.changes import Person
 from bot.analysis.subjects import word_set
 from bot.profile import areas
-from bot.profile.pieces import Piece
 from bot.profile.prose.clauses import Clause, clause
 from bot.profile.sanitize import public
 from bot.profile.spans import Prose, Ref, Span
 from bot.profile.wording import count
+from bot.profile.work_items import RankedWorkItem
 
 Words = str | Span | Sequence["Words"]
 
@@ -110,8 +110,8 @@ def place(area: str) -> Span:
     return Span(area if "/" in area else f"{area}/", quoted=True)
 
 
-def titled(piece: Piece) -> Span:
-    return Span(f"“{piece.item.title}”", piece.ref, quoted=True)
+def titled(ranked: RankedWorkItem) -> Span:
+    return Span(f"“{ranked.item.title}”", ranked.ref, quoted=True)
 
 
 def work_done(features: int, fixes: int, others: int = 0) -> Words:
@@ -120,18 +120,18 @@ def work_done(features: int, fixes: int, others: int = 0) -> Words:
     return listed([count(number, noun) for number, noun in counts if number])
 
 
-def did(pieces: Sequence[Piece]) -> Words:
-    """What these pieces did, as a predicate: "added A and B, and fixed C"."""
-    by_verb: dict[str, list[tuple[Clause, Piece]]] = {}
-    for piece in pieces:
-        said = clause(piece.item.title, piece.item.kind, brief=len(pieces) > 1)
+def did(ranked_items: Sequence[RankedWorkItem]) -> Words:
+    """What these work items did, as a predicate: "added A and B, and fixed C"."""
+    by_verb: dict[str, list[tuple[Clause, RankedWorkItem]]] = {}
+    for ranked in ranked_items:
+        said = clause(ranked.item.title, ranked.item.kind, brief=len(ranked_items) > 1)
         shares = said.verb in _SHARED_VERBS and not said.is_compound
         shares = shares and not said.rest.startswith(("up ", "out ", "to ", "back ", "for "))
-        by_verb.setdefault(said.verb if shares else piece.ref.sha, []).append((said, piece))
+        by_verb.setdefault(said.verb if shares else ranked.ref.sha, []).append((said, ranked))
     return listed([_with_one_verb(group) for group in by_verb.values()])
 
 
-def _with_one_verb(group: list[tuple[Clause, Piece]]) -> Words:
+def _with_one_verb(group: list[tuple[Clause, RankedWorkItem]]) -> Words:
     verb = group[0][0].verb
     if len(group) > 1:
         verb = _SHARED_VERBS[verb] or verb
@@ -139,8 +139,8 @@ def _with_one_verb(group: list[tuple[Clause, Piece]]) -> Words:
     if all(text.startswith("support for ") for text in texts):
         texts[1:] = [text.removeprefix("support ") for text in texts[1:]]
     parts = [
-        _cited(text if index else f"{verb} {text}", piece)
-        for index, (text, (_, piece)) in enumerate(zip(texts, group, strict=True))
+        _cited(text if index else f"{verb} {text}", ranked)
+        for index, (text, (_, ranked)) in enumerate(zip(texts, group, strict=True))
     ]
     # In "a fix for A in B and C", the C would be read as a second B.
     if len(parts) == 2 and _UNFINISHED.search(texts[0]) and not texts[1].startswith(("for ", "“")):
@@ -148,9 +148,9 @@ def _with_one_verb(group: list[tuple[Clause, Piece]]) -> Words:
     return listed(parts)
 
 
-def _cited(text: str, piece: Piece) -> Words:
-    item = piece.item
-    words: list[Words] = [Span(text, piece.ref, quoted=True)]
+def _cited(text: str, ranked: RankedWorkItem) -> Words:
+    item = ranked.item
+    words: list[Words] = [Span(text, ranked.ref, quoted=True)]
     if item.reverted:
         words += [" (", Span("later reverted", item.reverted_by), ")"]
     elif item.result and item.result not in text:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from bot.profile.model import Item, Month, Profile, Summary
+from bot.profile.model import Month, Profile, ShownWorkItem, Summary
 from bot.profile.sanitize import public, shorten
 from bot.profile.spans import Prose, Ref, paragraphs
 from bot.profile.wording import count
@@ -92,7 +92,7 @@ def prose(text: Prose, links: Links, room: Room, *, between: str = "\n\n") -> st
     return between.join(filter(None, written))
 
 
-def item_line(item: Item, links: Links, room: Room, *, credit: bool = False) -> str:
+def item_line(item: ShownWorkItem, links: Links, room: Room, *, credit: bool = False) -> str:
     line = f"{words(item.title) or 'Untitled'} ({citations(item.commits, links, room.citations)})"
     if credit and item.people:
         line += " by " + phrases.listed([words(p.name, 60) for p in item.people], 3)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from bot.profile.model import Contributor, Item, Summary
+from bot.profile.model import Contributor, ShownWorkItem, Summary
 from bot.profile.wording import count
 from bot.render import phrases
 from bot.render.links import Links
@@ -69,7 +69,7 @@ def _body(summary: Summary, room: Room, *, folded: bool) -> str:
     )
 
 
-def _items(items: Sequence[Item], links: Links, room: Room, limit: int, noun: str) -> str:
+def _items(items: Sequence[ShownWorkItem], links: Links, room: Room, limit: int, noun: str) -> str:
     lines = [blocks.item_line(item, links, room, credit=True) for item in items[:limit]]
     return bullets(lines, len(items), noun)
 

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
-from bot.profile.model import Item, Month, Profile, Summary
+from bot.profile.model import Month, Profile, ShownWorkItem, Summary
 from bot.profile.sanitize import public, shorten
 from bot.profile.spans import Prose, Ref, paragraphs
 from bot.render import activity, phrases
@@ -78,7 +78,7 @@ class Sheet:
             written.append(text)
         return written
 
-    def item(self, item: Item, *, lead: Text | str, credit: bool = False) -> None:
+    def item(self, item: ShownWorkItem, *, lead: Text | str, credit: bool = False) -> None:
         text = Text.assemble(shorten(public(item.title), 200), " ", self.cite(item.commits[0]))
         if len(item.commits) > 1:
             text.append(f" ({len(item.commits):,} commits)", "dim")

@@ -5,7 +5,7 @@ from typing import TextIO
 
 from rich.text import Text
 
-from bot.profile.model import Item, Summary
+from bot.profile.model import ShownWorkItem, Summary
 from bot.profile.sanitize import public
 from bot.profile.wording import count
 from bot.render import phrases
@@ -60,7 +60,7 @@ def _statistics(sheet: Sheet, summary: Summary) -> None:
     )
 
 
-def _items(sheet: Sheet, items: Sequence[Item], limit: int) -> int:
+def _items(sheet: Sheet, items: Sequence[ShownWorkItem], limit: int) -> int:
     """Writes up to `limit` work items, and returns how many were left out."""
     for item in items[:limit]:
         sheet.item(item, lead="  · ", credit=True)

@@ -1,4 +1,4 @@
-"""Work items as readers see them: titled, placed, and in order of what matters."""
+"""Turns work items into what readers see, and ranks them by how much they matter."""
 
 import math
 import re
@@ -11,7 +11,7 @@ from bot.analysis.facts import Kind
 from bot.analysis.work_items import WorkItem
 from bot.profile.areas import SUPPORTING, area_of, is_a_part
 from bot.profile.hidden import Mask
-from bot.profile.model import Item
+from bot.profile.model import ShownWorkItem
 from bot.profile.prose.openings import opening_of
 from bot.profile.results import result_of
 from bot.profile.sanitize import public
@@ -20,7 +20,7 @@ from bot.profile.titles import title_of
 
 DELIVERED = (Kind.FEATURE, Kind.PERFORMANCE)
 _TIER = {Kind.FEATURE: 0, Kind.PERFORMANCE: 0, Kind.FIX: 1, Kind.CHORE: 3, Kind.REVERT: 4}
-# Beyond these, more lines do not make a piece of work matter more.
+# Beyond these, more lines do not make a work item matter more.
 _LARGE = {Kind.FIX: 150}
 _LARGE_OTHERWISE = 1500
 _LONG_TITLE = 85
@@ -40,8 +40,10 @@ _SLIGHT = re.compile(
 )
 
 
-class Piece(Struct, frozen=True, gc=False):
-    item: Item
+class RankedWorkItem(Struct, frozen=True, gc=False):
+    """A shown work item, with what the prose needs to choose and place it."""
+
+    item: ShownWorkItem
     month: str
     place: str | None  # the area, if it is worth naming in a sentence
     weight: float  # orders one list of work; it is never shown, and never compares people
@@ -53,11 +55,13 @@ class Piece(Struct, frozen=True, gc=False):
 
 
 class Story(Struct, frozen=True):
-    """What may be told of one person."""
+    """One person's work items that may be named, by their part in them."""
 
-    begun: list[Piece] = field(default_factory=list)
-    continued: list[Piece] = field(default_factory=list)  # begun, and counted, earlier
-    assisted: list[Piece] = field(default_factory=list)  # others' work that they co-authored
+    begun: list[RankedWorkItem] = field(default_factory=list)
+    continued: list[RankedWorkItem] = field(default_factory=list)  # begun, and counted, earlier
+    assisted: list[RankedWorkItem] = field(
+        default_factory=list
+    )  # others' work that they co-authored
 
 
 def ref_of(change: Change) -> Ref:
@@ -66,30 +70,32 @@ def ref_of(change: Change) -> Ref:
     )
 
 
-def describe(items: Iterable[WorkItem], undone: Mapping[str, Change], mask: Mask) -> list[Piece]:
-    """The items that may be named, with what matters most first."""
+def describe(
+    items: Iterable[WorkItem], undone: Mapping[str, Change], mask: Mask
+) -> list[RankedWorkItem]:
+    """Titles and ranks the work items that may be named, the most important first."""
     return by_importance(
-        _piece(work, undone, mask) for work in items if not work.lead.author.is_hidden
+        _rank(work, undone, mask) for work in items if not work.lead.author.is_hidden
     )
 
 
-def by_importance(pieces: Iterable[Piece]) -> list[Piece]:
-    def order(piece: Piece) -> tuple[bool, int, float]:
-        item = piece.item
+def by_importance(ranked_items: Iterable[RankedWorkItem]) -> list[RankedWorkItem]:
+    def order(ranked: RankedWorkItem) -> tuple[bool, int, float]:
+        item = ranked.item
         tier = _TIER.get(item.kind, 2)
-        return item.reverted, min(tier, 2) if item.result else tier, -piece.weight
+        return item.reverted, min(tier, 2) if item.result else tier, -ranked.weight
 
-    return sorted(pieces, key=order)
+    return sorted(ranked_items, key=order)
 
 
-def _piece(work: WorkItem, undone: Mapping[str, Change], mask: Mask) -> Piece:
+def _rank(work: WorkItem, undone: Mapping[str, Change], mask: Mask) -> RankedWorkItem:
     lead = work.lead
     area = area_of(work)
     changes = [lead, *(c for c in work.changes if c is not lead and not c.author.is_hidden)]
     title, is_specific = title_of(work, area)
     revert = _standing_revert(work, undone)
     result = next(filter(None, (result_of(change.commit) for change in changes)), None)
-    item = Item(
+    item = ShownWorkItem(
         kind=work.kind,
         title=mask.title(title, lead),
         commits=tuple(map(ref_of, changes)),
@@ -103,11 +109,11 @@ def _piece(work: WorkItem, undone: Mapping[str, Change], mask: Mask) -> Piece:
     place = item.area if area and is_a_part(area, lead.repository) else None
     weight = _weight(item, changes) - (0 if is_specific else 4)
     is_telling = is_specific and (" " in title or not title.isascii())
-    return Piece(item, work.month, place, weight, is_telling)
+    return RankedWorkItem(item, work.month, place, weight, is_telling)
 
 
 def _standing_revert(work: WorkItem, undone: Mapping[str, Change]) -> Change | None:
-    """Unless the same kind of change followed the revert, which is how work lands again."""
+    """The revert of a work item, unless the same kind of change followed to land it again."""
     revert = undone.get(work.lead.commit.sha)
     if revert is None:
         return None
@@ -121,7 +127,7 @@ def _people(changes: Sequence[Change]) -> tuple[Person, ...]:
     return tuple({p.slug: p for p in everyone if not (p.is_hidden or p.is_automation)}.values())
 
 
-def _weight(item: Item, changes: Sequence[Change]) -> float:
+def _weight(item: ShownWorkItem, changes: Sequence[Change]) -> float:
     """A point for each doubling of size, more or less for what the title says."""
     size = sum(change.lines_added + change.lines_deleted // 4 for change in changes)
     weight = math.log2(1 + min(size, _LARGE.get(item.kind, _LARGE_OTHERWISE)))
