@@ -7,6 +7,8 @@ from msgspec.structs import replace
 
 from bot.analysis.changes import Change
 
+FEWEST_CHANGES = 5
+
 
 class Skip(StrEnum):
     """Why a file could not be measured."""
@@ -15,9 +17,6 @@ class Skip(StrEnum):
     # A fuller clone may do better than these two.
     ABSENT = "absent"  # the clone lacks a blob
     SHALLOW = "shallow"  # the origin is older than the clone's history
-
-
-FEWEST_CHANGES = 5
 
 
 class Score(Struct, frozen=True):
@@ -50,7 +49,7 @@ class Scores(Struct, frozen=True):
         )
 
     def newest_first(self) -> list[Score]:
-        return sorted(self.scores, key=lambda m: (-m.change.commit.authored_at, m.change.sha))
+        return sorted(self.scores, key=lambda s: (-s.change.commit.authored_at, s.change.sha))
 
     def latest(self, most: int) -> "Scores":
         return replace(self, scores=tuple(self.newest_first()[:most]))

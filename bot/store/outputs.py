@@ -142,8 +142,8 @@ def remove(connection: Connection, key: str) -> None:
 def detach_repository(connection: Connection, repository_id: int) -> None:
     """Forgets a removed repository's outputs, but for the ids of comments that name people.
 
-    Those stay on GitHub, and if the repository returns the ids let them be withdrawn. Its gists are
-    left for their own jobs to delete.
+    Those comments stay on GitHub, and may have to be withdrawn if the repository returns. Its
+    gists are left for their own jobs to delete.
     """
     there = (outputs.c.repository_id == repository_id) & outputs.c.kind.not_in(GISTS)
     is_posted = outputs.c.state.not_in((State.UNPOSTED, State.DELETED))

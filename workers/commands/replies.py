@@ -41,7 +41,7 @@ HIDDEN_WITHOUT_WORK = (
     "Your account is hidden from now on, but Byline has tied no work to it so far. If it names "
     "you all the same, a maintainer can list that name under `hidden` in `.github/byline.yml`."
 )
-# One text for both causes, so that it gives away nobody's wish.
+# One text for both causes, so that it gives away nobody's preference.
 NO_PROFILE = (
     "There is no profile to show yet. One appears once a person has work on the default branch, "
     "under an e-mail address that belongs to their GitHub account, unless they are hidden."

@@ -119,7 +119,7 @@ def _profiles(
     history: RepositoryHistory,
     account_ids: Collection[int] | None = None,
 ) -> list[Output]:
-    """The current profiles that may draw on this repository."""
+    """The current profiles that may show work in this repository."""
     since = start_of(history.this_month(), history)
     return [
         output
