@@ -14,7 +14,7 @@ from bot.narrator.narrate import Narrator
 from bot.privacy import access
 from bot.profile.model import Summary
 from bot.render.formats import profile_as, summary_as
-from bot.render.pages.summary_page import SummaryPage, summary_page
+from bot.render.pages.context import SummaryPage, summary_page
 from bot.reports.build import load_commits, load_profile, load_reviews, load_summary
 from bot.reports.scope import Scope
 from bot.store.repositories import InstalledRepository

@@ -12,9 +12,8 @@ from bot.profile.model import Contributor, Summary
 from bot.profile.sanitize import public
 from bot.render.links import Links
 from bot.render.pages.card import summary_card
-from bot.render.pages.context import summary_context
+from bot.render.pages.context import SummaryPage, summary_context
 from bot.render.pages.selections import repository_selection
-from bot.render.pages.summary_page import SummaryPage
 from bot.store import timeline
 from bot.store.outputs import posted_summaries
 from bot.web import responses

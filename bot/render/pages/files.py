@@ -4,10 +4,9 @@ from collections import defaultdict
 from datetime import UTC, date, datetime
 
 from bot.profile.model import Profile, Summary
-from bot.render.pages.context import profile_context, summary_context
+from bot.render.pages.context import profile_context, summary_context, summary_page
 from bot.render.pages.environment import render
 from bot.render.pages.selections import selections
-from bot.render.pages.summary_page import summary_page
 
 
 def profile_file(profile: Profile, today: date | None = None) -> str:
