@@ -13,17 +13,15 @@ CONNECTIONS = 16
 
 def deliver(port, github, events):
     """Each event gets a new GUID. Returns the status and the seconds of every answer."""
-    waiting = [_request(github, event) for event in reversed(events)]
+    waiting = [delivery(github, event) for event in reversed(events)]
     answers = []
 
     async def one_connection():
         reader, writer = await asyncio.open_connection("127.0.0.1", port)
         while waiting:
             began = time.perf_counter()
-            writer.write(waiting.pop())
-            head = (await reader.readuntil(b"\r\n\r\n")).lower()
-            await reader.readexactly(int(head.partition(b"content-length:")[2].split()[0]))
-            answers.append((int(head.split()[1]), time.perf_counter() - began))
+            status = await exchange(reader, writer, waiting.pop())
+            answers.append((status, time.perf_counter() - began))
         writer.close()
 
     async def all_connections():
@@ -31,6 +29,14 @@ def deliver(port, github, events):
 
     asyncio.run(all_connections())
     return answers
+
+
+async def exchange(reader, writer, request):
+    """Sends a request and reads the whole answer. Returns its status."""
+    writer.write(request)
+    head = (await reader.readuntil(b"\r\n\r\n")).lower()
+    await reader.readexactly(int(head.partition(b"content-length:")[2].split()[0]))
+    return int(head.split()[1])
 
 
 def cpu_seconds(process):
@@ -43,7 +49,8 @@ def cpu_seconds(process):
     return total
 
 
-def _request(github, event):
+def delivery(github, event):
+    """The bytes of a signed request for this event, with a new GUID."""
     body = json.dumps(event.payload).encode()
     headers = github.webhooks.headers(event, body) | {
         "Host": "127.0.0.1",
