@@ -3,9 +3,9 @@
     python -m benchmarks.pages CLONE [--requests N] [--data-dir FOLDER]
 
 The clone is stored as a public, installed repository on SQLite, with that person's quality metrics
-measured and shown. The first view of each page follows a change to the history. What a worker
-builds is built once beforehand, and timed apart. The row "redrawn" is the profile in a process that
-has not drawn it lately. FOLDER keeps the database.
+measured and shown. After a change to the history a worker builds each page once, which is the
+column "built". The row "redrawn" is the profile in a process that has not drawn it lately.
+FOLDER keeps the database.
 """
 
 import argparse
@@ -25,11 +25,12 @@ from bot.git.sources import open_source
 from bot.indexing.enrichment import record_accounts
 from bot.indexing.stages import fill
 from bot.indexing.sync import sync_history
-from bot.jobs.jobs import Queue, cancel
+from bot.jobs.jobs import cancel
+from bot.jobs.work import page_job
 from bot.privacy import preferences
 from bot.privacy.access import open_history
 from bot.quality.measure import measure
-from bot.reports import summary_copies
+from bot.reports import stored_pages
 from bot.reports.build import load_summary
 from bot.reports.scope import Scope
 from bot.settings import Settings
@@ -37,6 +38,7 @@ from bot.store import caches, histories, repositories
 from bot.store.database import Database
 from bot.store.migrate import migrate
 from bot.store.repositories import Installation, InstalledRepository
+from bot.web import page_loading
 from bot.web.app import create_app
 from bot.web.profile_pages import draw
 from workers.run import Runner
@@ -116,20 +118,21 @@ def time_pages(db: Database, settings: Settings, person: Person, count: int) -> 
 
     month = open_history(db, REPOSITORY, settings.github_web_url).months()[-2:][0]
     runner = Runner(settings, db, {"page": build_page})
-    # Otherwise a run of over a minute would be told to wait for a newer document.
-    summary_copies.REBUILD_SECONDS = 86_400
-    for url in (repository, f"{repository}?format=json", f"{repository}/commits"):
+    page_loading.WAIT_SECONDS = page_loading.WAIT_FOR_NEWER_SECONDS = 0
+    stored_pages.REBUILD_SECONDS = 0
+
+    def build(url: str) -> float:
         with db.write() as connection:
             histories.revise(connection, REPOSITORY.id)
-        if visitor.get(url, timeout=600).status_code == 202:
-            started = time.perf_counter()
-            runner.run_next(Queue.BACKFILL)
-            print(
-                f"A worker built {url.removeprefix(base)} in {time.perf_counter() - started:.1f} s."
-            )
+        visitor.get(url, timeout=600)
+        started = time.perf_counter()
+        runner.run_next(page_job(REPOSITORY.id, "", {}).queue)
+        return 1000 * (time.perf_counter() - started)
+
+    build(profile)
     print(f"Quality metrics are {'shown' if 'Correctness' in view(profile)[1] else 'not shown'}.")
     print(f"Milliseconds over {count} requests. Profile and card aim at a p95 of {TARGET_MS}.")
-    header = ("first", "median", "p95", "CPU", "queries", "KiB")
+    header = ("built", "median", "p95", "CPU", "queries", "KiB")
     print(f"{'':12}", *(f"{title:>8}" for title in header))
     for name, url in {
         "repository": repository,
@@ -142,14 +145,12 @@ def time_pages(db: Database, settings: Settings, person: Person, count: int) -> 
         "commits": f"{profile}/commits",
         "health check": f"{base}/healthz",
     }.items():
-        with db.write() as connection:
-            histories.revise(connection, REPOSITORY.id)
-        first, text = view(url)
+        built, (_, text) = build(url), view(url)
         cpu_before = time.process_time()
         times = [view(url, redrawn=name == "redrawn")[0] for _ in range(count)]
         cpu = 1000 * (time.process_time() - cpu_before) / count
         p95 = statistics.quantiles(times, n=20, method="inclusive")[-1]
-        row = (first, statistics.median(times), p95, cpu, len(queries), len(text.encode()) / 1024)
+        row = (built, statistics.median(times), p95, cpu, len(queries), len(text.encode()) / 1024)
         print(f"{name:12}", *(f"{value:8,.0f}" for value in row))
 
 

@@ -6,7 +6,8 @@ not the interpreter, which a delivery would otherwise have to share with all of 
 
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from werkzeug import Response
@@ -41,16 +42,24 @@ class Admission:
         headers = {"Retry-After": str(RETRY_SECONDS), "Cache-Control": "no-store"}
         return Response(f"{BUSY}\n", 503, headers)(environ, start_response)
 
+    @contextmanager
+    def stepping_aside(self) -> Iterator[None]:
+        """Lets others have this visitor's turn, for a block that only waits."""
+        self._turns.release()
+        try:
+            yield
+        finally:
+            self._turns.acquire()
+
     def wait_until(self, is_done: Callable[[], bool], seconds: float) -> None:
-        """Lets others have this visitor's turn meanwhile. If too many are waiting, it returns."""
+        """Waits for a worker, for at most so long. If too many are waiting, it returns at once."""
         if not self._waiting.acquire(blocking=False):
             return
         try:
             deadline, pause = time.monotonic() + seconds, 0.02
             while not is_done() and time.monotonic() < deadline:
-                self._turns.release()
-                time.sleep(pause)
-                self._turns.acquire()
+                with self.stepping_aside():
+                    time.sleep(pause)
                 pause = min(1.5 * pause, 0.5)
         finally:
             self._waiting.release()

@@ -46,8 +46,9 @@ def _readable(asked_about: str, ask: Callable[[UserClient], Iterable[int]]) -> f
     if known is not None:
         return known
     try:
-        github = user_client(db, state().settings, account.id)
-        ids = frozenset(ask(github) if github else ())
+        with state().admission.stepping_aside():
+            github = user_client(db, state().settings, account.id)
+            ids = frozenset(ask(github) if github else ())
     except GitHubError as error:
         # An error page would give away that the repository exists, and an old answer may be wrong.
         log.warning("cannot check what a visitor may read", error=error)

@@ -10,6 +10,7 @@ from bot.reports.scope import Scope
 from bot.store.tables.history import caches
 from bot.web import page_loading
 from bot.web.admission import Admission
+from tests.support.model_server import ModelServer
 from tests.support.repos import ANN, Repo
 
 ENGINE = "/r/lumen/engine"
@@ -116,6 +117,15 @@ def test_no_older_profile_shows_what_another_repository_took_back(
     byline.drain()
     anyone.get(MIRA, 202)
     assert "hunter2" not in built(MIRA)[0]
+
+
+def test_no_older_profile_names_a_colleague_who_has_hidden(byline, install, people, anyone, built):
+    hub = install()
+    assert "Jo Doe" in built(MIRA)[0]
+    hide_by_command(None, hub, people)
+    byline.drain()
+    anyone.get(MIRA, 202)
+    assert "Jo Doe" not in built(MIRA)[0]
 
 
 def test_no_older_profile_shows_quality_that_was_taken_back(byline, install, people, anyone, built):
@@ -293,3 +303,16 @@ def test_visitors_cannot_fill_the_cache(byline, install, anyone, monkeypatch):
     byline.has_page_worker = True
     install()
     assert rows_after(range(2030, 2035)) == rows_after(range(2035, 2045))
+
+
+def test_a_page_takes_up_what_the_narrator_writes_later(byline, install, people, anyone, built):
+    hub = install()
+    with ModelServer() as model:
+        byline.configure(llm_url=model.url, llm_model="small")
+        anyone.client = byline.client
+        assert "work included" not in built(MIRA)[0]
+        assert not model.requests
+        hub.open_issue(people.mira, "Hello").comment(people.mira, "/profile")
+        byline.drain()
+    byline.advance(stored_pages.REBUILD_SECONDS)
+    assert "work included" in built(MIRA)[0]
