@@ -1,35 +1,34 @@
-"""Decoding text files as people really save them."""
+"""The one place where bytes become text."""
 
 import codecs
+import json
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# What a word processor or a web page puts in place of spaces and quotation marks.
+PLAIN_SPACES = str.maketrans("\u00a0\u3000", "  ", "\u200b")
+_PLAIN_TYPOGRAPHY = PLAIN_SPACES | str.maketrans("“”„‘’", '"""\'\'')
+
+
+def decode_bytes(data: bytes, encoding: str = "utf-8") -> str:
+    """Decode git's output or a file. From its first invalid byte on, it is Windows-1252."""
+    return data.decode(encoding, "rest_as_cp1252")
 
 
 def decode_file(data: bytes) -> str:
-    """Reads UTF-8, UTF-16, UTF-32 or Windows-1252, and ends every line with a newline alone."""
-    text = _decode(data).replace("\ufeff", "").rstrip("\x1a\0")
+    """Decode a file in UTF-8, UTF-16, UTF-32 or Windows-1252, with newlines as line endings."""
+    # JSON tells the Unicode encodings apart by the same rule as YAML. A statistical detector
+    # would now and then take a short file of valid UTF-8 for something else.
+    text = decode_bytes(data, json.detect_encoding(data)).replace("\ufeff", "").rstrip("\x1a\0")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def decode_bytes(data: bytes) -> str:
-    """UTF-8 where it is valid; otherwise the commonest older encoding."""
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+def plain_typography(text: str) -> str:
+    """Straighten quotes and spaces, to compare a typed name or path with the real one."""
+    return text if text.isascii() else text.translate(_PLAIN_TYPOGRAPHY)
 
 
-def _decode(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    # Without a mark, UTF-16 shows as a zero byte beside each ASCII one.
-    if data.count(0) * 4 > len(data):
-        little_endian = data[1::2].count(0) > data[::2].count(0)
-        return data.decode("utf-16-le" if little_endian else "utf-16-be", "replace")
-    return decode_bytes(data.removeprefix(codecs.BOM_UTF8))
+def _rest_as_cp1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start :].decode("cp1252", "replace"), len(error.object)
+
+
+codecs.register_error("rest_as_cp1252", _rest_as_cp1252)

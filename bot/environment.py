@@ -28,7 +28,7 @@ def default_data_dir() -> Path:
 
 
 def make_data_dir(path: Path) -> Path:
-    """For its owner alone, since it may hold copies of private repositories."""
+    """Create the data folder for its owner alone, since it may hold private repositories."""
     try:
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
     except (FileExistsError, NotADirectoryError):
@@ -43,7 +43,7 @@ def make_data_dir(path: Path) -> Path:
 
 
 def user_path(path: str | Path) -> Path:
-    """As a shell would, leaves a `~name` that is nobody's as it stands. Path's own way raises."""
+    """Expand `~` as a shell does. `Path.expanduser` would raise for an unknown `~name`."""
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 

@@ -1,15 +1,17 @@
-"""Reading `.github/byline.yml`, with messages that name the line and the cure."""
+"""Reading `.github/byline.yml`, with messages that name the line and say how to fix it."""
 
 import difflib
 import re
 import zoneinfo
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any, get_args
 
+import msgspec
 import yaml
+from msgspec import inspect as types
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from bot.decoding import decode_file
+from bot.decoding import PLAIN_SPACES, decode_file
 from bot.errors import InputError
 from bot.repo_config import MAX_BYTES, RepoConfig
 
@@ -18,8 +20,17 @@ DEEPEST = 16
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _EMPTY = ("", "~", "null")
-# What a word processor or a web page puts in place of spaces and quotation marks.
-_TYPOGRAPHY = str.maketrans("\u00a0\u3000“”‘’", "  \"\"''", "\u200b")
+_JOINERS = "[\u200c\u200d]"  # Unprintable, but part of Persian and Indic names and of emoji.
+_TYPES = {field.name: field.type for field in msgspec.structs.fields(RepoConfig)}
+_VALUE_ENDS = r"(?= *(?:[,:\]}#]|$))"
+# A whole value in quotes. The first two forms are already YAML, and are matched to be skipped.
+_QUOTED_VALUE = re.compile(
+    r"(?P<before>(?:^|[\[{,]|[:-] ) *+)"
+    rf"""(?:"(?:[^"\\\n]|\\.){{0,300}}"{_VALUE_ENDS}|'(?:[^'\n]|''){{0,300}}'{_VALUE_ENDS}"""
+    rf"""|["“”„](?P<double>.{{1,300}}?)["“”]{_VALUE_ENDS}"""
+    rf"""|['‘’](?P<single>.{{1,300}}?)['‘’]{_VALUE_ENDS})""",
+    re.MULTILINE,
+)
 
 
 class ConfigError(InputError):
@@ -33,8 +44,10 @@ def refuse_size(size: int) -> None:
 
 
 def parse_config(data: bytes) -> RepoConfig:
+    """The settings in a file. Raises ConfigError for the first thing that is wrong."""
     refuse_size(len(data))
-    root = _compose(decode_file(data).translate(_TYPOGRAPHY))
+    text = decode_file(data).translate(PLAIN_SPACES)
+    root = _compose(_QUOTED_VALUE.sub(_with_yaml_quotes, text))
     if root is None or _is_empty(root):
         return RepoConfig()
     if not isinstance(root, MappingNode):
@@ -44,18 +57,25 @@ def parse_config(data: bytes) -> RepoConfig:
     for key_node, value in root.value:
         written = _text("a key", key_node)
         key = written.lower().replace("-", "_")
-        if key not in _READERS:
-            nearest = _nearest(key, _READERS, 0)
+        if key not in _TYPES:
+            nearest = _nearest(key, _TYPES, 0)
             raise _wrong(key_node, f"{written!r} is not a setting. Did you mean {nearest!r}?")
         if key in seen:
             raise _wrong(key_node, f"{key} is set twice. Keep one.")
         seen.add(key)
         if not _is_empty(value):
-            values[key] = _READERS[key](key, value)
+            values[key] = _setting(key, value)
     return RepoConfig(**values)
 
 
+def _with_yaml_quotes(value: re.Match[str]) -> str:
+    """Replace the curly quotes around a value, and leave those inside it."""
+    inside = value["double"] or value["single"]
+    return value["before"] + "'" + inside.replace("'", "''") + "'" if inside else value[0]
+
+
 def _compose(text: str) -> Node | None:
+    """Parse YAML into nodes, which keep their line numbers and leave every value as text."""
     try:
         _refuse_bombs(text)
         documents = yaml.compose_all(text, yaml.BaseLoader)
@@ -74,7 +94,7 @@ def _compose(text: str) -> Node | None:
 
 
 def _refuse_bombs(text: str) -> None:
-    """Counts values as aliases would expand them, without expanding anything."""
+    """Refuse a file that nests too deep, or whose YAML aliases would expand to too many values."""
     sizes: dict[str | None, int] = {}
     opened: list[tuple[str | None, int]] = []
     total = 0
@@ -122,43 +142,69 @@ def _is_empty(node: Node) -> bool:
 def _text(key: str, node: Node) -> str:
     if not isinstance(node, ScalarNode):
         raise _wrong(node, f"{key} takes plain text here, not a list or a mapping.")
-    text = " ".join(str(node.value).split())
-    if not text.isprintable():
+    # Two spaces in a row matter in a path, but not in a name.
+    text = re.sub(r"[^\S ]" if key == "exclude" else r"\s+", " ", str(node.value).strip())
+    if not re.sub(_JOINERS, "", text).isprintable():
         raise _wrong(node, f"{key} has a character that cannot be printed. Remove it.")
     return text
 
 
-def _texts(key: str, node: Node) -> tuple[str, ...]:
-    if isinstance(node, MappingNode):
-        raise _wrong(node, f"{key} takes a list, with `- ` before each item.")
+def _setting(key: str, node: Node) -> object:
+    """Decode one setting to its type in RepoConfig."""
+    if key == "timezone":
+        return _timezone(key, node)
+    expected = types.type_info(_TYPES[key])
+    return msgspec.convert(_value(key, node, expected), _TYPES[key])
+
+
+def _value(key: str, node: Node, expected: types.Type) -> object:
+    """Read a node as the expected type, in any of the spellings that people use for it."""
     items = node.value if isinstance(node, SequenceNode) else [node]
-    for item in items:
-        if item.tag.startswith("!"):
-            raise _wrong(item, 'a value that starts with ! needs quotes, as in "!vendor/ours/".')
-    return tuple(_text(key, item) for item in items if not _is_empty(item))
+    match expected:
+        case types.UnionType(types=(optional, _)):
+            return _value(key, node, optional)
+        case types.DictType(value_type=inner):
+            merged: dict[str, Any] = {}
+            for item in items:
+                if not isinstance(item, MappingNode):
+                    raise _wrong(
+                        item, f"{key} takes lines such as `Jo Doe: [jd, jo@home.example]`."
+                    )
+                for name, value in item.value:
+                    merged.setdefault(_text(key, name), []).extend(_value(key, value, inner))
+            return merged
+        case types.VarTupleType(item_type=types.VarTupleType() as inner):
+            is_nested = all(isinstance(item, SequenceNode) for item in items)
+            return [_value(key, group, inner) for group in (items if is_nested else [node])]
+        case types.VarTupleType(min_length=fewest):
+            if isinstance(node, MappingNode):
+                raise _wrong(node, f"{key} takes a list, with `- ` before each item.")
+            if tagged := next((item for item in items if item.tag.startswith("!")), None):
+                raise _wrong(
+                    tagged, 'a value that starts with ! needs quotes, as in "!vendor/ours/".'
+                )
+            texts = [_text(key, item) for item in items if not _is_empty(item)]
+            if len(texts) < (fewest or 0):
+                raise _wrong(node, f"{key} takes groups of two or more addresses, as `- [a, b]`.")
+            return texts
+    return _scalar(key, node, expected)
 
 
-def _aliases(key: str, node: Node) -> dict[str, tuple[str, ...]]:
-    mappings = node.value if isinstance(node, SequenceNode) else [node]
-    aliases: dict[str, tuple[str, ...]] = {}
-    for mapping in mappings:
-        if not isinstance(mapping, MappingNode):
-            raise _wrong(mapping, f"{key} takes lines such as `Jo Doe: [jd, jo@home.example]`.")
-        for name_node, others in mapping.value:
-            name = _text(key, name_node)
-            aliases[name] = aliases.get(name, ()) + _texts(key, others)
-    return aliases
-
-
-def _groups(key: str, node: Node) -> tuple[tuple[str, ...], ...]:
-    is_nested = isinstance(node, SequenceNode) and all(
-        isinstance(item, SequenceNode) for item in node.value
-    )
-    groups = node.value if is_nested else [node]
-    for group in groups:
-        if len(_texts(key, group)) < 2:
-            raise _wrong(group, f"{key} takes groups of two or more addresses, as `- [a, b]`.")
-    return tuple(_texts(key, group) for group in groups)
+def _scalar(key: str, node: Node, expected: types.Type) -> object:
+    written = _text(key, node)
+    value: object = written.lower()
+    if isinstance(expected, types.LiteralType):
+        rule = f"one of {', '.join(get_args(_TYPES[key]))}"
+        if _BOOLEANS.get(written.lower()) is False:
+            value = next((each for each in expected.values if each in ("off", "never")), value)
+    elif isinstance(expected, types.BoolType):
+        rule, value = "true or false", _BOOLEANS.get(written.lower(), value)
+    else:
+        rule, value = "the number of an issue, such as 12", written.removeprefix("#")
+    try:
+        return msgspec.convert(value, _TYPES[key], strict=False)
+    except msgspec.ValidationError:
+        raise _wrong(node, f"{key} is {rule}; not {written!r}.") from None
 
 
 def _timezone(key: str, node: Node) -> str:
@@ -171,44 +217,3 @@ def _timezone(key: str, node: Node) -> str:
     nearest = _nearest(wanted, cities, 0.8)
     hint = f"Did you mean {cities[nearest]}?" if nearest else "Use a name such as Europe/Lisbon."
     raise _wrong(node, f"{written!r} is not a time zone. {hint}")
-
-
-def _choice(key: str, node: Node) -> str:
-    choices: tuple[str, ...] = get_args(RepoConfig.__annotations__[key])
-    written = _text(key, node).lower()
-    if _BOOLEANS.get(written) is False:
-        written = next((choice for choice in choices if choice in ("off", "never")), written)
-    if written not in choices:
-        raise _wrong(node, f"{key} is one of {', '.join(choices)}; not {written!r}.")
-    return written
-
-
-def _boolean(key: str, node: Node) -> bool:
-    written = _text(key, node)
-    if written.lower() not in _BOOLEANS:
-        raise _wrong(node, f"{key} is true or false; not {written!r}.")
-    return _BOOLEANS[written.lower()]
-
-
-def _issue_number(key: str, node: Node) -> int:
-    written = _text(key, node)
-    if not re.fullmatch("#?[1-9][0-9]{0,8}", written):
-        raise _wrong(node, f"{key} is the number of an issue, such as 12; not {written!r}.")
-    return int(written.removeprefix("#"))
-
-
-_READERS: dict[str, Callable[[str, Node], object]] = {
-    "timezone": _timezone,
-    "exclude": _texts,
-    "aliases": _aliases,
-    "keep_apart": _groups,
-    "bots": _texts,
-    "not_bots": _texts,
-    "hidden": _texts,
-    "quality": _choice,
-    "publish": _choice,
-    "profile_on_merge": _choice,
-    "summary": _boolean,
-    "summary_issue": _issue_number,
-    "narrate_private": _boolean,
-}

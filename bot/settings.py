@@ -9,15 +9,9 @@ from secrets import token_hex
 from typing import Annotated, Any, Self
 from urllib.parse import quote, urlsplit
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    ConfigDict,
-    Field,
-    ValidationError,
-    field_validator,
-    model_validator,
-)
+from pydantic import AfterValidator, Field, ValidationError, field_validator, model_validator
+from pydantic.fields import FieldInfo
+from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
 from bot.env_file import read_env_file
 from bot.environment import (
@@ -33,16 +27,6 @@ from bot.errors import BylineError, InputError
 GITHUB_WEB_URL = "https://github.com"
 GITHUB_API_URL = "https://api.github.com"
 MIN_SECRET_KEY_LENGTH = 32
-SECRETS = (
-    "GITHUB_PRIVATE_KEY",
-    "GITHUB_WEBHOOK_SECRET",
-    "GITHUB_CLIENT_SECRET",
-    "DATABASE_URL",
-    "REDIS_URL",
-    "BYLINE_SECRET_KEY",
-    "BYLINE_GIST_TOKEN",
-    "BYLINE_LLM_KEY",
-)
 
 _MAKE_A_KEY = "Make one with `openssl rand -hex 32`, and give every process the same one"
 _PEM = re.compile(r"(-----BEGIN [A-Z ]*PRIVATE KEY-----)(.+?)(-----END [A-Z ]*KEY-----)", re.DOTALL)
@@ -60,37 +44,74 @@ _EXPECTED = {
 Address = Annotated[str, AfterValidator(web_address)]
 
 
-class Settings(BaseModel):
-    """Built directly, it holds only what it is given; `load_settings` reads the environment."""
+def _variable_of(field: str) -> str:
+    """A setting's variable. Those that GitHub and hosts have names for take no prefix."""
+    is_usual = field in ("database_url", "redis_url", "port", "web_concurrency")
+    return field.upper() if is_usual or field.startswith("github_") else f"BYLINE_{field.upper()}"
 
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", populate_by_name=True, hide_input_in_errors=True
+
+class _Variables(PydanticBaseSettingsSource):
+    """The environment, or a `.env` file. An empty value is unset; a secret may be in NAME_FILE."""
+
+    def __init__(self, settings_cls: type[BaseSettings], variables: Mapping[str, str]) -> None:
+        super().__init__(settings_cls)
+        self._variables = variables
+
+    def get_field_value(self, field: FieldInfo, field_name: str) -> tuple[Any, str, bool]:
+        name = _variable_of(field_name)
+        if name in self.current_state:
+            return None, name, False  # Already set, so a file that is named here need not exist.
+        if name in SECRETS:
+            return read_secret(self._variables, name), name, False
+        return self._variables.get(name, "").strip(), name, False
+
+    def __call__(self) -> dict[str, Any]:
+        fields = self.settings_cls.model_fields.items()
+        found = (self.get_field_value(field, name) for name, field in fields)
+        return {name: value for value, name, _ in found if value}
+
+
+class Settings(BaseSettings):
+    """Every setting, checked. Use `load_settings`: built directly, it reads no variables."""
+
+    model_config = SettingsConfigDict(
+        alias_generator=_variable_of,
+        populate_by_name=True,
+        case_sensitive=True,
+        frozen=True,
+        validate_default=False,
+        hide_input_in_errors=True,
     )
 
-    github_app_id: int | None = Field(None, validation_alias="GITHUB_APP_ID", gt=0)
-    github_private_key: str | None = Field(None, validation_alias="GITHUB_PRIVATE_KEY", repr=False)
-    github_webhook_secret: str | None = Field(
-        None, validation_alias="GITHUB_WEBHOOK_SECRET", repr=False
-    )
-    github_client_id: str | None = Field(None, validation_alias="GITHUB_CLIENT_ID")
-    github_client_secret: str | None = Field(
-        None, validation_alias="GITHUB_CLIENT_SECRET", repr=False
-    )
-    github_api_url: Address = Field(GITHUB_API_URL, validation_alias="GITHUB_API_URL")
-    github_web_url: Address = Field(GITHUB_WEB_URL, validation_alias="GITHUB_WEB_URL")
-    allowed_owners: frozenset[str] = Field(frozenset(), validation_alias="BYLINE_ALLOWED_OWNERS")
-    data_dir: Path = Field(default_factory=default_data_dir, validation_alias="BYLINE_DATA_DIR")
-    database_url: str = Field("", validation_alias="DATABASE_URL", repr=False)
-    redis_url: str | None = Field(None, validation_alias="REDIS_URL", repr=False)
-    public_url: Address | None = Field(None, validation_alias="BYLINE_PUBLIC_URL")
-    secret_key: str | None = Field(None, validation_alias="BYLINE_SECRET_KEY", repr=False)
-    gist_token: str | None = Field(None, validation_alias="BYLINE_GIST_TOKEN", repr=False)
-    port: int = Field(3000, validation_alias="PORT", ge=0, le=65535)
-    web_concurrency: int = Field(2, validation_alias="WEB_CONCURRENCY", gt=0)
-    dry_run: bool = Field(False, validation_alias="BYLINE_DRY_RUN")
-    llm_url: Address | None = Field(None, validation_alias="BYLINE_LLM_URL")
-    llm_model: str | None = Field(None, validation_alias="BYLINE_LLM_MODEL")
-    llm_key: str | None = Field(None, validation_alias="BYLINE_LLM_KEY", repr=False)
+    # A field with repr=False is a secret.
+    github_app_id: int | None = Field(None, gt=0)
+    github_private_key: str | None = Field(None, repr=False)
+    github_webhook_secret: str | None = Field(None, repr=False)
+    github_client_id: str | None = None
+    github_client_secret: str | None = Field(None, repr=False)
+    github_api_url: Address = GITHUB_API_URL
+    github_web_url: Address = GITHUB_WEB_URL
+    allowed_owners: frozenset[str] = frozenset()
+    data_dir: Path = Field(default_factory=default_data_dir)
+    database_url: str = Field("", repr=False)
+    redis_url: str | None = Field(None, repr=False)
+    public_url: Address | None = None
+    secret_key: str | None = Field(None, repr=False)
+    gist_token: str | None = Field(None, repr=False)
+    port: int = Field(3000, ge=0, le=65535)
+    web_concurrency: int = Field(2, gt=0)
+    dry_run: bool = False
+    llm_url: Address | None = None
+    llm_model: str | None = None
+    llm_key: str | None = Field(None, repr=False)
+
+    @classmethod
+    def settings_customise_sources(
+        cls, settings_cls: type[BaseSettings], init_settings: Any, *_: Any, **__: Any
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        """The arguments, then each mapping in the `variables` argument. The first value wins."""
+        mappings = init_settings.init_kwargs.pop("variables", ())
+        return (init_settings, *(_Variables(settings_cls, each) for each in mappings))
 
     @property
     def secrets(self) -> list[str | None]:
@@ -214,7 +235,8 @@ class Settings(BaseModel):
         return self
 
 
-VARIABLES = tuple(str(field.validation_alias) for field in Settings.model_fields.values())
+VARIABLES = tuple(map(_variable_of, Settings.model_fields))
+SECRETS = [_variable_of(name) for name, field in Settings.model_fields.items() if not field.repr]
 
 
 def load_settings(
@@ -222,24 +244,18 @@ def load_settings(
 ) -> Settings:
     """Reads the environment, then `env_file` for what that lacks. An empty value is unset."""
     saved = read_env_file(env_file, known={*VARIABLES, *(f"{name}_FILE" for name in SECRETS)})
-    values: dict[str, Any] = {}
-    for name in VARIABLES:
-        for source in (environ, saved):
-            value = read_secret(source, name) if name in SECRETS else source.get(name, "").strip()
-            if value:
-                values[name] = value
-                break
+    sources: dict[str, Any] = {"variables": (environ, saved)}
     try:
-        return Settings(**values)
+        return Settings(**sources)
     except ValidationError as error:
-        raise InputError("\n".join(_explain(each, values) for each in error.errors())) from None
+        raise InputError("\n".join(map(_explain, error.errors()))) from None
 
 
-def _explain(problem: Mapping[str, Any], values: Mapping[str, str]) -> str:
+def _explain(problem: Mapping[str, Any]) -> str:
     name = str(problem["loc"][0])
-    rule = _EXPECTED.get(problem["type"]) or problem["msg"].removeprefix("Value error, ")
-    shown = name in values and name not in SECRETS and problem["type"] in _EXPECTED
-    return f"{name} {rule}, not {values[name][:40]!r}." if shown else f"{name} {rule}."
+    if rule := _EXPECTED.get(problem["type"]):  # No secret is a number or a switch.
+        return f"{name} {rule}, not {problem['input'][:40]!r}."
+    return f"{name} {problem['msg'].removeprefix('Value error, ')}."
 
 
 def _api_url_of(web_url: str) -> str:
@@ -255,7 +271,7 @@ def _web_url_of(api_url: str) -> str:
 
 
 def _write_once(path: Path, text: str) -> None:
-    """Of two processes that start together one wins, and nobody reads half a file."""
+    """Create a file atomically. If another process gets there first, its file stays."""
     with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
         draft.write(text + "\n")
         draft.flush()

@@ -158,3 +158,42 @@ def test_a_second_file_gives_a_warning(cli, repo):
     repo.commit("Add settings", {".github/byline.yml": CLEAN, ".github/byline.yaml": "bots: a"})
     [warning] = cli.summary(repo)["warnings"]
     assert warning.startswith(".github/byline.yaml is not read.")
+
+
+@pytest.mark.parametrize(
+    ("written", "values"),
+    [
+        ('["Sean O’Brien"]', ["Sean O’Brien"]),
+        ("[“Sean O’Brien”, ‘Jo D’Arcy’, “Al O'Neil”]", ["Sean O’Brien", "Jo D’Arcy", "Al O'Neil"]),
+        ('["Rob “Bob”, Jr"]', ["Rob “Bob”, Jr"]),
+        ("'Rob ‘Bob’'", ["Rob ‘Bob’"]),
+        ("\n  - Rob “Bob” Lee\n  - “Doe, Jo: #1” # why", ["Rob “Bob” Lee", "Doe, Jo: #1"]),
+        ('[“@jo", "@al”, „Weiß“]', ["@jo", "@al", "Weiß"]),
+        ("’t Hooft", ["’t Hooft"]),
+        ("علی\u200cرضا", ["علی\u200cرضا"]),
+    ],
+)
+def test_quotes_around_a_value_go_and_those_inside_it_stay(written, values):
+    assert list(parse_config(f"hidden: {written}\n".encode()).hidden) == values
+
+
+@pytest.mark.parametrize(
+    ("written", "folder"),
+    [
+        ("it’s", "it’s"),
+        ("it’s", "it's"),
+        ("it's", "it’s"),
+        *[(x, x) for x in ("a  b", "資\u3000料")],
+    ],
+)
+def test_a_folder_is_excluded_whatever_its_quotes_and_spaces(cli, repo, written, folder):
+    repo.commit("Add", {".github/byline.yml": f'exclude: ["{written}/"]', f"{folder}/a.py": "x\n"})
+    assert cli.summary(repo)["totals"]["lines_excluded"] == 1
+
+
+@pytest.mark.parametrize("written", ["O’Brien", "O'Brien"])
+@pytest.mark.parametrize("real", ["O’Brien", "O'Brien"])
+def test_a_name_is_hidden_whichever_apostrophe_it_has(cli, repo, written, real):
+    repo.commit("Add a part", author=f"Sean {real} <sean@lumen.example>")
+    repo.commit("Add settings", {".github/byline.yml": f'hidden: ["Sean {written}"]'})
+    assert "Brien" not in cli.output("summary", repo, "--all", "--format", "json")

@@ -147,7 +147,7 @@ def _read_settings(git: Git, spec: str) -> RepoConfig:
     if data is None:
         refuse_size(git.sizes([spec]).get(spec, 0))
         raise ConfigError("this clone lacks the file's contents.")
-    return parse_config(data)
+    return parse_config(data).with_all_spellings()
 
 
 def _commits_changing(git: Git, tip: str, paths: tuple[str, ...]) -> list[str]:

@@ -8,6 +8,7 @@ from bot.analysis.facts import FileChange
 from bot.analysis.files.attributes import GENERATED, LANGUAGE, VENDORED, Attributes
 from bot.analysis.files.languages import language_of
 from bot.analysis.files.patterns import PatternIndex, exclude_pattern
+from bot.decoding import plain_typography
 
 # People write small files in these formats. Nobody types this many lines of one in a commit.
 LARGE_DATA_LINES = 1000
@@ -50,7 +51,7 @@ class FileRules:
     ) -> None:
         # The last pattern that matches decides.
         self._settings = PatternIndex(
-            (exclude_pattern(pattern.removeprefix("!")), pattern)
+            (exclude_pattern(plain_typography(pattern).removeprefix("!")), pattern)
             for pattern in reversed([*exclude])
         )
         self._attributes = Attributes(attributes)
@@ -71,7 +72,7 @@ class FileRules:
 
     def _learn(self, path: str) -> tuple[str | None, str | None, bool]:
         attributes = self._attributes.of(path)
-        setting = next(self._settings.matching(path), None)
+        setting = next(self._settings.matching(plain_typography(path)), None)
         is_vouched_for = attributes.get(GENERATED) == "false" or setting is not None
         rule: str | None
         if not path:
