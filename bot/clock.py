@@ -1,8 +1,8 @@
-"""The time of day, read in one place so that tests can turn a month."""
+"""The time of day, read in one place so that tests can move it."""
 
 import time
 
 
 def now() -> float:
-    """Epoch seconds."""
+    """The time, in seconds since the epoch."""
     return time.time()

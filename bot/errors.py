@@ -2,7 +2,7 @@
 
 
 class BylineError(Exception):
-    """Something failed; the message names the cause and, where there is one, the cure."""
+    """Something failed; the message names the cause and, where there is one, the fix."""
 
 
 class InputError(BylineError):

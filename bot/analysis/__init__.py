@@ -1,1 +1,1 @@
-"""Pure functions over commits: people, kinds, files, skills, work items, quality."""
+"""Pure functions over commits: people, kinds, files, skills and work items."""

@@ -184,7 +184,7 @@ def _matching(patterns: dict[str, re.Pattern[str]], text: str) -> Iterator[str]:
 
 
 def assistant_signing(identity: Identity) -> str | None:
-    """The tool whose own signature this is. A person's, with a tool's name added, is none."""
+    """The assistant that signs this way, if any. A person who adds a tool's name is no tool."""
     signer = f"{identity.name} <{identity.email}>".lower().replace(" (aider) <", " <")
     if not any(hint in signer for hint in _HINTS):
         return None

@@ -60,7 +60,7 @@ def count(
 
 
 def without_repeats(changes: Iterable[Change]) -> list[Change]:
-    """Keeps the first of each change that is present twice. They come in order of author time."""
+    """Drop the later copies of a change. The changes must be in order of author time."""
     kept: list[Change] = []
     for _, at_once in groupby(changes, key=lambda change: change.commit.authored_at):
         distinct = list(at_once)

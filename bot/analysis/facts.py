@@ -34,7 +34,7 @@ class FileChange(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fa
 
 
 class Commit(Struct, frozen=True, gc=False):
-    """A commit that is no merge. Times are seconds since the epoch."""
+    """A commit other than a merge. Times are seconds since the epoch."""
 
     sha: str
     parent: str | None
@@ -58,7 +58,7 @@ class Account(Struct, frozen=True, array_like=True, gc=False):
 
 
 class PullRequest(Struct, frozen=True, gc=False):
-    """From GitHub, or only a number where a commit message is all there is."""
+    """A pull request. If it is known only from a commit message, it has just a number."""
 
     number: int
     title: str = ""

@@ -83,7 +83,7 @@ def is_manifest(path: str) -> bool:
 
 
 def libraries_in(path: str, added_lines: Iterable[str]) -> set[str]:
-    """The lines come without the diff's leading plus sign."""
+    """The libraries that a file's added lines name. The lines have no leading plus sign."""
     rule = _rule(path)
     if rule is None:
         return set()

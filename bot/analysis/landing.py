@@ -33,7 +33,7 @@ def find_landings(
     pulls_of_merges: Mapping[str, PullRequest],
     catch_ups: Container[str],
 ) -> dict[str, Landing]:
-    """A landing for each commit that is no merge.
+    """How each commit, other than a merge, reached the default branch.
 
     The innermost pull request wins, so a release branch does not swallow those merged into it.
     A catch-up merged the default branch into another, so what it brought had landed already.
@@ -67,7 +67,7 @@ def find_landings(
 
 
 def _unseen_line(graph: Mapping[str, Node], sha: str | None, seen: set[str]) -> list[str]:
-    """The first parents from `sha`, as far as they are new. They are then seen."""
+    """Follow first parents from `sha` until one has been seen, and mark them as seen."""
     line = []
     while sha is not None and sha in graph and sha not in seen:
         seen.add(sha)

@@ -16,14 +16,14 @@ _LATEST_TIME = 253_402_128_000  # two days before `date` ends; git takes any num
 
 
 class Period(Struct, frozen=True, gc=False):
-    """Both ends are included, and a missing end is open."""
+    """A span of days. Both ends are included, and a missing end is open."""
 
     since: date | None = None
     until: date | None = None
 
     @classmethod
     def parse(cls, since: str | None, until: str | None) -> Self:
-        """Each end is a year, a month or a day, and includes the whole of it."""
+        """Parse two ends. Each is a year, a month or a day, and includes the whole of it."""
         first = _days_of(since)[0] if since else None
         last = _days_of(until)[1] if until else None
         if first and last and first > last:
@@ -46,7 +46,7 @@ class Period(Struct, frozen=True, gc=False):
         return month if self == Period.of_month(month) else None
 
     def widened(self, months: int) -> "Period":
-        """Also holds the rest of its first month, and that many whole months before it."""
+        """The period extended back to the start of its month, and by that many more months."""
         if self.since is None or self.since.year < _FIRST_YEAR:
             return self
         earlier = shift_month(month_of(self.since), -months)
@@ -78,7 +78,7 @@ def day_of(epoch: int, zone: tzinfo) -> date:
 
 @lru_cache(maxsize=1 << 14)  # so that a long history shares one string for each day
 def month_of(day: date) -> str:
-    """YYYY-MM."""
+    """The month of a day, as YYYY-MM."""
     return day.isoformat()[:7]
 
 

@@ -40,7 +40,7 @@ def undone(changes: Iterable[Change], reverts: Iterable[Change]) -> dict[str, Ch
 
 
 def _targets(revert: Change, index: dict[str | int, list[Change]]) -> list[Change]:
-    """By the surest thing that the message gives: a sha, a pull request, or else a subject."""
+    """Find what a revert undid: by the sha in its message, else a pull request, else a subject."""
     message = f"{revert.commit.subject}\n{revert.commit.body}"
     named = [
         change

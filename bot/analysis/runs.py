@@ -1,4 +1,4 @@
-"""When one author's commits are the same piece of work."""
+"""Grouping one author's related commits into runs, each of which becomes a work item."""
 
 import re
 from collections import defaultdict
@@ -106,7 +106,7 @@ class Runs:
                 self._by_number.setdefault(number, home)
 
     def continued_by(self, run: Run) -> Run | None:
-        """The run that one of the next month belongs to, unless that would change its kind."""
+        """The run that a run of the next month continues, unless joining would change its kind."""
         origin = self._origin(run)
         return origin if origin and _RANK.get(run.kind, 0) <= _RANK.get(origin.kind, 0) else None
 
@@ -130,7 +130,7 @@ def runs_of_pulls(changes: Sequence[Change]) -> list[Run]:
 
 
 def _kind_of_pull(pull: PullRequest, changes: list[Change], is_vague: bool) -> Kind | None:
-    """What its title declares; or suggests, where its commits say only "wip"."""
+    """The kind that a pull request's title declares, or suggests if its commits say only "wip"."""
     declared = kind_from_labels(pull.labels) or declared_kind(pull.title)
     if declared or not is_vague:
         return declared

@@ -108,7 +108,7 @@ def parse(subject: str) -> Subject:
 
 
 def subject_of(commit: Commit) -> str:
-    """GitHub cuts a long title with an ellipsis, and starts the body with the rest."""
+    """Rejoin a long title that GitHub cut with an ellipsis and continued in the body."""
     if commit.body.startswith("…") and "…" in commit.subject:
         return commit.subject.rpartition("…")[0] + commit.body[1:_LONGEST].partition("\n")[0]
     return commit.subject
@@ -128,7 +128,7 @@ def has_topic(text: str) -> bool:
 
 
 def without_pull_number(text: str) -> str:
-    """Without the "(#12)" that squashing adds, once or more."""
+    """The subject without the "(#12)" that squashing adds, once or more."""
     while text.endswith(")"):
         head, mark, number = text[:-1].rpartition(" (#")
         if not mark or not number.isdigit():

@@ -21,7 +21,7 @@ from bot.build_id import build_id
 from bot.cli.progress import shown_progress
 from bot.environment import data_dir
 from bot.errors import InputError
-from bot.git.sources import Source, open_source
+from bot.git.sources import Clone, open_source
 from bot.narrator.endpoint import Endpoint
 from bot.profile.model import Profile, Summary
 
@@ -75,7 +75,7 @@ def find_summary(repo: str, period: Period | None, rev: str | None) -> Summary:
             return build_summary(source, period, narrator, progress, diffs)
 
 
-def open_sources(repos: Sequence[str], rev: str | None) -> list[Source]:
+def open_sources(repos: Sequence[str], rev: str | None) -> list[Clone]:
     """Each repository once, however often and by whichever folder it is named."""
     sources = {source.key: source for source in (open_source(r, data_dir(), rev) for r in repos)}
     for source in sources.values():
@@ -84,7 +84,7 @@ def open_sources(repos: Sequence[str], rev: str | None) -> list[Source]:
     return _named_apart(list(sources.values()))
 
 
-def _named_apart(sources: list[Source]) -> list[Source]:
+def _named_apart(sources: list[Clone]) -> list[Clone]:
     """Two folders may share a name. Two clones of one URL share their pull requests too."""
     seen: Counter[str] = Counter()
     for index, source in enumerate(sources):
@@ -95,14 +95,14 @@ def _named_apart(sources: list[Source]) -> list[Source]:
     return sources
 
 
-def _git_user(source: Source) -> list[str]:
+def _git_user(source: Clone) -> list[str]:
     names = [name for key in ("user.email", "user.name") if (name := source.local.config(key))]
     if not names:
         raise InputError("Whose profile? Git has no user.email or user.name, so give --author.")
     return names
 
 
-def _answer_path(sources: Sequence[Source], question: object) -> Path:
+def _answer_path(sources: Sequence[Clone], question: object) -> Path:
     state = [(s.key, s.repository, s.checkout.tip, s.objects_stamp) for s in sources]
     key = ascii((build_id(), datetime.now(UTC).date(), state, question))
     return data_dir() / "cache" / "answers" / hashlib.sha256(key.encode()).hexdigest()[:32]

@@ -5,15 +5,33 @@ import errno
 import gc
 import os
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperArgument, TyperCommand
 
 from bot.cli import doctor, history, operator, server
-from bot.cli.help import PlainHelpCommand
 from bot.errors import BylineError, InputError
 
 INTERRUPTED = 130
+
+
+class PlainHelpCommand(TyperCommand):
+    """A command whose help leaves out Python types. Typer would print `REPO <list[str]>`."""
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        arguments, options = [], []
+        for parameter in self.get_params(ctx):
+            if record := parameter.get_help_record(ctx):
+                if isinstance(parameter, TyperArgument):
+                    arguments.append((parameter.metavar, record[1]))
+                else:
+                    options.append(record)
+        for title, rows in (("Arguments", arguments), ("Options", options)):
+            if rows:
+                with formatter.section(title):
+                    formatter.write_dl(rows)
+
 
 app = typer.Typer(
     name="byline",

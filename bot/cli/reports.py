@@ -9,7 +9,7 @@ from bot.cli.people import Entry
 from bot.environment import data_dir
 from bot.errors import InputError
 from bot.git.diffs import Diff
-from bot.git.sources import Source
+from bot.git.sources import Clone
 from bot.indexing.clones import with_histories
 from bot.indexing.head_start import Reader
 from bot.indexing.history import RepositoryHistory
@@ -25,7 +25,7 @@ from bot.store import commits
 
 
 def build_profile(
-    sources: Sequence[Source],
+    sources: Sequence[Clone],
     names: Sequence[str],
     period: Period,
     with_quality: bool,
@@ -66,7 +66,7 @@ def build_profile(
 
 
 def build_summary(
-    source: Source,
+    source: Clone,
     period: Period | None,
     narrator: Endpoint | None,
     progress: Progress,
@@ -84,7 +84,7 @@ def build_summary(
 
 
 def find_commits(
-    source: Source, who: str | None, period: Period, with_quality: bool, progress: Progress
+    source: Clone, who: str | None, period: Period, with_quality: bool, progress: Progress
 ) -> tuple[Iterator[Row], tuple[str, ...]]:
     def build(histories: Sequence[RepositoryHistory]) -> tuple[Iterator[Row], tuple[str, ...]]:
         [history], git = histories, source.checkout.git
@@ -103,7 +103,7 @@ def find_commits(
     return with_histories([source], data_dir(), progress, build)
 
 
-def find_people(source: Source, progress: Progress) -> tuple[list[Entry], tuple[str, ...]]:
+def find_people(source: Clone, progress: Progress) -> tuple[list[Entry], tuple[str, ...]]:
     def build(histories: Sequence[RepositoryHistory]) -> tuple[list[Entry], tuple[str, ...]]:
         [history] = histories
         authored, coauthored, landed = Counter[str](), Counter[str](), Counter[str]()

@@ -15,6 +15,8 @@ _CONFIG = {"core.fsmonitor": "false", "protocol.allow": "never", "core.warnAmbig
 
 @dataclass(frozen=True)
 class Checkout:
+    """A repository's objects, and the commit whose history is read."""
+
     git: Git
     tip: str | None  # None in a repository without commits
 
@@ -46,7 +48,7 @@ class LocalRepository:
         return Checkout(git, self._default_tip() if rev is None else self._resolve(rev))
 
     def config(self, key: str) -> str | None:
-        return self._ask("config", "--get", key)
+        return self._try_git("config", "--get", key)
 
     def _resolve(self, rev: str) -> str:
         # A branch wins over a tag of the same name, though git would choose the tag.
@@ -62,7 +64,7 @@ class LocalRepository:
             *("refs/heads", "refs/remotes/origin"),
         )
         refs = {name: rest for name, *rest in (line.split(" ") for line in listed.splitlines())}
-        current = (self._ask("symbolic-ref", "-q", "HEAD") or "").removeprefix("refs/heads/")
+        current = (self._try_git("symbolic-ref", "-q", "HEAD") or "").removeprefix("refs/heads/")
         named_by_origin = refs.get("refs/remotes/origin/HEAD", [""])[-1]
         for branch in (
             current if self._is_bare else "",
@@ -74,18 +76,18 @@ class LocalRepository:
             local = refs.get(f"refs/heads/{branch}", [None])[0]
             remote = refs.get(f"refs/remotes/origin/{branch}", [None])[0]
             if local and remote and local != remote:
-                is_behind = self._ask("merge-base", "--is-ancestor", local, remote) is not None
+                is_behind = self._try_git("merge-base", "--is-ancestor", local, remote) is not None
                 return remote if is_behind else local
             if local or remote:
                 return local or remote
         return self._commit("HEAD") or next((sha for sha, *_ in refs.values()), None)
 
     def _commit(self, name: str) -> str | None:
-        sha = self._ask("rev-parse", "-q", "--verify", "--end-of-options", f"{name}^{{commit}}")
+        sha = self._try_git("rev-parse", "-q", "--verify", "--end-of-options", f"{name}^{{commit}}")
         return sha if sha and sha.isalnum() else None
 
-    def _ask(self, *args: str) -> str | None:
-        """None where git answers no."""
+    def _try_git(self, *args: str) -> str | None:
+        """Git's output, or None if the command fails."""
         try:
             return self._git(*args)
         except GitError:

@@ -34,18 +34,18 @@ def read_diffs(git: Git, shas: Sequence[str]) -> dict[str, Diff]:
     # Git would credit a shallow clone's oldest commits with every line before them.
     diffs = [Diff(sha, absent=()) for sha in shas if sha in git.shallow]
     pending = [sha for sha in shas if sha not in git.shallow]
-    excused: set[str] = set()
+    patched: set[str] = set()
     reach = 1
     while pending:
         whole = _read_until_failure(git, pending)
         diffs += whole
         pending = pending[len(whole) :]
-        if pending and pending[0] in excused:
+        if pending and pending[0] in patched:
             diffs.append(Diff(pending.pop(0), absent=()))
         elif pending:
             # One absent blob is cheap to find. Many mean a partial clone, so look further.
-            excused.update(pending[:reach])
-            excuse_absent_blobs(git, pending[:reach])
+            patched.update(pending[:reach])
+            replace_absent_blobs(git, pending[:reach])
             reach *= 4
     return {diff.sha: diff for diff in diffs}
 
@@ -71,7 +71,7 @@ def read_paths(git: Git, shas: Sequence[str], most: int = SWEEPING_FILES) -> dic
     return {sha: changed if len(changed) <= most else [] for sha, changed in paths.items()}
 
 
-def excuse_absent_blobs(git: Git, shas: Sequence[str]) -> None:
+def replace_absent_blobs(git: Git, shas: Sequence[str]) -> None:
     blobs: set[str] = set()
     with suppress(GitError):  # without its trees, a commit stays unknown
         fields = split_fields(git.stream(*DIFF_TREE, "-z", input=as_lines(shas)), PATH_BYTES)
@@ -79,7 +79,7 @@ def excuse_absent_blobs(git: Git, shas: Sequence[str]) -> None:
             if field.startswith(b":"):
                 next(fields)
                 blobs.update(_blobs_of(field))
-    git.excuse(blobs)
+    git.replace_absent(blobs)
 
 
 def _read_until_failure(git: Git, shas: Sequence[str]) -> list[Diff]:
@@ -158,6 +158,7 @@ def _blobs_of(header: bytes) -> list[str]:
 
 
 def raise_unless_absence(error: GitError) -> None:
+    """Raise the error again, unless git failed only because the clone lacks an object."""
     is_ours = isinstance(error, GitTimeoutError) or not error.stderr
     if is_ours or any(sign in error.stderr for sign in _NOT_AN_ABSENCE):
         raise error

@@ -34,7 +34,7 @@ def read_graph(git: Git, tip: str, since: str | None = None) -> dict[str, Node]:
 
 
 def begin_graph(git: Git, tip: str, pool: Executor, most: int) -> Future[list[str]]:
-    """Starts on what `read_graph` will need, and promises the newest commits that are no merges."""
+    """Start listing the graph for `read_graph`. The future holds the newest non-merge commits."""
     listing = git.begin(pool, *_GRAPH, tip, "--")
 
     def newest() -> list[str]:
@@ -45,8 +45,10 @@ def begin_graph(git: Git, tip: str, pool: Executor, most: int) -> Future[list[st
 
 
 def read_commits(git: Git, shas: Iterable[str]) -> Iterator[Commit]:
-    """Their authors, times and messages, in the order asked for. Git runs at once, and its
-    output is parsed only as it is used: a thread that parses would slow the one that stores."""
+    """Read the commits' authors, times and messages, in the order asked for.
+
+    Git runs at once, but its output is parsed lazily: a parsing thread would slow the storing one.
+    """
     if not (wanted := as_lines(shas)):
         return iter(())
     output = git.stream(

@@ -64,7 +64,7 @@ def fetch_mirror(
 
 
 def open_mirror(path: Path, tip: str | None) -> Checkout | None:
-    """Without the network: None unless the mirror is sound and holds that commit."""
+    """Open a mirror without fetching. None unless it is undamaged and holds that commit."""
     if tip is None or not _is_sound(path):
         return None
     git = Git(path)
@@ -149,7 +149,7 @@ class _Mirror:
                 raise
 
     def _fetch_available_blobs(self) -> None:
-        """A remote that lacks a few blobs can send no whole pack, but can send all the others."""
+        """Fetch blobs by id from a remote that lacks a few, and so cannot send a whole pack."""
         listed = self._git("rev-list", "--objects", "--missing=print", "--quiet", _TIP)
         wanted = {line[1:] for line in listed.decode().split() if line.startswith("?")}
         for _ in range(_MOST_REFUSED_BLOBS):

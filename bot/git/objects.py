@@ -68,14 +68,14 @@ class Git:
         )
 
     def begin(self, pool: Executor, *args: str) -> Future[bytes]:
-        """Runs a command without input now, for the next `run` of it to answer with."""
+        """Start a command in the background. The next `run` of the same one takes its result."""
         self._begun[args] = pool.submit(run_git, args, cwd=self._dir, env=self._env)
         return self._begun[args]
 
     def stream(
         self, *args: str, input: bytes = b"", timeout: float = GIT_SECONDS
     ) -> Iterator[bytes]:
-        """Runs git now. The output comes in chunks, for when it may be too large to hold."""
+        """Run git to its end, and give the output in chunks, since it may be too large to hold."""
 
         def chunks() -> Iterator[bytes]:
             with tempfile.TemporaryFile() as output:
@@ -105,7 +105,7 @@ class Git:
     def read_blobs(
         self, specs: Iterable[str], max_bytes: int
     ) -> Iterator[tuple[str, bytes | None]]:
-        """Each distinct spec in order, with None where the blob is absent or too big."""
+        """Yield each distinct spec with its blob, or with None if that is absent or too big."""
         wanted = list(dict.fromkeys(specs))
         small = {spec: size for spec, size in self.sizes(wanted).items() if size <= max_bytes}
         with tempfile.TemporaryFile() as output:
@@ -119,8 +119,8 @@ class Git:
                 else:
                     yield spec, None
 
-    def excuse(self, blobs: Iterable[str]) -> None:
-        """Lets diffs pass those of these blobs that are absent, as if they were binary files."""
+    def replace_absent(self, blobs: Iterable[str]) -> None:
+        """Replace each absent blob with a binary one, so that git can diff a partial clone."""
         wanted = set(blobs)
         missing = wanted - self.sizes(wanted).keys()
         with self._patching:
@@ -149,7 +149,7 @@ def chunks_of(file: IO[bytes]) -> Iterator[bytes]:
 def split_fields(
     chunks: Iterable[bytes], limit: int, separator: bytes = b"\0", omission: bytes = b""
 ) -> Iterator[bytes]:
-    """Terminated fields. One over `limit` keeps its two ends, with `omission` between them."""
+    """Split output into fields. One over `limit` keeps its two ends, with `omission` between."""
 
     def shortened(field: bytes) -> bytes:
         return field[: limit // 2] + omission + field[-(limit // 2) :]

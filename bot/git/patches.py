@@ -4,7 +4,7 @@ import codecs
 from collections.abc import Callable, Iterator, Sequence
 
 from bot.decoding import decode_bytes
-from bot.git.diffs import DIFF_TREE, excuse_absent_blobs, raise_unless_absence
+from bot.git.diffs import DIFF_TREE, raise_unless_absence, replace_absent_blobs
 from bot.git.objects import Git, as_lines, split_fields
 from bot.git.process import GitError
 
@@ -22,7 +22,7 @@ def read_added_lines(
     except GitError as error:
         raise_unless_absence(error)
         # Nothing is yielded before git has finished, so nothing is repeated.
-        excuse_absent_blobs(git, shas)
+        replace_absent_blobs(git, shas)
         yield from _read(git, shas, wanted)
 
 

@@ -30,7 +30,7 @@ class GitTimeoutError(GitError):
 
 
 def git_environment(*, user_config: bool, config: Mapping[str, str] = {}) -> dict[str, str]:
-    """`config` travels in the environment, so it reaches no command line and no file."""
+    """The environment for git. It carries `config`, which so reaches no command line or file."""
     env = {
         name: value
         for name, value in os.environ.items()

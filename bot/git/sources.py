@@ -20,7 +20,9 @@ _COMMIT_ID = re.compile("[0-9a-f]{7,64}")
 
 
 @dataclass(frozen=True)
-class Source:
+class Clone:
+    """A repository on this machine, opened at the revision to read."""
+
     repository: Repository
     checkout: Checkout
     key: str  # the same for each run on this repository and revision
@@ -28,7 +30,7 @@ class Source:
     local: LocalRepository
 
     def cache_files(self, data_dir: Path) -> list[Path]:
-        """Those of its database, whichever version of Byline made them."""
+        """The files of this clone's cache database, whichever version of Byline made them."""
         return list((data_dir / "cache").glob(f"{self.key}-*.db*"))
 
 
@@ -36,7 +38,7 @@ def is_remote(repo: str) -> bool:
     return bool(_REMOTE.fullmatch(repo)) and not Path(repo).exists()
 
 
-def open_source(repo: str, data_dir: Path, rev: str | None = None) -> Source:
+def open_source(repo: str, data_dir: Path, rev: str | None = None) -> Clone:
     if repo.startswith("file://"):
         repo = unquote(re.sub("^file://(localhost(?=/))?", "", repo))
     if is_remote(repo):
@@ -53,7 +55,7 @@ def open_source(repo: str, data_dir: Path, rev: str | None = None) -> Source:
         checkout = local.checkout(rev)
         repository = _named_by_url(local.config("remote.origin.url") or "")
     folders = sorted((local.git_dir / "objects").iterdir())
-    return Source(
+    return Clone(
         repository or Repository(_folder_name(local.git_dir)),
         checkout,
         _digest(local.git_dir, rev),

@@ -11,7 +11,7 @@ from sqlalchemy import URL, Table
 from sqlalchemy.exc import DatabaseError, OperationalError
 
 from bot.git.objects import Git
-from bot.git.sources import Source, open_source
+from bot.git.sources import Clone, open_source
 from bot.indexing.history import RepositoryHistory
 from bot.indexing.progress import Progress, silent
 from bot.indexing.sync import sync_history
@@ -33,7 +33,7 @@ def open_clone(
 
 
 def with_histories(
-    sources: Sequence[Source],
+    sources: Sequence[Clone],
     data_dir: Path,
     progress: Progress,
     use: Callable[[Sequence[RepositoryHistory]], Result],
@@ -53,7 +53,7 @@ def _is_damage(message: str) -> bool:
 
 
 def _history(
-    source: Source, data_dir: Path, progress: Progress, afresh: bool = False
+    source: Clone, data_dir: Path, progress: Progress, afresh: bool = False
 ) -> RepositoryHistory:
     folder = data_dir / "cache"
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from bot.git.log import begin_graph
 from bot.git.objects import Git
-from bot.git.sources import Source
+from bot.git.sources import Clone
 from bot.indexing.parallel import batches_of, cores
 
 Read = TypeVar("Read")
@@ -19,7 +19,7 @@ _MOST_COMMITS = 15_000
 
 
 @contextmanager
-def head_start(read: Reader[Read], source: Source, data_dir: Path) -> Iterator[Reader[Read]]:
+def head_start(read: Reader[Read], source: Clone, data_dir: Path) -> Iterator[Reader[Read]]:
     """A reader that answers as `read` does, for a caller who will ask about every commit."""
     checkout, tip = source.checkout, source.checkout.tip
     if tip is None or cores() == 1 or source.cache_files(data_dir):

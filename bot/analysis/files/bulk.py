@@ -1,4 +1,4 @@
-"""Noticing when line counts say more about a folder of unmarked output than about anyone's work."""
+"""Finding bulk additions, such as unmarked generated files, that dominate the line counts."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -24,7 +24,7 @@ def bulk_folders(changes: Sequence[Change]) -> tuple[float, list[str]] | None:
     added = sum(change.lines_added for change in changes)
     if bulk * 2 <= added:
         return None
-    return bulk / added, _covering(by_folder, "")
+    return bulk / added, _main_folders(by_folder)
 
 
 def _bulk_additions(changes: Sequence[Change]) -> Iterator[tuple[Change, list[FileChange]]]:
@@ -35,12 +35,12 @@ def _bulk_additions(changes: Sequence[Change]) -> Iterator[tuple[Change, list[Fi
         for file in change.files:
             if file.status in ("A", "M"):
                 (created if file.status == "A" else edited)[file.path.partition("/")[0]] += 1
-    heaps = {top for top, n in created.items() if n >= BULK_FILES and edited[top] * 10 < n}
+    untouched = {top for top, n in created.items() if n >= BULK_FILES and edited[top] * 10 < n}
     for change in changes:
-        if heaps or change.lines_added >= BULK_LINES:
+        if untouched or change.lines_added >= BULK_LINES:
             new = [file for file in change.files if _is_new(file)]
             if sum(file.added for file in new) < BULK_LINES:
-                new = [file for file in new if file.path.partition("/")[0] in heaps]
+                new = [file for file in new if file.path.partition("/")[0] in untouched]
             yield change, new
 
 
@@ -48,7 +48,18 @@ def _is_new(file: FileChange) -> bool:
     return file.status == "A" or (file.added >= _FILLED_LINES and not file.deleted)
 
 
-def _covering(by_folder: Counter[str], parent: str) -> list[str]:
+def _main_folders(by_folder: Counter[str]) -> list[str]:
+    """The top folders that hold nearly all the lines; if one does, its deepest such subfolder."""
+    chosen = _largest_children(by_folder, "")
+    while len(chosen) == 1 and chosen[0].endswith("/"):
+        deeper = _largest_children(by_folder, chosen[0])
+        if len(deeper) != 1 or deeper == chosen:
+            break
+        chosen = deeper
+    return chosen
+
+
+def _largest_children(by_folder: Counter[str], parent: str) -> list[str]:
     children: Counter[str] = Counter()
     for folder, lines in by_folder.items():
         if folder.startswith(parent):
@@ -60,7 +71,4 @@ def _covering(by_folder: Counter[str], parent: str) -> list[str]:
         if covered < _NEARLY_ALL * children.total():
             chosen.append(child)
             covered += lines
-    if len(chosen) == 1 and chosen[0] != parent and chosen[0].endswith("/"):
-        deeper = _covering(by_folder, chosen[0])
-        return deeper if len(deeper) == 1 else chosen
     return chosen

@@ -32,7 +32,7 @@ _KINDS_OF_SUPPORT = {
 def classify(
     subject: str, body: str, files: Sequence[FileChange], weights: Weights | None = None
 ) -> Kind:
-    """Without `weights`, those that ship with Byline are used."""
+    """Find a commit's kind, with Byline's own model unless `weights` is given."""
     if declared := declared_kind(subject, body):
         return declared
     files = sample_of(files)
@@ -58,19 +58,19 @@ def classify(
 
 
 def sample_of(files: Sequence[FileChange]) -> Sequence[FileChange]:
-    """Evenly spread, since git sorts by path and the first files may all be of one folder."""
+    """Pick files evenly from the whole list, since the first ones may all be in one folder."""
     return files[:: len(files) // _FILES_READ + 1]
 
 
 def _kinds_allowed_by(roles: set[Role]) -> set[Kind]:
-    """Empty where the files rule nothing out."""
+    """The kinds that the changed files allow; empty if they rule nothing out."""
     if not roles <= _KINDS_OF_SUPPORT.keys():
         return set()
     return {kind for role in roles for kind in _KINDS_OF_SUPPORT[role]}
 
 
 def _likeliest(scores: dict[Kind, float], may_be_docs: bool) -> Kind:
-    """Feature, fix or other comes first, so that other work is not outvoted for being split."""
+    """Choose among feature, fix and other first, so that the many other kinds count together."""
     top = max(scores.values())
     odds = {kind: exp(score - top) for kind, score in scores.items()}
     headline = max(_HEADLINES, key=odds.__getitem__)

@@ -94,7 +94,7 @@ def split_declaration(subject: str) -> tuple[Kind | None, str]:
 
 
 def kind_from_labels(labels: Iterable[str]) -> Kind | None:
-    """None where a pull request's labels name no kind, or disagree."""
+    """The kind that a pull request's labels name; None if they name none, or disagree."""
     names = (_LABEL_GROUP.sub("", _EMOJI_CODE.sub("", label).strip()) for label in labels)
     kinds = {kind for name in names if (kind := _kind_of_name(name))}
     if Kind.REVERT in kinds:
@@ -105,7 +105,7 @@ def kind_from_labels(labels: Iterable[str]) -> Kind | None:
 
 
 def unquote_reverts(subject: str) -> tuple[str, int]:
-    """Reverting a revert brings the work back, so the number of reverts decides."""
+    """The innermost subject, and how many reverts wrap it. Two bring the work back."""
     reverts = 0
     while True:
         if quoted := _QUOTED_REVERT.match(subject):

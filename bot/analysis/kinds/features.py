@@ -57,7 +57,7 @@ def features_of(subject: str, body: str, files: Sequence[FileChange]) -> Feature
 
 
 def _shared(features: Collection[str], power: float) -> float:
-    """A long list of words may not drown out the subject."""
+    """Weigh a list of words so that a long one does not drown out the subject."""
     return float(max(len(features), 1) ** -power)
 
 

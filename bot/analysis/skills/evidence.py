@@ -19,13 +19,15 @@ _COMMITS_PER_SIGN = 80
 _MOST_SIGNS_ASKED = 5
 
 
-class Evidence(Struct, frozen=True):
+class ShownSkill(Struct, frozen=True):
+    """A skill, and the commits that show it."""
+
     skill: str
     changes: tuple[Change, ...]  # the most telling first
 
 
-def evidence_in(changes: Sequence[Change]) -> list[Evidence]:
-    """Libraries and fields, those with the most commits first."""
+def evidence_in(changes: Sequence[Change]) -> list[ShownSkill]:
+    """The libraries and fields that the changes show, those with the most commits first."""
     shown: defaultdict[str, list[tuple[int, int, Change]]] = defaultdict(list)
     for change in changes:
         if change.kind is not Kind.REVERT:
@@ -33,7 +35,7 @@ def evidence_in(changes: Sequence[Change]) -> list[Evidence]:
                 shown[skill].append((worth, lines, change))
     needed = _SURE * signs_needed(len(changes))
     found = [
-        Evidence(skill, tuple(sign[2] for sign in sorted(signs, key=lambda s: (-s[0], -s[1]))))
+        ShownSkill(skill, tuple(sign[2] for sign in sorted(signs, key=lambda s: (-s[0], -s[1]))))
         for skill, signs in shown.items()
         if sum(worth for worth, _, _ in signs) >= needed
     ]
@@ -41,7 +43,7 @@ def evidence_in(changes: Sequence[Change]) -> list[Evidence]:
 
 
 def signs_needed(commits: int) -> int:
-    """More of a long history, which touches everything once."""
+    """How many signs a skill needs. A long history touches everything once, so it needs more."""
     return min(1 + commits // _COMMITS_PER_SIGN, _MOST_SIGNS_ASKED)
 
 
@@ -80,5 +82,5 @@ def _signs(change: Change) -> dict[str, tuple[int, int]]:
 
 
 def _adds_dependencies(files: Sequence[FileChange]) -> bool:
-    """Raising a version replaces a line, and shows no use of the library."""
+    """Whether a manifest grew. Raising a version only replaces a line, and shows no skill."""
     return any(file.added > file.deleted and is_manifest(file.path) for file in files)

@@ -86,5 +86,5 @@ def hinted_by(text: str) -> frozenset[str]:
 
 
 def _spelling(library: str) -> str:
-    """A manifest has a hyphen where an import has an underscore."""
+    """Spell a library one way, since a manifest has a hyphen where an import has `_`."""
     return library.replace("-", "_")

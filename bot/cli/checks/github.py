@@ -139,7 +139,7 @@ def _webhook(app: GitHubApp, public_url: str | None, page: str) -> tuple[Verdict
 
 
 def _deliveries(app: GitHubApp, page: str) -> tuple[Verdict, str, str]:
-    """GitHub's own record is the only proof that it can reach this server."""
+    """Check the App's latest deliveries, the only proof that GitHub can reach this server."""
     # The ping goes out while the App is being registered, before Byline has its secret.
     recent = (each for each in islice(app.deliveries(), 100) if each.event != "ping")
     latest = next(recent, None)

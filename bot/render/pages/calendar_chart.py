@@ -112,7 +112,7 @@ def _half(monday: date, drawn: Period, commits: dict[date, int], amounts: list[i
 
 
 def _level(amount: int, amounts: list[int]) -> int:
-    """By rank, so that one huge day does not wash out the others."""
+    """A day's shade, chosen by rank so that one huge day does not wash out the others."""
     if len(amounts) < _LEVELS:
         return _LEVELS - len(amounts) + bisect_left(amounts, amount) + (len(amounts) > 1)
     return 1 + bisect_left(amounts, amount) * _LEVELS // len(amounts)

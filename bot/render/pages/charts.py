@@ -48,7 +48,7 @@ class MonthlyChart(Struct, frozen=True):
 
 
 def segments(amounts: Iterable[tuple[str, int]], whole: int | None = None) -> tuple[Segment, ...]:
-    """Laid end to end."""
+    """Lay named amounts end to end, as shares of `whole` or else of their sum."""
     parts = [(name, amount) for name, amount in amounts if amount]
     whole = whole or sum(amount for _, amount in parts)
     laid, start = [], 0.0
@@ -64,7 +64,7 @@ def language_shares(languages: Sequence[Language]) -> tuple[Segment, ...]:
 
 
 def profile_chart(profile: Profile) -> MonthlyChart:
-    """Each commit takes the colour of the work that it was part of."""
+    """A person's commits by month, each coloured by the work item that it was part of."""
     series = {
         ref.sha: _SERIES_OF_KIND.get(item.kind, "other")
         for month in profile.months
@@ -120,7 +120,7 @@ def _slots(months: Sequence[str]) -> list[str | None]:
 
 
 def _labels(slots: Sequence[str | None]) -> dict[str | None, str]:
-    """Years over a long span, else months; few enough not to touch."""
+    """The axis labels: years over a long span, else months, and few enough not to touch."""
     named = {month: month[:4] for month in slots if month and month.endswith("-01")}
     if len(slots) < _MONTHS_FOR_YEAR_LABELS or None in slots:
         named = {month: month_name(month, short=True) for month in slots if month}
@@ -129,7 +129,7 @@ def _labels(slots: Sequence[str | None]) -> dict[str | None, str]:
 
 
 def _round_up(most: int) -> int:
-    """To a number whose half is a round number too."""
+    """Round the top of an axis up to a number whose half is a round number too."""
     step: int = 10 ** max(len(str(most)) - 2, 0)
     return next(
         n * step for n in (2, 4, 6, 8, 10, 12, 16, 20, 30, 40, 50, 60, 80, 100) if n * step >= most

@@ -58,6 +58,16 @@ def test_bulk_additions_are_named_until_one_setting_excludes_them(cli, repo):
     assert (summary["warnings"], line_counts(summary["totals"])) == ([], (41, 0, 6000))
 
 
+def test_bulk_in_a_very_deep_folder_is_named(cli, repo):
+    repo.commit("Add a part", {"a.py": lines(6000)})
+    blob, deep = repo.git("rev-parse", "HEAD:a.py").strip(), "a/" * 1500
+    for n in range(30):
+        repo.git("update-index", "--add", "--cacheinfo", f"100644,{blob},{deep}{n}.py")
+    repo.git("commit", "-qm", "Add samples")
+    [warning] = cli.summary(repo)["warnings"]
+    assert f"mostly in {deep[:40]}" in warning
+
+
 def test_bulk_that_arrives_in_small_commits_is_named_too(cli, repo):
     for batch in range(6):
         repo.commit("Add samples", {f"samples/{batch}/m{n}.py": lines(2, n) for n in range(90)})
