@@ -59,7 +59,7 @@ def incomplete_app_variables(settings: Settings) -> str | None:
 
 
 def store_credentials(db: Database, settings: Settings, credentials: AppCredentials) -> bool:
-    """False if another App was stored first."""
+    """Stores the App's credentials, encrypted. Returns False if another App was stored first."""
     plain = msgspec.json.encode(credentials)
     sealed = secrets.seal(settings.require_secret_key(), _PURPOSE, plain)
     with db.write() as connection:
@@ -67,7 +67,7 @@ def store_credentials(db: Database, settings: Settings, credentials: AppCredenti
 
 
 def current_app(db: Database, settings: Settings) -> GitHubApp | None:
-    """The same object throughout a process, so that its tokens are reused."""
+    """The App's client: one for the whole process, so that its tokens are reused."""
     credentials = app_credentials(db, settings)
     return _app(github_host(settings), credentials) if credentials else None
 
@@ -85,7 +85,7 @@ def is_served(app: GitHubApp, settings: Settings, owner: User, *, is_stored: boo
 
 
 def oauth_client(db: Database, settings: Settings) -> OAuthClient | None:
-    """None where nobody can sign in, for want of a client id and secret."""
+    """The client for signing people in. None if the App has no client id and secret."""
     credentials = app_credentials(db, settings)
     if not (credentials and credentials.client_id and credentials.client_secret):
         return None

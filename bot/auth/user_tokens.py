@@ -27,7 +27,7 @@ def sealed_token(settings: Settings, account_id: int, grant: Grant) -> StoredTok
 
 
 def user_client(db: Database, settings: Settings, account_id: int) -> UserClient | None:
-    """None if they never signed in, or must do so again."""
+    """A client that acts as that person. None if they never signed in, or must do so again."""
     token = _usable_token(db, settings, account_id)
     if token is None:
         return None
@@ -46,6 +46,7 @@ def forget_user(db: Database, account_id: int) -> None:
 def _usable_token(
     db: Database, settings: Settings, account_id: int, rejected: str | None = None
 ) -> str | None:
+    """Their access token, refreshed under a lock if it is about to expire or was `rejected`."""
     # A refresh ends the old tokens, so the new ones are stored even if a job has lost its lease.
     db = db.guarded(lambda _connection: None)
     deadline = time.monotonic() + LOCK_WAIT_SECONDS

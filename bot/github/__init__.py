@@ -1,1 +1,1 @@
-"""GitHub's API, as the App and as a signed-in person."""
+"""GitHub's API through PyGithub: as the App, an installation or a person. See `session`."""

@@ -62,8 +62,8 @@ class GitHubApp:
         return decode(InstallationInfo, found, "installation")
 
     def installation(self, installation_id: int, meter: Meter | None = None) -> InstallationClient:
-        unused = InstallationAuth(self._session, installation_id)
-        auth = self._tokens.setdefault(installation_id, unused)
+        new = InstallationAuth(self._session, installation_id)
+        auth = self._tokens.setdefault(installation_id, new)
         client = InstallationClient(
             self.host.api_url, auth, lambda: f"{self.identity.slug}[bot]", self.id
         )

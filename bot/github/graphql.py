@@ -68,7 +68,7 @@ def pulls(repository: RepositoryClient, full_name: str, after: str | None, size:
 
 
 def account_ids(session: Session, logins: Sequence[str]) -> dict[str, int]:
-    """Who holds each login today. One that nobody holds is left out."""
+    """The id of the account that holds each login today. One that nobody holds is left out."""
     variables = {f"u{index}": login for index, login in enumerate(logins)}
     declared = ", ".join(f"${alias}: String!" for alias in variables)
     asked = " ".join(f"{alias}: user(login: ${alias}) {{ databaseId }}" for alias in variables)

@@ -44,7 +44,7 @@ def parse_payload(body: bytes) -> dict[str, Any]:
 
 
 def job_for(guid: str, event: str, payload: dict[str, Any]) -> Job | None:
-    """None for an event that changes nothing which Byline keeps."""
+    """The job that handles a delivery. None for an event that Byline has no use for."""
     if not _is_wanted(event, payload):
         return None
     if event == "push":

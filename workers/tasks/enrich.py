@@ -31,7 +31,7 @@ PULLS_PER_SMALL_PAGE = 10
 PULLS_PER_REST_PAGE = 20
 # A first pass through REST can take hours of the rate limit, so a short outage is waited out.
 GRAPHQL_PATIENCE_SECONDS = 300
-LOGINS_LAST_SECONDS = 86_400
+CHECK_LOGINS_SECONDS = 86_400
 
 # A stored cursor starts with the way in which its pass is read.
 _GRAPHQL, _SMALL_GRAPHQL, _REST = "graphql:", "small:", "rest:"
@@ -52,7 +52,7 @@ def enrich(
     *,
     should_stop: Callable[[], bool] = lambda: False,
 ) -> Enriched:
-    """Call it again until it has finished."""
+    """Reads accounts, pull requests and new logins. Call it again until it has finished."""
     steps = chain(
         _read_addresses(db, repository, full_name),
         _read_pulls(db, repository, full_name),
@@ -68,7 +68,7 @@ def resolve_addresses(
     *,
     should_stop: Callable[[], bool] = lambda: False,
 ) -> Enriched:
-    """It makes no call where every address is known."""
+    """Finds the accounts behind new commit addresses. Makes no call if there are none."""
     return _run_steps(_read_addresses(db, repository, full_name), should_stop)
 
 
@@ -107,7 +107,7 @@ def _read_addresses(
 def _commit_authors(
     repository: RepositoryClient, full_name: str, shas: list[str]
 ) -> Iterator[tuple[Authors, bool]]:
-    """Also says whether an address that the answer lacks is not worth asking about again."""
+    """Yields commits' authors in batches, each with whether it is GitHub's final answer."""
     with suppress(GraphQLUnavailableError):
         while shas:
             batch = shas[: graphql.BATCH_SIZE]
@@ -130,7 +130,10 @@ def _rest_authors(repository: RepositoryClient, shas: list[str]) -> Iterator[Aut
 
 
 def _read_pulls(db: Database, repository: RepositoryClient, full_name: str) -> Iterator[Enriched]:
-    """Newest first. One that is updated meanwhile jumps ahead, to be read by the next pass."""
+    """Stores the pull requests updated since the last pass (the watermark), newest first.
+
+    One that is updated meanwhile moves to the front of the list, and is read by the next pass.
+    """
     position = _position(db, repository)
     watermark = position.watermark
     while True:
@@ -206,9 +209,9 @@ def _record(db: Database, repository: RepositoryClient, pulls: Sequence[Pull]) -
 
 
 def _follow_renames(db: Database, repository: RepositoryClient) -> Iterator[Enriched]:
-    """No event tells of a new login. The first run has only just read them all."""
+    """Checks daily for changed logins, which send no event. The first run has just read them."""
     position, now = _position(db, repository), int(clock.now())
-    if position.logins_checked_at and now - position.logins_checked_at < LOGINS_LAST_SECONDS:
+    if position.logins_checked_at and now - position.logins_checked_at < CHECK_LOGINS_SECONDS:
         return
     renamed = []
     if position.logins_checked_at:
