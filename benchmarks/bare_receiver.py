@@ -12,7 +12,7 @@ import threading
 import psycopg
 from flask import Flask, request
 
-from bot.jobs.queue import create_celery
+from bot.jobs.sending import create_celery
 from bot.settings import load_settings
 from bot.web.servers import listen, run_gunicorn
 

@@ -5,7 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from bot.jobs import job_reports
+from bot.jobs import status
 from bot.privacy.access import open_history
 from bot.store import repositories
 from tests.support.built_history import build_history
@@ -18,7 +18,7 @@ COMMITS_BEFORE = 100
 
 def syncs_so_far(db):
     with db.read() as connection:
-        return sum(row[2] for row in job_reports.outcome_totals(connection) if row[0] == "sync")
+        return sum(row[2] for row in status.outcome_totals(connection) if row[0] == "sync")
 
 
 def burst(folder, pushes, **stores):

@@ -16,9 +16,10 @@ from benchmarks.load import cpu_seconds
 from bot.store.pacing import OTHER_BUDGET
 from tests.support.built_history import build_history, person
 from tests.support.deployment import Deployment
+from tests.support.harness import declared
 from tests.support.servers import PostgresServer, RedisServer, wait_for
 from tests.support.standin.github import StandIn
-from workers.handlers import TIMERS
+from workers.app import POOLS
 
 PEOPLE = 10
 REPOSITORIES_AN_OWNER = 10
@@ -88,9 +89,12 @@ def trial(folder, source, options, workers):
             hubs.append(hub)
         stores = {"database_url": postgres.create_database(), "redis_url": redis.url}
         deployment = Deployment(folder / "deployment", github, **stores)
-        deployment.roles += [f"worker.{number}" for number in range(2, workers + 1)]
+        deployment.roles += [f"{name}.{n}" for n in range(2, workers + 1) for name in POOLS]
         with deployment:
-            wait_for(lambda: deployment.output().count("worker started") == workers, "the workers")
+            wait_for(
+                lambda: deployment.output().count("worker started") == workers * len(POOLS),
+                "the workers",
+            )
             deployment.settle()
             if options.core_each:
                 pin_workers(deployment)
@@ -98,10 +102,14 @@ def trial(folder, source, options, workers):
 
 
 def pin_workers(deployment):
-    workers = (each for role, each in deployment.processes.items() if role.startswith("worker"))
-    for worker, core in zip(workers, sorted(os.sched_getaffinity(0)), strict=False):
-        for thread in psutil.Process(worker.pid).threads():
-            os.sched_setaffinity(thread.id, {core})
+    """A worker is one process of each pool, with its children."""
+    cores = sorted(os.sched_getaffinity(0))
+    for role, parent in deployment.processes.items():
+        name, _, number = role.partition(".")
+        if name in POOLS:
+            for process in (psutil.Process(parent.pid), *deployment.children(role)):
+                for thread in process.threads():
+                    os.sched_setaffinity(thread.id, {cores[int(number or 1) - 1]})
 
 
 def run(folder, source, options, workers):
@@ -113,7 +121,7 @@ def run(folder, source, options, workers):
         bytes_a_commit = (running.database_bytes() - empty) / commits
         costs["merge"] = running.measure(lambda: running.merge_in_each(source.tip()))
         for _ in range(2):  # The first round also reads the pull requests that were merged.
-            costs["reconcile"] = running.measure(lambda: running.deployment.advance(3_600))
+            costs["check"] = running.measure(lambda: running.deployment.advance(3_600))
     for name, cost in costs.items():
         print(
             f"{workers} worker(s), {name}: {cost.seconds * options.repositories:.1f} s in all; "
@@ -125,11 +133,11 @@ def run(folder, source, options, workers):
 
 
 def estimate(costs, bytes_a_commit, commits):
-    first, merge, reconcile = costs.values()
+    first, merge, check = costs.values()
     merges_a_second = FLEET * MERGES_EACH_DAY * PEAK_TO_AVERAGE / 86_400
-    reconciled_a_second = FLEET / TIMERS["reconcile"]
-    cores = merges_a_second * merge.cpu + reconciled_a_second * reconcile.cpu
-    workers = math.ceil(merges_a_second * merge.seconds + reconciled_a_second * reconcile.seconds)
+    checked_a_second = FLEET / declared()[1]["check_installations"]
+    cores = merges_a_second * merge.cpu + checked_a_second * check.cpu
+    workers = math.ceil(merges_a_second * merge.seconds + checked_a_second * check.seconds)
     cpu_hours = FLEET * first.cpu * COMMITS_EACH / commits / 3_600
     print(
         f"\n{FLEET:,} repositories of {COMMITS_EACH:,} commits, {REPOSITORIES_AN_OWNER} to an "

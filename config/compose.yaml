@@ -41,16 +41,26 @@ services:
       timeout: 5s
       start_period: 20s
 
+  commands:
+    <<: *byline
+    command: celery -A workers worker -Q commands -c 2 -n commands@%h
+    volumes: ["mirrors:/data"]
+
+  backfill:
+    <<: *byline
+    command: celery -A workers worker -Q backfill,quality -c 2 -n backfill@%h
+    volumes: ["mirrors:/data"]
+
   worker:
     <<: *byline
-    command: byline worker
+    command: celery -A workers worker -Q events,urgent,pages,updates -c 3 -n worker@%h
     volumes: ["mirrors:/data"]
 
   clock:
     <<: *byline
-    command: byline clock
+    command: celery -A workers beat
 
-  # Redis only carries wake-ups, so it saves nothing.
+  # Lost messages are sent again from the database, so Redis saves nothing.
   redis:
     image: redis:7-alpine
     command: ["redis-server", "--save", ""]

@@ -6,8 +6,10 @@ import shlex
 
 import yaml
 
+from bot.jobs.jobs import Queue
 from bot.settings import VARIABLES, load_settings
 from tests.support.deployment import ROOT, SECRET_KEY, procfile
+from workers.app import POOLS
 
 SERVICES = yaml.safe_load((ROOT / "config" / "compose.yaml").read_text())["services"]
 DOCKERFILE = (ROOT / "Dockerfile").read_text()
@@ -20,6 +22,12 @@ def instructions(name):
 def test_compose_runs_the_procfiles_commands():
     built = [shlex.split(each["command"]) for each in SERVICES.values() if "build" in each]
     assert sorted(built) == sorted(procfile().values())
+
+
+def test_the_procfile_has_the_pools_of_byline_worker_and_they_serve_each_queue_once():
+    for name, pool in POOLS.items():
+        assert procfile()[name] == ["celery", "-A", "workers", *pool.arguments(name)]
+    assert sorted(queue for pool in POOLS.values() for queue in pool.queues) == list(Queue)
 
 
 def test_compose_gives_settings_that_load_and_that_name_its_own_services(tmp_path):

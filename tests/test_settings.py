@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from bot.errors import InputError
-from bot.jobs.queue import create_celery
+from bot.jobs.sending import create_celery
 from bot.settings import VARIABLES, Settings, load_settings
 
 EXAMPLE = Path(__file__).parents[1] / "config" / "env.example"

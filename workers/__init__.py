@@ -1,1 +1,5 @@
-"""Celery tasks and what they do."""
+"""The Celery app and its tasks. `celery -A workers` finds the app here."""
+
+from workers.app import app as celery
+
+__all__ = ["celery"]

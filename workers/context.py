@@ -1,6 +1,7 @@
-"""What a handler is given to do one job."""
+"""What a task is given to do one job: the database, GitHub and the settings."""
 
-import threading
+import ctypes
+import multiprocessing
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -21,17 +22,16 @@ from workers.mirrors import use_mirror
 
 # After this long a job is asked to save its progress and go to the back of its queue.
 TURN_SECONDS = 20
+# Set when the worker is asked to stop. It is in shared memory, so that the pool's children see it.
+stopping = multiprocessing.RawValue(ctypes.c_bool)
 
 
 class Context:
-    def __init__(
-        self, settings: Settings, db: Database, lease: leases.Lease, stopping: threading.Event
-    ) -> None:
+    def __init__(self, settings: Settings, db: Database, lease: leases.Lease) -> None:
         self.settings = settings
         self.db = db.guarded(lease.hold)
         self.log: FilteringBoundLogger = structlog.get_logger()
         self.meter = JobMeter(self.db, lease)
-        self._stopping = stopping
         self._turn_ends = time.monotonic() + TURN_SECONDS
 
     @property
@@ -54,7 +54,7 @@ class Context:
 
     def should_stop(self) -> bool:
         """Whether long work should save what it has and raise `Later(0)`."""
-        return self._stopping.is_set() or time.monotonic() > self._turn_ends
+        return stopping.value or time.monotonic() > self._turn_ends
 
     def mirror_path(self, repository_id: int) -> Path:
         return use_mirror(self.settings.data_dir, repository_id)

@@ -1,28 +1,28 @@
 """Runs one job, and records how it ended."""
 
 import random
-import threading
 import time
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 import structlog
 from sqlalchemy import Connection
 
 from bot.errors import BylineError, InputError
-from bot.github.errors import RateLimitedError, RefusedError
-from bot.jobs import job_reports, jobs, leases
-from bot.jobs.jobs import Later, Queue
+from bot.github.errors import RateLimitedError, Refusal, RefusedError
+from bot.jobs import jobs, status, work
+from bot.jobs.jobs import Job, Later
 from bot.jobs.leases import MAX_ATTEMPTS, Lease, LeaseLostError
 from bot.logs import redact
 from bot.settings import Settings
 from bot.store.database import Database
+from workers.checkouts import served
 from workers.context import Context, Handler
 
 # Before the second attempt, the third, and so on: about three hours in all.
 BACKOFF_SECONDS = (2, 4, 10, 30, 60, 300, 900, 3_600, 7_200)
 
+# The labels of /metrics. "failed" is one attempt, and "parked" a job that has failed for good.
 Outcome = Literal["done", "postponed", "rate_limited", "failed", "parked", "superseded"]
 
 log = structlog.get_logger()
@@ -35,67 +35,44 @@ class Ending:
     error: Exception | None
 
 
-@dataclass
-class Runner:
-    settings: Settings
-    db: Database
-    handlers: Mapping[str, Handler]
-    stopping: threading.Event = field(default_factory=threading.Event)
-    _running: set[str] = field(default_factory=set)
-
-    def run_next(self, queue: Queue) -> Ending | None:
-        """Runs the queue's next job, if one is ready."""
-        lease = leases.claim(self.db, queue)
-        if lease is None:
-            return None
-        self._running.add(lease.token)
-        inherited = jobs.delivery_id.set(lease.delivery)
-        names = {"job": lease.job.kind, "key": lease.job.key, "delivery": lease.delivery}
+def run_job(settings: Settings, db: Database, lease: Lease, handler: Handler) -> Ending:
+    """Calls the task's function, and records the outcome in the job's row and in the log."""
+    ctx = Context(settings, db, lease)
+    inherited = jobs.delivery_id.set(lease.delivery)
+    names = {"job": lease.job.kind, "key": lease.job.key, "delivery": lease.delivery}
+    started = time.monotonic()
+    error: Exception | None = None
+    with structlog.contextvars.bound_contextvars(**names):
         try:
-            with structlog.contextvars.bound_contextvars(**names):
-                return self._run(lease)
-        finally:
-            jobs.delivery_id.reset(inherited)
-            self._running.discard(lease.token)
-
-    def renew_leases(self) -> None:
-        if tokens := list(self._running):
-            with self.db.write() as connection:
-                leases.renew(connection, tokens)
-
-    def abandon(self) -> None:
-        """Lets other workers have the jobs that a shutdown could not wait for."""
-        if tokens := list(self._running):
-            with self.db.write() as connection:
-                leases.renew(connection, tokens, seconds=-1)
-
-    @property
-    def idle(self) -> bool:
-        return not self._running
-
-    def _run(self, lease: Lease) -> Ending:
-        started = time.monotonic()
-        context = Context(self.settings, self.db, lease, self.stopping)
-        error: Exception | None = None
-        try:
-            if lease.job.kind not in self.handlers:
-                raise BylineError(f"This worker knows no job of the kind {lease.job.kind!r}.")
-            self.handlers[lease.job.kind](context, lease.job)
-        except KeyboardInterrupt:  # Ctrl-C reached git too, and the process is about to stop.
+            _call(handler, ctx, lease.job)
+        except (KeyboardInterrupt, SystemExit):  # The process is about to stop.
             error = Later(1)
         except Exception as raised:
             error = raised
+        jobs.delivery_id.reset(inherited)
         seconds = time.monotonic() - started
         try:
-            with self.db.write() as connection:
+            with db.write() as connection:
                 outcome = _settle(connection, lease, error)
-                context.meter.save(connection)
-                job_reports.count_outcome(connection, lease.job.kind, outcome, seconds)
+                ctx.meter.save(connection)
+                status.count_outcome(connection, lease.job.kind, outcome, seconds)
         except LeaseLostError:
             outcome = "superseded"
         ending = Ending(lease, outcome, error)
         _log(ending, seconds)
-        return ending
+    return ending
+
+
+def _call(handler: Handler, ctx: Context, job: Job) -> None:
+    """A job that finds its installation suspended or gone has not failed: our records are old."""
+    try:
+        handler(ctx, job)
+    except RefusedError as error:
+        if error.reason not in (Refusal.SUSPENDED, Refusal.UNINSTALLED):
+            raise
+        if repository := served(ctx, job.repository_id):
+            ctx.enqueue(work.installation_job(repository.installation_id))
+            raise Later(60, str(error)) from None
 
 
 def _settle(connection: Connection, lease: Lease, error: Exception | None) -> Outcome:
@@ -110,7 +87,7 @@ def _settle(connection: Connection, lease: Lease, error: Exception | None) -> Ou
             lease.postpone(connection, max(error.retry_after, 1), _cause(error), firm=True)
             return "rate_limited"
         case _ if isinstance(error, InputError | RefusedError) or lease.attempt >= MAX_ATTEMPTS:
-            lease.park(connection, _cause(error))
+            lease.fail(connection, _cause(error))
             return "parked"
         case _:
             # Spread out, so that jobs which failed together do not return together.

@@ -1,132 +1,153 @@
-"""The Celery worker: two tasks, which run the jobs that the database says are ready."""
+"""What a worker or beat process does beside Celery: leases, heartbeats and the sweep."""
 
-import secrets
-import socket
+import os
+import signal
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import Self
 
 import structlog
-from sqlalchemy.exc import SQLAlchemyError
+from celery.worker.state import active_requests
 
-from bot.errors import BylineError
-from bot.jobs import heartbeats, leases, timers
-from bot.jobs.jobs import Queue
-from bot.jobs.queue import SWEEP, WORK, Waker
-from bot.settings import Settings
+from bot.errors import InputError
+from bot.github.app import load_key
+from bot.github.errors import RefusedError
+from bot.jobs import leases, timers
+from bot.jobs.sending import Sender, create_celery
+from bot.logs import configure_logs
+from bot.narrator.endpoint import Endpoint
+from bot.settings import Settings, load_settings
 from bot.store import repositories
+from bot.store.connect import server_database
 from bot.store.database import Database
-from workers.handlers import HANDLERS, TIMERS
+from workers.context import Handler, stopping
 from workers.mirrors import prune_mirrors
-from workers.run import Runner
+from workers.run import run_job
 
-# How many jobs of each queue one worker runs at once.
-SLOTS = {
-    Queue.COMMANDS: 2,
-    Queue.EVENTS: 2,
-    Queue.UPDATES: 2,
-    Queue.BACKFILL: 2,
-    Queue.QUALITY: 1,
-}
 # Hosts commonly send SIGKILL ten seconds after SIGTERM.
-SHUTDOWN_SECONDS = 8
+SHUTDOWN_SECONDS = 6
 PRUNE_MIRRORS_SECONDS = 600
 
 log = structlog.get_logger()
 
 
-class Worker:
-    def __init__(self, settings: Settings, db: Database, celery: Any) -> None:
-        self._settings = settings
-        self._db = db
-        self._celery = celery
-        self._wake = Waker(celery)
-        self._runner = Runner(settings, db, HANDLERS)
-        self._slots = {queue: threading.Semaphore(count) for queue, count in SLOTS.items()}
-        self._database_is_up = True
-
-    def start(self) -> list[threading.Thread]:
-        """Returns its threads. If one ends, the worker is broken."""
-        self._celery.task(self._work, name=WORK, shared=False, typing=False)
-        self._celery.task(self._sweep, name=SWEEP, shared=False, typing=False)
-        self._celery.set_default()
-        controller = self._celery.WorkController(
-            hostname=f"byline-{secrets.token_hex(4)}@{socket.gethostname()}",
-            pool_cls="threads",
-            concurrency=sum(SLOTS.values()) + 1,  # One is always free for the sweep.
-            without_gossip=True,
-            without_heartbeat=True,
-            without_mingle=True,
+def settings_for_process() -> Settings:
+    """The settings of a web, worker or clock process that runs apart from the others."""
+    settings = load_settings()
+    if not settings.redis_url:
+        raise InputError(
+            "This process reaches the others through Redis. Set REDIS_URL, "
+            "or run everything in one process with `byline serve`."
         )
-        threads = [
-            self._repeating(self._show_life, heartbeats.BEAT_SECONDS),
-            self._repeating(self._prune_mirrors, PRUNE_MIRRORS_SECONDS),
-            threading.Thread(target=controller.start, name="celery", daemon=True),
+    settings.require_secret_key()
+    configure_logs(settings.secrets)
+    return settings
+
+
+def check_settings(settings: Settings) -> None:
+    """A wrong setting stops the start, where it would otherwise fail one job after another."""
+    if settings.github_private_key:
+        try:
+            load_key(settings.github_private_key)
+        except RefusedError as error:
+            raise InputError(str(error)) from None
+    Endpoint.from_settings(settings.llm_url, settings.llm_model, settings.llm_key)
+
+
+def start_thread(name: str, target: Callable[[], None]) -> threading.Thread:
+    thread = threading.Thread(target=target, name=name, daemon=True)
+    thread.start()
+    return thread
+
+
+class Worker:
+    """A lease's token is its task's id. So the parent of a pool renews the leases of the tasks
+    that Celery knows to be running, and a child needs only one connection to the database."""
+
+    def __init__(self, settings: Settings, db: Database) -> None:
+        self.settings = settings
+        self.db = db
+        self.sender = Sender(db, create_celery(settings.redis_url))
+        self._in_chore = threading.Lock()
+        self._next_heartbeat = 0.0
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        settings = settings_for_process()
+        check_settings(settings)
+        with server_database(settings, pool_size=1) as db:
+            return cls(settings, db)
+
+    def run(self, kind: str, job_id: int, token: str, handler: Handler) -> str | None:
+        """Runs one job, then sends what it queued. Returns the outcome, which Flower shows."""
+        outcome = None
+        with self.sender.surviving_outage():
+            if not stopping.value and (lease := leases.claim(self.db, kind, job_id, token)):
+                outcome = run_job(self.settings, self.db, lease, handler).outcome
+            self.sender.send_ready()
+        return outcome
+
+    def sweep(self, intervals: Mapping[str, int]) -> None:
+        """Beat's work: frees dead workers' jobs, fires the timers and sends what is due."""
+        with self.sender.surviving_outage():
+            if time.monotonic() >= self._next_heartbeat:
+                self._next_heartbeat = time.monotonic() + timers.HEARTBEAT_SECONDS
+                with self.db.write() as connection:
+                    timers.heartbeat(connection, "clock")
+            if count := leases.reclaim_expired(self.db):
+                log.warning("took back the jobs of a lost worker", count=count)
+            timers.enqueue_due(self.db, intervals)
+            self.sender.forget_lost()
+            self.sender.send_ready()
+
+    def start(self, queues: Sequence[str]) -> list[threading.Thread]:
+        """Starts the chores of a worker's main process."""
+        os.register_at_fork(
+            before=self._before_fork,
+            after_in_parent=self._in_chore.release,
+            after_in_child=self._in_chore.release,
+        )
+        log.info("worker started", queues=",".join(queues))
+        return [
+            self._repeat("heartbeat", lambda: self._show_life(queues), timers.HEARTBEAT_SECONDS),
+            self._repeat("mirrors", self._prune_mirrors, PRUNE_MIRRORS_SECONDS),
         ]
-        for thread in threads:
-            thread.start()
-        self._wake()
-        return threads
 
     def stop(self) -> None:
         """Asks the running jobs to stop, and hands back those that do not in time."""
-        self._runner.stopping.set()
+        stopping.value = True
         deadline = time.monotonic() + SHUTDOWN_SECONDS
-        while not self._runner.idle and time.monotonic() < deadline:
+        while active_requests and time.monotonic() < deadline:
             time.sleep(0.05)
-        with self._surviving_outage():
-            self._runner.abandon()
+        if late := list(active_requests):
+            for child in {request.worker_pid for request in late} - {None, os.getpid()}:
+                with suppress(ProcessLookupError):
+                    os.kill(child, signal.SIGTERM)
+            with self.sender.surviving_outage(), self.db.write() as connection:
+                leases.renew(connection, [request.id for request in late], seconds=-1)
 
-    def _sweep(self) -> None:
-        with self._surviving_outage():
-            if count := leases.reclaim_expired(self._db):
-                log.warning("took back the jobs of a lost worker", count=count)
-            timers.enqueue_due(self._db, TIMERS)
-        self._work()
-
-    def _work(self) -> None:
-        """Runs jobs for as long as one is ready in a queue that has a free slot here."""
-        with self._surviving_outage():
-            while not self._runner.stopping.is_set() and (queue := self._take_slot()) is not None:
-                try:
-                    self._wake()  # Another thread or worker takes whatever else is ready.
-                    if self._runner.run_next(queue) is None:
-                        return
-                finally:
-                    self._slots[queue].release()
-
-    def _take_slot(self) -> Queue | None:
-        ready = leases.ready_queues(self._db)
-        return next((queue for queue in ready if self._slots[queue].acquire(blocking=False)), None)
-
-    def _show_life(self) -> None:
-        self._runner.renew_leases()
-        with self._db.write() as connection:
-            heartbeats.beat(connection, "worker")
-        self._database_is_up = True
+    def _show_life(self, queues: Sequence[str]) -> None:
+        with self._in_chore, self.db.write() as connection:
+            leases.renew(connection, [request.id for request in list(active_requests)])
+            timers.heartbeat(connection, *queues)
 
     def _prune_mirrors(self) -> None:
-        with self._db.read() as connection:
+        with self._in_chore, self.db.read() as connection:
             wanted = {row.id for row in repositories.all_stored(connection)}
-        prune_mirrors(self._settings.data_dir, wanted)
+        prune_mirrors(self.settings.data_dir, wanted)
 
-    def _repeating(self, chore: Callable[[], None], seconds: float) -> threading.Thread:
+    def _repeat(self, name: str, chore: Callable[[], None], seconds: float) -> threading.Thread:
         def for_ever() -> None:
             while True:
-                with self._surviving_outage():
+                with self.sender.surviving_outage():
                     chore()
                 time.sleep(seconds)
 
-        return threading.Thread(target=for_ever, name=chore.__name__, daemon=True)
+        return start_thread(name, for_ever)
 
-    @contextmanager
-    def _surviving_outage(self) -> Iterator[None]:
-        """A job whose ending could not be recorded comes back when its lease runs out."""
-        try:
-            yield
-        except (SQLAlchemyError, OSError, BylineError) as error:
-            if self._database_is_up:
-                log.error("cannot use the database or the disk; trying again", error=error)
-            self._database_is_up = False
+    def _before_fork(self) -> None:
+        """A child must inherit neither an open connection nor a lock that a chore holds."""
+        self._in_chore.acquire()
+        self.db.close()

@@ -13,10 +13,10 @@ from benchmarks.chaos import verdict
 from benchmarks.chaos.havoc import Havoc
 from benchmarks.chaos.post import Post
 from benchmarks.chaos.world import World
-from bot.jobs import leases
 from bot.jobs.jobs import Queue
 from bot.store.tables.jobs import jobs
 from tests.support.deployment import Deployment
+from tests.support.harness import next_ready
 from tests.support.servers import wait_for
 from tests.support.standin.github import StandIn
 from tests.support.standin.messages import epoch
@@ -128,7 +128,7 @@ def _wait(havoc, condition, what):
 def _has_caught_up(deployment):
     """With the events and commands. Other work may pile up, or wait for a dead worker's lock."""
     with deployment.clock():
-        is_behind = {Queue.COMMANDS, Queue.EVENTS} & set(leases.ready_queues(deployment.db))
+        is_behind = next_ready(deployment.db, [Queue.COMMANDS, Queue.EVENTS])
     return not is_behind and requests.get(f"{deployment.url}/readyz", timeout=30).ok
 
 

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 
 from sqlalchemy import select
 
-from bot.jobs import job_reports
+from bot.jobs import status
 from bot.privacy.access import open_history
 from bot.render.json_output import profile_json, summary_json
 from bot.reports.build import load_profile, load_summary
@@ -26,7 +26,7 @@ def undone(world, deployment):
     yield from (f"left owed: {job}" for job in deployment.jobs() if job.attempts)
     with deployment.db.read() as connection:
         stored = set(connection.scalars(select(deliveries.c.guid)))
-        totals = {row[:2]: row[2] for row in job_reports.outcome_totals(connection)}
+        totals = {row[:2]: row[2] for row in status.outcome_totals(connection)}
     accepted = {each.event.guid for each in github.deliveries if each.status == 202}
     yield from (f"acknowledged but not stored: {guid}" for guid in accepted - stored)
     if (handled := totals.get(("event", "done"))) != len(stored):

@@ -16,10 +16,10 @@ if TYPE_CHECKING:
 
 def status() -> None:
     """Show each repository's last sync and last post, the backlog, and failed work."""
-    from bot.cli.backend import server_database
     from bot.cli.status_view import print_status
     from bot.jobs.status import load_status
     from bot.settings import load_settings
+    from bot.store.connect import server_database
 
     with server_database(load_settings()) as db:
         print_status(load_status(db))
@@ -35,15 +35,13 @@ def retry(
     ] = None,
 ) -> None:
     """Run failed work again."""
-    from bot.cli.backend import server_database
-    from bot.jobs import job_reports
+    from bot.jobs.status import retry_failed
     from bot.profile.wording import count
     from bot.settings import load_settings
+    from bot.store.connect import server_database
 
     with server_database(load_settings()) as db:
-        retried = job_reports.retry(
-            db, [each for each in ids if abs(each) < 2**63] if ids else None
-        )
+        retried = retry_failed(db, [each for each in ids if abs(each) < 2**63] if ids else None)
         if ids and not retried:
             raise InputError("No failed job has such a number. `byline status` lists them.")
         print(f"{count(retried, 'job')} will run again." if retried else "No work has failed.")
@@ -66,10 +64,10 @@ def replay(
     ] = None,
 ) -> None:
     """Handle a saved payload as if GitHub had just sent it."""
-    from bot.cli.backend import server_database
     from bot.jobs import deliveries
     from bot.jobs.intake import job_for
     from bot.settings import load_settings
+    from bot.store.connect import server_database
 
     payload = _read_payload(file)
     match payload:
@@ -114,10 +112,10 @@ def _read_payload(file: Path) -> dict[str, Any]:
 
 
 def _warn_if_nothing_runs(db: "Database") -> None:
-    from bot.jobs.heartbeats import ALIVE_SECONDS, silence
+    from bot.jobs.timers import is_alive, silence
 
     silent = silence(db)
-    if any(silent.get(role, ALIVE_SECONDS) >= ALIVE_SECONDS for role in ("worker", "clock")):
+    if not (is_alive(silent, "worker") and is_alive(silent, "clock")):
         print(
             "It waits for `byline serve`, or for `byline worker` and `byline clock`, to run.",
             file=sys.stderr,

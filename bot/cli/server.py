@@ -35,14 +35,14 @@ def web(host: Host = "0.0.0.0", port: Port = None) -> None:
 
 
 def worker() -> None:
-    """Run jobs: read history, answer commands and publish. Start as many as you like."""
+    """Run jobs from every queue, with the Procfile's three Celery workers."""
     from bot.cli.processes import run_worker
 
     run_worker()
 
 
 def clock() -> None:
-    """Wake the workers for what falls due: retries, redeliveries and monthly summaries."""
+    """Run Celery beat, which queues what falls due: retries, redeliveries and monthly summaries."""
     from bot.cli.processes import run_clock
 
     run_clock()
@@ -50,8 +50,8 @@ def clock() -> None:
 
 def migrate() -> None:
     """Create the database's tables, or bring them up to this version."""
-    from bot.cli.backend import server_database
     from bot.settings import load_settings
+    from bot.store.connect import server_database
     from bot.store.migrate import migrate as migrate_database
 
     with server_database(load_settings(), check=False) as db:

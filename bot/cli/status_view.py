@@ -6,8 +6,8 @@ from rich.console import Console
 from rich.table import Table
 
 from bot import clock
-from bot.jobs.heartbeats import ALIVE_SECONDS
 from bot.jobs.status import Status
+from bot.jobs.timers import ALIVE_SECONDS
 from bot.profile.sanitize import printable
 from bot.profile.wording import count
 
@@ -35,14 +35,14 @@ def _repositories(status: Status) -> Table:
     table = _table("Repository", "Last sync", "Last post", "Jobs", "Problem")
     for each in status.repositories:
         times = _ago(each.synced_at), _ago(each.posted_at)
-        table.add_row(each.full_name, *times, str(each.owed), printable(each.problem or ""))
+        table.add_row(each.full_name, *times, str(each.queued), printable(each.problem or ""))
     return table
 
 
 def _backlog(status: Status) -> Table:
-    table = _table("Queue", "Due", "Running", "Waiting", "Parked", "Lag")
+    table = _table("Queue", "Due", "Running", "Waiting", "Failed", "Lag")
     for each in status.backlog:
-        counts = each.due, each.running, each.waiting, each.parked
+        counts = each.due, each.running, each.waiting, each.failed
         table.add_row(each.queue, *map(str, counts), _duration(each.lag) if each.due else "")
     return table
 
@@ -51,7 +51,7 @@ def _failures(status: Status) -> Table:
     table = _table("Job", "Failed work", "Tries", "Next try", "Cause")
     for each in status.failed:
         work = printable(f"{each.kind} {each.repository or each.key}")
-        next_try = f"in {_duration(each.due_at - clock.now())}" if each.due_at else "parked"
+        next_try = f"in {_duration(each.due_at - clock.now())}" if each.due_at else "none"
         table.add_row(str(each.id), work, str(each.attempts), next_try, printable(each.cause))
     return table
 

@@ -1,4 +1,4 @@
-"""Work that is owed. A row here is the promise; a message to Celery only says "look now"."""
+"""Queueing work. A job is a database row, so it outlasts a lost message or a lost worker."""
 
 from collections.abc import Mapping
 from contextvars import ContextVar
@@ -13,18 +13,20 @@ from sqlalchemy.dialects import postgresql, sqlite
 from bot import clock
 from bot.store.tables.jobs import jobs
 
-# The webhook delivery that caused the work in hand. Jobs that it owes inherit it, for the logs.
+# The webhook delivery that caused the running job. Jobs that it queues inherit it, for the logs.
 delivery_id: ContextVar[str | None] = ContextVar("delivery_id", default=None)
 
 
 class Queue(IntEnum):
-    """Most urgent first. Every worker keeps threads for each, so none can starve another."""
+    """Celery's queues, most urgent first. `workers.app.POOLS` says which share processes."""
 
     COMMANDS = 0
     EVENTS = 1
-    UPDATES = 2
-    BACKFILL = 3
-    QUALITY = 4
+    URGENT = 2  # a repository's first reading, when a command waits for it
+    PAGES = 3
+    UPDATES = 4
+    BACKFILL = 5
+    QUALITY = 6
 
     @property
     def label(self) -> str:
@@ -32,7 +34,10 @@ class Queue(IntEnum):
 
 
 class Job(msgspec.Struct, frozen=True):
-    """Jobs of one kind and key are the same work. Jobs with one lock never run at once."""
+    """A piece of work for the task that `kind` names.
+
+    Jobs of one kind and key are the same work. Jobs with one lock never run at once.
+    """
 
     kind: str
     key: str
@@ -44,22 +49,22 @@ class Job(msgspec.Struct, frozen=True):
 
 
 class Later(Exception):  # noqa: N818 (it reports no error)
-    """Raised by a handler that has more to do, or must wait. It costs the job no attempt."""
+    """Raised by a task that has more to do, or must wait. It costs the job no attempt."""
 
     def __init__(self, seconds: float, reason: str = "") -> None:
         super().__init__(reason)
         self.seconds = seconds
 
 
-def enqueue(connection: Connection, *owed: Job, delay: float = 0.0) -> None:
-    """Records work inside the caller's transaction.
+def enqueue(connection: Connection, *new_jobs: Job, delay: float = 0.0) -> None:
+    """Stores jobs inside the caller's transaction. Their tasks are sent after the commit.
 
-    Work that is owed already takes the newest payload, the earliest due time and the more urgent
-    queue. If it is running, it runs once more afterwards. If it is parked, it gets fresh attempts.
+    A job that is queued already takes the newest payload, the earliest due time and the more urgent
+    queue. If it is running, it runs once more afterwards. If it has failed, it gets fresh attempts.
     """
     due_at = clock.now() + delay
     # One order for everybody, so that two transactions cannot wait for each other's rows.
-    for job in sorted(owed, key=lambda job: (job.kind, job.key)):
+    for job in sorted(new_jobs, key=lambda job: (job.kind, job.key)):
         row = row_from_job(job) | {"delivery": delivery_id.get(), "due_at": due_at}
         connection.execute(_enqueue_statement(connection.dialect.name), row)
 
@@ -75,8 +80,8 @@ def cancel(
 
 
 def is_queued(connection: Connection, kind: str, key: str) -> bool:
-    """Whether the job is waiting or running. A parked one is neither."""
-    found = exists().where(jobs.c.kind == kind, jobs.c.key == key, jobs.c.parked_at.is_(None))
+    """Whether the job is waiting or running. A failed one is neither."""
+    found = exists().where(jobs.c.kind == kind, jobs.c.key == key, jobs.c.failed_at.is_(None))
     return bool(connection.scalar(select(found)))
 
 
@@ -107,13 +112,15 @@ def _enqueue_statement(dialect: str) -> Insert:
         set_={
             "payload": new.payload,
             "queue": _least(old.queue, new.queue),
+            # A message in the slower queue would come too late.
+            "sent_at": case((new.queue < old.queue, None), else_=old.sent_at),
             "lock": new.lock,
             "installation_id": new.installation_id,
             "repository_id": new.repository_id,
             "delivery": func.coalesce(new.delivery, old.delivery),
             "due_at": _least(old.due_at, allowed),
-            "attempts": case((old.parked_at.is_(None), old.attempts), else_=0),
-            "parked_at": None,
+            "attempts": case((old.failed_at.is_(None), old.attempts), else_=0),
+            "failed_at": None,
         },
     )
 

@@ -1,15 +1,14 @@
-"""Taking a job, keeping it while it runs, and giving it back."""
+"""A lease gives one worker a job, and stops that worker's writes once it has been replaced."""
 
-import secrets
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, case, delete, exists, func, select, update
+from sqlalchemy import Connection, bindparam, case, delete, func, select, update
 from sqlalchemy.exc import IntegrityError
 
 from bot import clock
-from bot.jobs.jobs import Job, Queue, job_from_row
+from bot.jobs.jobs import Job, job_from_row
 from bot.store.database import Database, DatabaseNow
 from bot.store.tables.jobs import jobs
 
@@ -19,34 +18,27 @@ MAX_CAUSE_LENGTH = 2000
 WORKER_LOST = "The worker stopped while it ran this job."
 
 _RELEASED = {"lease": None, "lease_until": None, "held_lock": None}
-_holder = jobs.alias("holder")
-_IS_READY = (
-    (jobs.c.due_at <= bindparam("now"))
-    & jobs.c.lease.is_(None)
-    & ~exists().where(_holder.c.held_lock == jobs.c.lock)
-)
-_FIRST_READY = select(jobs.c.id).where(_IS_READY).order_by(jobs.c.due_at, jobs.c.id).limit(1)
-_NEXT = _FIRST_READY.where(jobs.c.queue == bindparam("from_queue"))
 _CLAIM = (
     update(jobs)
     .where(
-        jobs.c.id
-        == _NEXT.with_for_update(skip_locked=True, of=jobs).correlate(None).scalar_subquery()
+        jobs.c.id == bindparam("job_id"),
+        # SQLite uses ids again, so a late message may name another task's job.
+        jobs.c.kind == bindparam("task"),
+        jobs.c.due_at <= bindparam("now"),
+        jobs.c.lease.is_(None),
     )
     .values(
         lease=bindparam("token"),
         lease_until=DatabaseNow() + LEASE_SECONDS,
         held_lock=jobs.c.lock,
         due_at=None,
+        sent_at=None,
         attempts=jobs.c.attempts + 1,
     )
     .returning(jobs)
 )
-_READY = select(
-    *(_FIRST_READY.where(jobs.c.queue == int(queue)).scalar_subquery() for queue in Queue)
-)
 _OURS = jobs.c.lease == bindparam("token")
-# KEY SHARE holds off a takeover until the transaction ends, but not a renewal or a new `owe`.
+# KEY SHARE holds off a takeover until the transaction ends, but not a renewal or an `enqueue`.
 _HOLD = select(jobs.c.id).where(_OURS).with_for_update(read=True, key_share=True)
 # A frozen worker would hold that lock for ever, so PostgreSQL is told to hang up on it.
 _HOLD_BRIEFLY = _HOLD.add_columns(
@@ -77,7 +69,7 @@ class Lease:
             self._release(connection, attempts=0, cause=None, not_before=0)
 
     def postpone(self, connection: Connection, seconds: float, cause: str, *, firm: bool) -> None:
-        """Spends no attempt. Unless `firm`, owing the job again may bring it forward."""
+        """Spends no attempt. Unless `firm`, queueing the job again may bring it forward."""
         due_at = clock.now() + seconds
         self._release(
             connection,
@@ -91,9 +83,9 @@ class Lease:
         due_at = clock.now() + seconds
         self._release(connection, due_at=due_at, not_before=due_at, cause=_storable(cause))
 
-    def park(self, connection: Connection, cause: str) -> None:
-        """If it was owed again while it ran, that new work still gets its turn."""
-        self._release(connection, **_parked(), cause=_storable(cause))
+    def fail(self, connection: Connection, cause: str) -> None:
+        """Gives up on the job, unless it was queued again while it ran."""
+        self._release(connection, **_failed(), cause=_storable(cause))
 
     def _release(self, connection: Connection, **values: Any) -> None:
         statement = update(jobs).where(jobs.c.lease == self.token).values(**_RELEASED, **values)
@@ -101,24 +93,15 @@ class Lease:
             raise LeaseLostError
 
 
-def claim(db: Database, queue: Queue) -> Lease | None:
-    """Takes the queue's longest-due job whose lock is free."""
-    while True:
-        token = secrets.token_hex(12)
-        wanted = {"from_queue": int(queue), "now": clock.now(), "token": token}
-        try:
-            with db.write() as connection:
-                row = connection.execute(_CLAIM, wanted).first()
-        except IntegrityError:
-            continue  # Another worker took the same lock in the same instant.
-        return Lease(token, job_from_row(row), row.attempts, row.delivery) if row else None
-
-
-def ready_queues(db: Database) -> list[Queue]:
-    """The queues in which `claim` would find a job."""
-    with db.read() as connection:
-        row = connection.execute(_READY, {"now": clock.now()}).one()
-    return [queue for queue, found in zip(Queue, row, strict=True) if found is not None]
+def claim(db: Database, kind: str, job_id: int, token: str) -> Lease | None:
+    """Leases the job. None if it is done, running or not due, as when a message comes twice."""
+    wanted = {"task": kind, "job_id": job_id, "now": clock.now(), "token": token}
+    try:
+        with db.write() as connection:
+            row = connection.execute(_CLAIM, wanted).first()
+    except IntegrityError:
+        return None  # Another job holds its lock. It will be sent again.
+    return Lease(token, job_from_row(row), row.attempts, row.delivery) if row else None
 
 
 def renew(connection: Connection, tokens: Collection[str], seconds: float = LEASE_SECONDS) -> None:
@@ -130,25 +113,27 @@ def renew(connection: Connection, tokens: Collection[str], seconds: float = LEAS
 
 
 def reclaim_expired(db: Database) -> int:
-    """Frees the jobs of dead workers, and parks one that seems to be what kills them."""
-    expired = select(jobs.c.id, jobs.c.attempts).where(jobs.c.lease_until < DatabaseNow())
+    """Frees the jobs of dead workers, and gives up on one that seems to be what kills them."""
+    left = jobs.c.lease_until - DatabaseNow()
+    # Far too much is left if the database's clock was put back.
+    expired = select(jobs.c.id, jobs.c.attempts).where(~left.between(0, 2 * LEASE_SECONDS))
     with db.read() as connection:
         if connection.execute(expired.limit(1)).first() is None:
             return 0
     with db.write() as connection:
         rows = connection.execute(expired.with_for_update(skip_locked=True)).all()
         for row in rows:
-            after = _parked() if row.attempts >= MAX_ATTEMPTS else {"due_at": clock.now()}
+            after = _failed() if row.attempts >= MAX_ATTEMPTS else {"due_at": clock.now()}
             this_job = update(jobs).where(jobs.c.id == row.id)
             connection.execute(this_job.values(**_RELEASED, **after, cause=WORKER_LOST))
     return len(rows)
 
 
-def _parked() -> dict[str, Any]:
-    owed_again = jobs.c.due_at.is_not(None)
+def _failed() -> dict[str, Any]:
+    queued_again = jobs.c.due_at.is_not(None)
     return {
-        "parked_at": case((owed_again, None), else_=clock.now()),
-        "attempts": case((owed_again, 0), else_=jobs.c.attempts),
+        "failed_at": case((queued_again, None), else_=clock.now()),
+        "attempts": case((queued_again, 0), else_=jobs.c.attempts),
         "not_before": 0,
     }
 

@@ -1,4 +1,4 @@
-"""The jobs that keep repositories and their outputs current. `workers.handlers` runs them."""
+"""The jobs that keep repositories and their outputs current. Each kind names a Celery task."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -8,6 +8,9 @@ from msgspec import to_builtins
 from bot.analysis.period import ALL_TIME, Period
 from bot.jobs.jobs import Job, Queue
 from bot.store.commands import Command
+
+CHECK_INSTALLATIONS = Job("check_installations", "")
+REDELIVER = Job("redeliver", "")
 
 
 def installation_job(installation_id: int, queue: Queue = Queue.EVENTS) -> Job:
@@ -22,8 +25,8 @@ def forget_job(repository_id: int) -> Job:
     return Job("forget", str(repository_id), lock=f"sync:{repository_id}")
 
 
-def enrich_job(repository_id: int) -> Job:
-    return _of_repository("enrich", repository_id, Queue.BACKFILL)
+def enrich_job(repository_id: int, queue: Queue = Queue.BACKFILL) -> Job:
+    return _of_repository("enrich", repository_id, queue)
 
 
 def backfill_job(repository_id: int) -> Job:
@@ -72,12 +75,12 @@ def quality_job(repository_id: int, slug: str, period: Period = ALL_TIME) -> Job
 
 
 def page_job(repository_id: int, slot: str, view: Mapping[str, Any]) -> Job:
-    """The lock keeps one repository's visitors from taking every thread of the queue."""
+    """The lock keeps one repository's visitors from taking every process of the queue."""
     return Job(
         "page",
         f"{repository_id}:{slot}",
         view,
-        queue=Queue.BACKFILL,
+        queue=Queue.PAGES,
         lock=f"page:{repository_id}",
         repository_id=repository_id,
     )

@@ -46,10 +46,11 @@ class ImpatientConnection(psycopg.Connection[Any]):
         raise psycopg.OperationalError("the server has stopped answering")
 
 
-def open_engine(url: str) -> Engine:
+def open_engine(url: str, pool_size: int) -> Engine:
     engine = create_engine(
         url,
         connect_args={"connect_timeout": CONNECT_SECONDS},
+        pool_size=pool_size,
         # The threads bound their number. A delivery must not queue behind workers that are stuck.
         max_overflow=-1,
         hide_parameters=True,

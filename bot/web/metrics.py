@@ -11,7 +11,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 from sqlalchemy.exc import SQLAlchemyError
 
-from bot.jobs import heartbeats, job_reports
+from bot.jobs import status, timers
 from bot.store.database import Database
 from bot.web.state import state
 
@@ -34,17 +34,20 @@ class _JobCollector(Collector):
 
     def collect(self) -> Iterator[Metric]:
         with self._db.read() as connection:
-            backlog = job_reports.backlog(connection)
-            totals = job_reports.outcome_totals(connection)
-            quotas = job_reports.lowest_quotas(connection)
+            backlog = status.backlog(connection)
+            totals = status.outcome_totals(connection)
+            quotas = status.lowest_quotas(connection)
 
-        jobs = GaugeMetricFamily("byline_jobs", "Jobs that are owed.", labels=["queue", "state"])
+        jobs = GaugeMetricFamily(
+            "byline_jobs", "Jobs that are not done.", labels=["queue", "state"]
+        )
         lag = GaugeMetricFamily(
             "byline_lag_seconds", "How long the oldest due job has waited.", labels=["queue"]
         )
         for queue in backlog:
-            for name in ("due", "running", "waiting", "parked"):
+            for name in ("due", "running", "waiting"):
                 jobs.add_metric([queue.queue, name], getattr(queue, name))
+            jobs.add_metric([queue.queue, "parked"], queue.failed)
             lag.add_metric([queue.queue], queue.lag)
 
         labels = ["kind", "outcome"]
@@ -65,7 +68,8 @@ class _JobCollector(Collector):
         silence = GaugeMetricFamily(
             "byline_silence_seconds", "Time since the last sign of life.", labels=["role"]
         )
-        for role, seconds in heartbeats.silence(self._db).items():
-            silence.add_metric([role], seconds)
+        for role, seconds in timers.silence(self._db).items():
+            if role in ("worker", "clock"):
+                silence.add_metric([role], seconds)
 
         yield from (jobs, lag, runs, spent, remaining, silence)

@@ -5,8 +5,8 @@ from werkzeug import Response
 
 from bot import clock
 from bot.auth.credentials import app_credentials
-from bot.jobs import heartbeats, job_reports
-from bot.jobs.status import load_status
+from bot.jobs.status import load_status, retry_failed
+from bot.jobs.timers import ALIVE_SECONDS
 from bot.web.paging import requested_page
 from bot.web.sessions import require_operator
 from bot.web.shown_repositories import installed_path
@@ -28,7 +28,7 @@ def operator_page() -> str:
         status=status,
         page=requested_page(troubled_first, REPOSITORIES_A_PAGE, "#repositories"),
         now=clock.now(),
-        alive_seconds=heartbeats.ALIVE_SECONDS,
+        alive_seconds=ALIVE_SECONDS,
         is_connected=app_credentials(db, settings) is not None,
         is_dry_run=settings.dry_run,
         retried=request.args.get("retried", type=int),
@@ -42,6 +42,6 @@ def retry() -> Response:
     job = request.form.get("job")
     if job is not None and not (job.isascii() and job.isdecimal() and len(job) < 19):
         abort(400, "A job is named by its number.")
-    retried = job_reports.retry(state().db, None if job is None else [int(job)])
+    retried = retry_failed(state().db, None if job is None else [int(job)])
     state().wake()
     return redirect(url_for(".operator_page", retried=retried), 303)

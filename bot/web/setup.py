@@ -12,8 +12,8 @@ from bot.errors import BylineError
 from bot.github.app import GitHubApp
 from bot.github.errors import GitHubError, NotFoundError
 from bot.github.manifest import build_manifest, convert_manifest
-from bot.jobs.jobs import Job
 from bot.jobs.status import load_status
+from bot.jobs.work import CHECK_INSTALLATIONS
 from bot.store import commits, repositories
 from bot.web import sessions
 from bot.web.headers import reloading
@@ -88,7 +88,7 @@ def installed() -> Response:
     if not sessions.is_operator():
         return redirect("/", 303)
     # Finds the installation even if the tunnel is not up yet and its event was lost.
-    state().enqueue(Job("reconcile", ""))
+    state().enqueue(CHECK_INSTALLATIONS)
     return redirect("/setup?installed=1", 303)
 
 

@@ -9,9 +9,10 @@ from bot.cli.checks import server
 from bot.cli.checks.finding import Verdict
 from bot.cli.doctor import doctor
 from bot.errors import BylineError
-from bot.jobs import heartbeats
+from bot.jobs import timers
+from bot.jobs.jobs import Queue
 from bot.settings import VARIABLES
-from bot.store.tables.jobs import marks
+from bot.store.tables.jobs import timestamps
 from bot.web.operator_token import operator_link
 from tests.support.standin.accounts import key_pair
 
@@ -21,8 +22,8 @@ PUBLIC = "https://byline.lumen.example"
 @pytest.fixture
 def healthy(github, connected, db):
     with db.write() as connection:
-        heartbeats.beat(connection, "worker")
-        heartbeats.beat(connection, "clock")
+        timers.heartbeat(connection, *(queue.label for queue in Queue))
+        timers.heartbeat(connection, "clock")
     github.app.hook_url = f"{PUBLIC}/webhook"
     github.deliver_to(lambda *_: 202)
     github.install(account="lumen")
@@ -104,12 +105,14 @@ def test_git_that_is_missing_or_old(healthy, tmp_path, monkeypatch):
 
 def test_a_silent_worker_and_a_dead_broker(healthy, db):
     with db.write() as connection:
-        connection.execute(update(marks).where(marks.c.name == "worker").values(at=0))
+        silent = timestamps.c.name == "heartbeat:backfill"
+        connection.execute(update(timestamps).where(silent).values(at=0))
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         url = f"redis://:hunter2@127.0.0.1:{closed.getsockname()[1]}"
         found = complaints(healthy, redis_url=url, secret_key=None)
     assert list(found) == ["Broker", "Secret key", "Worker"]
+    assert "No worker serves these queues: backfill." in found["Worker"]
     assert "`byline worker`" in found["Worker"]
     assert "hunter2" not in str(found)
 

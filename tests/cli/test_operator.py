@@ -8,8 +8,8 @@ from sqlalchemy import text
 
 from bot.cli import operator
 from bot.errors import InputError
-from bot.jobs import heartbeats
-from bot.jobs.jobs import Job, enqueue
+from bot.jobs import timers
+from bot.jobs.jobs import Job, Queue, enqueue
 from bot.store.database import Database
 from bot.web.app import create_app
 from tests.support.repos import Repo
@@ -47,7 +47,7 @@ def line_with(output, words):
 def test_status_shows_syncs_the_backlog_and_failures_and_retry_runs_them(byline, hub, capsys):
     fail_a_job(byline, hub)
     with byline.db.write() as connection:
-        heartbeats.beat(connection, "worker")
+        timers.heartbeat(connection, *(queue.label for queue in Queue))
         enqueue(connection, Job("prune", ""))
     byline.advance(3 * 3_600)
     capsys.readouterr()
@@ -56,7 +56,7 @@ def test_status_shows_syncs_the_backlog_and_failures_and_retry_runs_them(byline,
     assert "Worker: running. Clock: never seen." in shown
     assert line_with(shown, "lumen/").startswith("lumen/skunkworks 3 hours ago never")
     assert line_with(shown, "updates") == "updates 1 0 0 1 3 hours"
-    assert "measure lumen/skunkworks 1 parked The [bold]mirror" in line_with(shown, "measure")
+    assert "measure lumen/skunkworks 1 none The [bold]mirror" in line_with(shown, "measure")
     assert "\x1b" not in shown
 
     with pytest.raises(InputError, match="No failed job has such a number"):

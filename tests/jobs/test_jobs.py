@@ -4,11 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import func, insert, select, update
 
-from bot.jobs import deliveries, job_reports, leases, timers
+from bot.jobs import deliveries, leases, status, timers
 from bot.jobs.jobs import Job, Queue, cancel, enqueue, is_queued
-from bot.jobs.leases import MAX_ATTEMPTS, LeaseLostError, claim
+from bot.jobs.leases import MAX_ATTEMPTS, LeaseLostError
 from bot.store.database import Database
-from bot.store.tables.jobs import jobs, marks
+from bot.store.tables.jobs import jobs, timestamps
+from tests.support.harness import claim_next, next_ready
 
 SYNC = Job("sync", "1", repository_id=1, installation_id=7)
 
@@ -18,13 +19,13 @@ def _still_clock(moved_clock):
     return moved_clock
 
 
-def add(db, *owed, delay=0):
+def add(db, *queued, delay=0):
     with db.write() as connection:
-        enqueue(connection, *owed, delay=delay)
+        enqueue(connection, *queued, delay=delay)
 
 
 def take(db, queue=Queue.UPDATES):
-    return claim(db, queue)
+    return claim_next(db, [queue])
 
 
 def end(db, action, *args, **options):
@@ -43,7 +44,7 @@ def expire(db):
     return leases.reclaim_expired(db)
 
 
-def test_work_is_owed_only_if_the_callers_transaction_commits(any_db):
+def test_work_is_queued_only_if_the_callers_transaction_commits(any_db):
     with pytest.raises(ZeroDivisionError), any_db.write() as connection:
         enqueue(connection, SYNC)
         raise ZeroDivisionError
@@ -58,7 +59,7 @@ def test_a_delivery_is_accepted_once_even_after_its_job_is_done(any_db):
     end(any_db, lease.finish)
     assert not deliveries.accept(any_db, event)
     # Its connection went back to the pool as it came: transactions still roll back.
-    test_work_is_owed_only_if_the_callers_transaction_commits(any_db)
+    test_work_is_queued_only_if_the_callers_transaction_commits(any_db)
     assert rows(any_db) == []
 
 
@@ -67,16 +68,15 @@ def test_one_key_coalesces_to_newest_payload_earliest_time_and_most_urgent_queue
 ):
     add(any_db, Job("publish", "a", {"n": 1}, Queue.COMMANDS), delay=5)
     add(any_db, Job("publish", "a", {"n": "\0é"}, Queue.BACKFILL), delay=60)
-    assert leases.ready_queues(any_db) == []
+    assert next_ready(any_db) is None
     moved_clock.now += 5
-    assert leases.ready_queues(any_db) == [Queue.COMMANDS]
     lease = take(any_db, Queue.COMMANDS)
     assert lease.job.payload == {"n": "\0é"}
     end(any_db, lease.finish)
     assert rows(any_db) == []
 
 
-def test_work_owed_while_it_runs_runs_exactly_once_more(any_db):
+def test_work_queued_while_it_runs_runs_exactly_once_more(any_db):
     add(any_db, SYNC)
     first = take(any_db)
     add(any_db, SYNC)
@@ -93,7 +93,7 @@ def test_jobs_with_one_lock_take_turns_and_hold_up_no_other(any_db):
     add(any_db, Job("a", "", lock="thread"), Job("b", "", lock="thread"), Job("c", ""))
     first = take(any_db)
     assert [first.job.kind, take(any_db).job.kind, take(any_db)] == ["a", "c", None]
-    assert leases.ready_queues(any_db) == []
+    assert next_ready(any_db) is None
     end(any_db, first.finish)
     assert take(any_db).job.kind == "b"
 
@@ -129,11 +129,11 @@ def test_a_worker_whose_lease_ran_out_can_write_nothing(any_db):
     assert fresh.attempt == 2
 
     with pytest.raises(LeaseLostError), any_db.guarded(stale.hold).write() as connection:
-        connection.execute(insert(marks).values(name="stale", at=0))
+        connection.execute(insert(timestamps).values(name="stale", at=0))
     with pytest.raises(LeaseLostError):
         end(any_db, stale.finish)
     with any_db.guarded(fresh.hold).write() as connection:
-        assert connection.scalar(select(func.count()).select_from(marks)) == 0
+        assert connection.scalar(select(func.count()).select_from(timestamps)) == 0
 
 
 def test_a_job_is_not_taken_over_inside_one_of_its_transactions(postgres_db):
@@ -147,40 +147,40 @@ def test_a_job_is_not_taken_over_inside_one_of_its_transactions(postgres_db):
     assert expire(postgres_db) == 1
 
 
-def test_a_job_that_keeps_killing_its_worker_is_parked(any_db):
+def test_a_job_that_keeps_killing_its_worker_is_failed(any_db):
     add(any_db, SYNC)
     for _ in range(MAX_ATTEMPTS):
         assert take(any_db)
         expire(any_db)
     assert take(any_db) is None
     [row] = rows(any_db)
-    assert (row.parked_at is not None, row.cause) == (True, leases.WORKER_LOST)
+    assert (row.failed_at is not None, row.cause) == (True, leases.WORKER_LOST)
 
 
-def test_a_parked_job_gets_fresh_attempts_when_owed_again_or_retried(any_db):
+def test_a_failed_job_gets_fresh_attempts_when_queued_again_or_retried(any_db):
     add(any_db, SYNC)
-    end(any_db, take(any_db).park, "no\0 \udc80 access")
+    end(any_db, take(any_db).fail, "no\0 \udc80 access")
     with any_db.read() as connection:
         assert not is_queued(connection, "sync", "1")
-        assert [row.cause for row in job_reports.failing(connection, 9)] == ["no ? access"]
+    assert [job.cause for job in status.load_status(any_db).failed] == ["no ? access"]
     add(any_db, SYNC)
     lease = take(any_db)
     assert lease.attempt == 1
-    end(any_db, lease.park, "still none")
-    assert job_reports.retry(any_db, [rows(any_db)[0].id + 1]) == 0
-    assert job_reports.retry(any_db) == 1
+    end(any_db, lease.fail, "still none")
+    assert status.retry_failed(any_db, [rows(any_db)[0].id + 1]) == 0
+    assert status.retry_failed(any_db) == 1
     assert take(any_db).attempt == 1
 
 
-def test_new_work_that_arrived_during_a_last_attempt_is_not_parked_with_it(any_db):
+def test_new_work_that_arrived_during_a_last_attempt_is_not_failed_with_it(any_db):
     add(any_db, SYNC)
     lease = take(any_db)
     add(any_db, SYNC)
-    end(any_db, lease.park, "refused")
+    end(any_db, lease.fail, "refused")
     assert take(any_db).attempt == 1
 
 
-def test_owing_again_cuts_short_a_pause_but_not_a_rate_limit(any_db, moved_clock):
+def test_queueing_again_cuts_short_a_pause_but_not_a_rate_limit(any_db, moved_clock):
     add(any_db, SYNC)
     end(any_db, take(any_db).postpone, 60, "", firm=False)
     add(any_db, SYNC)
@@ -209,16 +209,16 @@ def test_cancelling_stops_running_work_and_spares_the_rest(any_db):
     assert [row.key for row in rows(any_db)] == ["3"]
 
 
-def test_the_backlog_tells_due_running_waiting_and_parked_apart(any_db, moved_clock):
+def test_the_backlog_tells_due_running_waiting_and_failed_apart(any_db, moved_clock):
     add(any_db, *(Job("a", str(n)) for n in range(4)))
     add(any_db, Job("later", ""), delay=100)
-    end(any_db, take(any_db).park, "refused")
+    end(any_db, take(any_db).fail, "refused")
     take(any_db)
     moved_clock.now += 30
     with any_db.read() as connection:
-        backlog = job_reports.backlog(connection)
-    assert backlog[Queue.UPDATES] == job_reports.Backlog("updates", 2, 1, 1, 1, 30.0)
-    assert backlog[Queue.QUALITY] == job_reports.Backlog("quality")
+        backlog = status.backlog(connection)
+    assert backlog[Queue.UPDATES] == status.Backlog("updates", 2, 1, 1, 1, 30.0)
+    assert backlog[Queue.QUALITY] == status.Backlog("quality")
 
 
 def test_a_timer_fires_once_after_any_downtime_and_when_the_clock_is_put_back(any_db, moved_clock):

@@ -1,10 +1,10 @@
 """The real processes: how they start and stop, and what they do when something fails."""
 
+import json
+import os
 import re
 import signal
 import socket
-import subprocess
-import sys
 import threading
 
 import pytest
@@ -13,9 +13,8 @@ from sqlalchemy import func, select, update
 
 from bot.cli import server
 from bot.errors import BylineError, InputError
-from bot.jobs import heartbeats
+from bot.jobs import leases, timers
 from bot.jobs.intake import MAX_BODY_BYTES
-from bot.jobs.jobs import Queue
 from bot.store import repositories
 from bot.store.tables.history import commits
 from bot.store.tables.jobs import jobs
@@ -24,7 +23,7 @@ from tests.support.deployment import Deployment
 from tests.support.repos import Repo
 from tests.support.servers import PostgresServer, free_port, wait_for
 from tests.support.services import start_or_skip
-from workers.worker import SLOTS
+from workers.app import POOLS
 
 
 def new_hub(github, folder, name):
@@ -79,7 +78,10 @@ def test_serve_starts_without_an_app_and_shows_a_clone_to_the_operator_only(tmp_
         wait_for(lambda: "Mira Okafor" in operator.get(link).text, "the clone to be read")
         assert "Mira" not in requests.get(served.url).text
         assert served.output().count(link.partition("token=")[2]) == 1
-        wait_for(lambda: len(heartbeats.silence(served.db)) == 2, "the worker and the clock")
+        wait_for(
+            lambda: {"worker", "clock"} <= timers.silence(served.db).keys(),
+            "the worker and the clock",
+        )
         assert served.stop("serve") == 0
 
 
@@ -138,16 +140,19 @@ def test_endless_backfills_do_not_hold_up_another_repositorys_profile(served, gi
 
     github.before_request.append(stall)
     try:
-        for number in range(sum(SLOTS.values())):
+        for number in range(sum(pool.concurrency for pool in POOLS.values())):
             installation.add(new_hub(github, tmp_path, f"huge{number}"))
-        wait_for(lambda: len(stuck) >= SLOTS[Queue.BACKFILL], "the first fetches to start")
+        wait_for(lambda: len(stuck) >= POOLS["backfill"].concurrency, "the first fetches to start")
         thread = ask(github, small)
         wait_for(lambda: profiles_in(thread), "the profile")
         with served.db.read() as connection:
             synced = [each.id for each in repositories.every(connection) if each.synced_at]
         assert synced == [small.id]
+
+        # It stops though its fetches hang, and leaves their jobs to the next start.
+        assert served.stop("serve") == 0
+        assert leases.reclaim_expired(served.db) >= POOLS["backfill"].concurrency
     finally:
-        served.kill("serve")
         release.set()
 
 
@@ -187,10 +192,10 @@ def test_the_procfile_outlives_redis_the_database_and_a_frozen_worker(
 
         # A worker stops dead with its comment on the way, and wakes when another has posted one.
         deployment.settle(allow_failures=True)
-        sleeper, arrive = deployment.processes["worker"], threading.Event()
+        sleeper, arrive = deployment.processes["commands"], threading.Event()
 
         def freeze():
-            sleeper.send_signal(signal.SIGSTOP)
+            os.killpg(sleeper.pid, signal.SIGSTOP)
             frozen.set()
             arrive.wait(200)
 
@@ -199,40 +204,91 @@ def test_the_procfile_outlives_redis_the_database_and_a_frozen_worker(
         threads.append(ask(github, hub))
         assert frozen.wait(120)
         run_out_the_leases(deployment)
-        deployment.start("worker.2")
+        deployment.start("commands.2")
         wait_for(lambda: deployment.advance(5) or profiles_in(threads[-1]), "the second worker")
         arrive.set()
-        sleeper.send_signal(signal.SIGCONT)
-        wait_for(lambda: "job superseded" in deployment.output("worker"), "the first to give up")
+        os.killpg(sleeper.pid, signal.SIGCONT)
+        wait_for(lambda: "job superseded" in deployment.output("commands"), "the first to give up")
         deployment.advance(3_600)
         deployment.settle()
         assert [len(thread.bot_comments) for thread in threads] == [1] * 5
 
         too_large = iter([b" " * 2**20] * (MAX_BODY_BYTES // 2**20) + [b" "])
         assert requests.post(f"{deployment.url}/webhook", data=too_large).status_code == 413
-        assert [deployment.stop(role) for role in ("web", "worker", "clock")] == [0, 0, 0]
+        assert [deployment.stop(role) for role in deployment.roles] == [0] * 5
 
 
-def test_a_process_with_a_dead_part_stops_its_work_and_exits():
-    script = """
-import threading, time
-from bot.cli.processes import _until_stopped
-with _until_stopped(lambda: print("stopped", flush=True)) as threads:
-    threads.append(threading.Thread(target=time.sleep, args=[600]))
-    threads.append(threading.Thread(name="celery"))
-    for thread in threads:
-        thread.start()
-"""
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert done.returncode == 1
-    assert "The thread celery has died" in done.stdout
-    assert done.stdout.endswith("stopped\n")
+def test_the_stock_workers_show_real_tasks_and_outlive_their_children(separate, github, tmp_path):
+    def inspect(what):
+        asked = separate.run("-A", "workers", "inspect", what, "-t", 5, "--json", program="celery")
+        return json.loads(asked.stdout)
+
+    def freeze_the_children():
+        for child in separate.children("commands"):
+            child.suspend()
+
+    hub = new_hub(github, tmp_path, "engine")
+    github.install(hub)
+    separate.settle()
+    frozen = once(github.after_request, is_new_comment, freeze_the_children)
+    thread = ask(github, hub)
+    assert frozen.wait(120)
+    running = {name.partition("@")[0]: tasks for name, tasks in inspect("active").items()}
+    for child in separate.children("commands"):
+        child.kill()
+    assert running.keys() == POOLS.keys()
+    assert "publish" in [task["name"] for task in running["commands"]]
+    separate.settle(allow_failures=True)  # Its parent renews the dead child's lease no longer.
+    separate.advance(3_600)
+    separate.settle()
+    assert len(thread.bot_comments) == len(profiles_in(thread)) == 1
+    assert not list(separate.folder.glob("celerybeat*"))
+
+
+def test_a_lone_worker_serves_every_queue_and_exits_if_a_part_dies(
+    github, tmp_path, postgres_url, redis_server
+):
+    stores = {"database_url": postgres_url, "redis_url": redis_server.url}
+    deployment = Deployment(tmp_path / "deployment", github, **stores)
+    deployment.roles = ["web", "byline worker", "byline clock"]
+    stuck, release = threading.Event(), threading.Event()
+    with deployment:
+        hub = new_hub(github, tmp_path, "engine")
+        github.install(hub)
+        thread = ask(github, hub)
+        wait_for(lambda: profiles_in(thread), "the profile")
+        thread.comment(github.user("mira"), "/profile quality")
+        deployment.settle()
+        assert '"job": "quality"' in deployment.output("byline worker")
+
+        # The other pools stop too, even one whose fetch hangs.
+        once(
+            github.before_request,
+            lambda r: r.area == "git",
+            lambda: stuck.set() or release.wait(99),
+        )
+        hub.push()
+        assert stuck.wait(60)
+        min(deployment.children("byline worker"), key=lambda pool: pool.pid).kill()
+        try:
+            assert deployment.processes["byline worker"].wait(60) == 1
+        finally:
+            release.set()
+        assert "the part named commands has died" in deployment.output("byline worker")
+        assert deployment.stop("byline clock") == 0
+
+
+def test_a_stock_worker_says_what_it_lacks(tmp_path):
+    for command in ("worker", "beat"):
+        done = Deployment(tmp_path).run("-A", "workers", command, program="celery")
+        assert (done.returncode, "Set REDIS_URL" in done.stderr) == (2, True)
 
 
 @pytest.fixture
 def shell(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("bot.cli.processes.configure_logs", lambda secrets: None)
+    for module in ("bot.cli.processes", "workers.worker"):
+        monkeypatch.setattr(f"{module}.configure_logs", lambda secrets: None)
     for name in ("DATABASE_URL", "REDIS_URL", "BYLINE_SECRET_KEY"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("BYLINE_DATA_DIR", str(tmp_path / "data"))

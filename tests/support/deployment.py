@@ -11,15 +11,17 @@ from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import patch
 
+import psutil
 import requests
 from sqlalchemy import select
 
 from bot import clock
 from bot.settings import VARIABLES
 from bot.store.database import Database
-from bot.store.tables.jobs import jobs, marks
+from bot.store.tables.jobs import jobs, timestamps
 from tests.support.repos import CLEAN_GIT
 from tests.support.servers import dies_with_us, free_port, wait_for
+from workers.app import POOLS
 
 ROOT = Path(__file__).parents[2]
 SECRET_KEY = "a key for tests, of more than 32 characters"
@@ -36,6 +38,7 @@ class Deployment:
     """Given a `redis_url` it runs the Procfile, and otherwise `serve`.
 
     A second process of one role is named like "worker.2", and has a data folder of its own.
+    "byline worker" and "byline clock" are roles too.
     """
 
     def __init__(self, folder, github=None, *, database_url=None, redis_url=None, env=(), repos=()):
@@ -47,9 +50,10 @@ class Deployment:
         self.data_dir = self.folder / "data"
         self.data_dir.mkdir(exist_ok=True)
         self.db = Database.open(database_url or f"sqlite:///{self.data_dir / 'byline.db'}")
-        self.roles = ["web", "worker", "clock"] if redis_url else ["serve"]
+        self.roles = ["web", *POOLS, "clock"] if redis_url else ["serve"]
         self.processes = {}
         self._commands = procfile() | {"serve": ["byline", "serve", *map(str, repos)]}
+        self._commands |= {name: name.split() for name in ("byline worker", "byline clock")}
         self._commands["web"] += ["--host", "127.0.0.1"]
         self._offset = 0.0
         own = {
@@ -87,9 +91,9 @@ class Deployment:
             self.kill(role)
         self.db.close()
 
-    def run(self, *args):
+    def run(self, *args, program="byline"):
         """One `byline` command, to its end, with this deployment's settings."""
-        command = [_byline(), *map(str, args)]
+        command = [_installed(program), *map(str, args)]
         return subprocess.run(
             command, env=self.env, cwd=self.folder, capture_output=True, text=True, check=False
         )
@@ -97,9 +101,12 @@ class Deployment:
     def start(self, role, *, wait=True):
         kind, _, number = role.partition(".")
         own = {"BYLINE_DATA_DIR": f"{self.data_dir}.{number}"} if number else {}
+        program, *arguments = (
+            each.replace(f"{kind}@", f"{role}@") for each in self._commands[kind]
+        )
         with (self.folder / f"{role}.log").open("a") as log:
             self.processes[role] = subprocess.Popen(
-                [_byline(), *self._commands[kind][1:]],
+                [_installed(program), *arguments],
                 env=self.env | own,
                 cwd=self.folder,
                 stdin=subprocess.DEVNULL,
@@ -117,6 +124,10 @@ class Deployment:
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()
+
+    def children(self, role):
+        """The processes of a prefork worker's pool, or gunicorn's."""
+        return psutil.Process(self.processes[role].pid).children()
 
     def stop(self, role):
         """SIGTERM. Returns the exit status."""
@@ -177,7 +188,8 @@ class Deployment:
     def _timers_have_fired(self):
         self._check_alive()
         with self.db.read() as connection:
-            times = connection.scalars(select(marks.c.at).where(marks.c.name.like("timer:%"))).all()
+            fired = select(timestamps.c.at).where(timestamps.c.name.like("timer:%"))
+            times = connection.scalars(fired).all()
         return times and all(abs(self.now() - at) < _LONGEST_TIMER_SECONDS for at in times)
 
     def _follow_github_clock(self):
@@ -191,5 +203,5 @@ class Deployment:
             assert process.poll() is None, f"{role} exited:\n{self.output(role)[-4000:]}"
 
 
-def _byline():
-    return str(Path(sys.executable).with_name("byline"))
+def _installed(program):
+    return str(Path(sys.executable).with_name(program))

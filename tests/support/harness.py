@@ -1,6 +1,8 @@
 """Byline against the GitHub stand-in, in this process, with a clock that the test moves."""
 
 import time
+import uuid
+from functools import cache
 from types import SimpleNamespace
 
 import pytest
@@ -8,39 +10,61 @@ from sqlalchemy import func, select
 
 from bot import clock
 from bot.jobs import leases, timers
-from bot.jobs.jobs import job_from_row
-from bot.jobs.work import page_job
+from bot.jobs.jobs import Queue, job_from_row
 from bot.settings import load_settings
 from bot.store.tables.jobs import jobs
 from bot.web.admission import Admission
 from bot.web.app import create_app
 from tests.support.deployment import SOON_SECONDS, Deployment
+from workers import app
+from workers.run import run_job
 
 MOST_JOBS = 2_000
+
+
+@cache
+def declared():
+    """The function of each task that does a job, and the timers' intervals."""
+    celery = app.create_app()
+    tasks = {kind: each.handler for kind, each in celery.tasks.items() if hasattr(each, "handler")}
+    return tasks, app.timers_of(celery)
+
+
+def next_ready(db, queues=tuple(Queue)):
+    """The first job of the most urgent queue that could run now."""
+    held = select(jobs.c.held_lock).where(jobs.c.held_lock.is_not(None)).correlate(None)
+    ready = select(jobs.c.kind, jobs.c.id).where(
+        jobs.c.queue.in_([int(queue) for queue in queues]),
+        jobs.c.due_at <= clock.now(),
+        jobs.c.lease.is_(None),
+        jobs.c.lock.is_(None) | jobs.c.lock.not_in(held),
+    )
+    with db.read() as connection:
+        return connection.execute(ready.order_by(*jobs.c["queue", "due_at", "id"]).limit(1)).first()
+
+
+def claim_next(db, queues=tuple(Queue)):
+    job = next_ready(db, queues)
+    return job and leases.claim(db, *job, uuid.uuid4().hex)
 
 
 class InProcess:
     """The real receiver, database and handlers. Jobs run one at a time, when the test says."""
 
     def __init__(self, settings, db, github):
-        from workers.handlers import HANDLERS, TIMERS
-
         self.db = db
         self.github = github
-        self.handlers = dict(HANDLERS)
-        self.timers = dict(TIMERS)
+        self.handlers = dict(declared()[0])
+        self.timers = dict(declared()[1])
         self.settings = settings
         self.has_page_worker = True
         self.configure()
         github.deliver_to(self.receive)
 
     def configure(self, **changes):
-        from workers.run import Runner
-
         self.settings = self.settings.model_copy(update=changes)
         self.app = create_app(self.settings, self.db)
         self.client = self.app.test_client()
-        self.runner = Runner(self.settings, self.db, self.handlers)
 
     def receive(self, headers, body):
         return self.app.test_client().post("/webhook", headers=headers, data=body).status_code
@@ -51,15 +75,15 @@ class InProcess:
     def advance(self, seconds):
         self.github.advance(seconds)
 
-    def step(self):
+    def step(self, queues=tuple(Queue)):
         """Runs the most urgent job that is ready, and returns its Ending; None if there is none."""
-        ready = leases.ready_queues(self.db)
-        return self.runner.run_next(ready[0]) if ready else None
+        lease = claim_next(self.db, queues)
+        return lease and run_job(self.settings, self.db, lease, self.handlers[lease.job.kind])
 
     def while_a_visitor_waits(self, is_done, seconds):
         """In place of the wait, the pages that were asked for are built."""
         while self.has_page_worker and not is_done():
-            ending = self.runner.run_next(page_job(0, "", {}).queue)
+            ending = self.step([Queue.PAGES])
             assert ending and not ending.error, ending
 
     def drain(self, *, allow_failures=False, within=SOON_SECONDS):
@@ -83,11 +107,11 @@ class InProcess:
         raise AssertionError(f"The jobs never end: {[each.lease.job for each in endings[-4:]]}")
 
     def owed(self):
-        return [job_from_row(row) for row in self._rows(jobs.c.parked_at.is_(None))]
+        return [job_from_row(row) for row in self._rows(jobs.c.failed_at.is_(None))]
 
     def parked(self):
         """Rows, with `kind`, `key`, `cause` and `attempts`."""
-        return self._rows(jobs.c.parked_at.is_not(None))
+        return self._rows(jobs.c.failed_at.is_not(None))
 
     def _rows(self, condition):
         with self.db.read() as connection:
@@ -98,7 +122,7 @@ class InProcess:
         with self.db.read() as connection:
             due_at = connection.scalar(select(func.min(jobs.c.due_at)).where(jobs.c.due_at > now))
         if due_at is None:
-            return 0.001 if leases.ready_queues(self.db) else None
+            return 0.001 if next_ready(self.db) else None
         return due_at - now
 
 

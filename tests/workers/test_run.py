@@ -3,7 +3,6 @@
 import pytest
 
 from bot.errors import InputError
-from bot.jobs import leases
 from bot.jobs.jobs import Job, Later, Queue, cancel, enqueue
 from bot.jobs.leases import MAX_ATTEMPTS
 from tests.support.repos import Repo
@@ -13,7 +12,7 @@ from workers.meter import COMMAND_RESERVE
 
 @pytest.fixture
 def start(byline):
-    """Owes jobs for a handler of the test's own, with nothing else to run beside them."""
+    """Queues jobs for a handler of the test's own, with nothing else to run beside them."""
     byline.timers.clear()
 
     def start(handler, *keys, kind="test", **options):
@@ -71,14 +70,6 @@ def test_a_permanent_refusal_or_wrong_input_is_not_tried_again(byline, start, th
     assert outcomes(byline.drain(allow_failures=True, within=86_400)) == ["parked", "parked"]
     assert "locked" in byline.parked()[0].cause
     assert byline.parked()[1].cause == "The payload has no repository."
-
-
-def test_a_kind_that_only_a_newer_worker_knows_is_kept(byline, start):
-    start(None)
-    del byline.handlers["test"]
-    assert byline.step().outcome == "failed"
-    byline.handlers["test"] = lambda ctx, job: None
-    assert outcomes(byline.drain()) == ["done"]
 
 
 def test_long_work_takes_turns_at_no_cost_in_attempts(byline, start, monkeypatch):
@@ -160,14 +151,11 @@ def test_a_job_whose_git_was_stopped_by_ctrl_c_has_not_failed(byline, start):
     assert byline.step().outcome == "postponed"
 
 
-def test_a_shutdown_hands_back_a_job_that_it_could_not_wait_for(byline, start):
-    def outlast_the_shutdown(ctx, job):
-        byline.runner.stopping.set()
+def test_long_work_is_asked_to_stop_when_its_worker_is(byline, start, monkeypatch):
+    def work(ctx, job):
+        assert not ctx.should_stop()
+        monkeypatch.setattr(context.stopping, "value", True)
         assert ctx.should_stop()
-        byline.runner.abandon()
-        assert leases.reclaim_expired(byline.db) == 1
 
-    start(outlast_the_shutdown)
-    ending = byline.step()
-    assert (ending.outcome, ending.error) == ("superseded", None)
-    assert leases.ready_queues(byline.db) == [Queue.UPDATES]
+    start(work)
+    assert byline.step().outcome == "done"

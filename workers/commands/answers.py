@@ -11,6 +11,7 @@ from bot.jobs.jobs import Job, Queue, enqueue
 from bot.store import commands, outputs
 from bot.store.commands import Command, CommandState
 from bot.store.outputs import Output, OutputKind
+from workers.app import task
 from workers.checkouts import served
 from workers.context import Context
 from workers.publishing import outbox
@@ -27,6 +28,7 @@ class Answer(Struct, frozen=True):
     reply: str | None = None
 
 
+@task("reaction")
 def react(ctx: Context, job: Job) -> None:
     """Adds a reaction to a comment. It is a job of its own, so that nothing waits for it."""
     comment_id, content = job.key.split(":")

@@ -9,6 +9,7 @@ from bot.jobs.jobs import Job, enqueue
 from bot.store import commands
 from bot.store.commands import Command, CommandState
 from bot.store.repositories import InstalledRepository
+from workers.app import task
 from workers.checkouts import served
 from workers.commands import replies
 from workers.commands.actions import act
@@ -62,6 +63,7 @@ def store_commands(
             enqueue(connection, *map(work.command_job, found))
 
 
+@task("command")
 def run_command(ctx: Context, job: Job) -> None:
     """Runs the command that the job's key names, unless a later one has replaced it."""
     installation_id, sender_id, *place = map(int, job.key.split(":"))

@@ -8,6 +8,7 @@ from bot.jobs import work
 from bot.jobs.jobs import Job, Queue, enqueue
 from bot.store import repositories
 from bot.store.repositories import InstalledRepository
+from workers.app import task
 from workers.context import Context
 from workers.publishing import outbox, output_for
 
@@ -19,6 +20,7 @@ def start_of(month: str, history: RepositoryHistory) -> int:
     return Period.of_month(month).epoch_range(history.config.zone)[0] or 0
 
 
+@task("months", every=30)
 def turn_months(ctx: Context, _job: Job) -> None:
     """The timer. A month is summed up only by a sync that began after its end."""
     with ctx.db.read() as connection:
@@ -41,6 +43,9 @@ def request_ended_months(
         history.month_at(repository.added_at), -1 if repository.posts_previous_month else 0
     )
     month, current = repository.next_month or first, history.month_at(synced_at)
+    # Further ahead than a change of time zone explains, it was set while the clock was wrong.
+    if start_of(month, history) > synced_at + 2 * 86_400:
+        month = current
     ended = []
     while month < current:
         ended.append(month)

@@ -12,6 +12,7 @@ from bot.store import outputs
 from bot.store.disclosures import Disclosure
 from bot.store.outputs import OutputKind, State
 from bot.store.repositories import InstalledRepository
+from workers.app import task
 from workers.checkouts import history_of, served
 from workers.context import Context
 from workers.publishing import drafts, notices, outbox, output_for
@@ -31,6 +32,7 @@ MAX_MENTIONS = 50  # GitHub notifies no more than this from one comment
 _NOBODY = " "  # as `mentions`: nobody, for good. An empty list is chosen again before a first post.
 
 
+@task("summaries")
 def post_summaries(ctx: Context, job: Job) -> None:
     """Publishes each stale monthly summary of the repository whose id is the job's key."""
     repository = served(ctx, job.key)

@@ -9,6 +9,7 @@ from bot.store import commands, outputs
 from bot.store.commands import Command, CommandState
 from bot.store.outputs import GISTS, Output, OutputKind, State
 from bot.store.repositories import InstalledRepository
+from workers.app import task
 from workers.checkouts import history_of, served
 from workers.commands import replies
 from workers.commands.answers import Answer, answer
@@ -21,6 +22,7 @@ from workers.publishing.reconcile import Reconciler
 THREAD_UNAVAILABLE = (Refusal.LOCKED, Refusal.THREAD_FULL, Refusal.ARCHIVED, Refusal.ISSUES_OFF)
 
 
+@task("publish")
 def publish(ctx: Context, job: Job) -> None:
     """Publishes the output whose key the job has, then answers the commands that requested it."""
     with ctx.db.read() as connection:

@@ -15,6 +15,7 @@ from bot.reports.scope import Scope
 from bot.store import commands, disclosures, outputs, repositories
 from bot.store.commands import CommandState
 from bot.store.repositories import InstalledRepository
+from workers.app import task
 from workers.checkouts import git_for, history_of, served
 from workers.context import Context
 from workers.publishing import merges, outbox
@@ -23,6 +24,7 @@ from workers.publishing.refresh import refresh_all
 from workers.tasks.enrich import Enriched, enrich
 
 
+@task("backfill")
 def read_diffs(ctx: Context, job: Job) -> None:
     """Fills every stage for everybody, since the web process has no mirror to do it from."""
     repository = served(ctx, job.key)
@@ -38,6 +40,7 @@ def read_diffs(ctx: Context, job: Job) -> None:
         repositories.change(connection, repository.id, complete=True)
 
 
+@task("enrich")
 def read_pulls(ctx: Context, job: Job) -> None:
     repository = served(ctx, job.key)
     if repository is None or repository.synced_at is None:
@@ -84,6 +87,7 @@ def _after_reading_pulls(
         ctx.enqueue(work.backfill_job(repository.id))
 
 
+@task("quality")
 def measure_quality(ctx: Context, job: Job) -> None:
     repository_id, _, slug = job.key.partition(":")
     repository = served(ctx, repository_id)

@@ -14,6 +14,7 @@ from bot.privacy import preferences
 from bot.store import outputs, repositories
 from bot.store.pulls import PullRecord
 from bot.store.repositories import InstalledRepository
+from workers.app import task
 from workers.checkouts import history_of
 from workers.commands.inbox import store_commands
 from workers.context import Context
@@ -50,6 +51,7 @@ class _CommentEvent(Struct, frozen=True):
     sender: User
 
 
+@task("event")
 def handle_event(ctx: Context, job: Job) -> None:
     event, payload = job.payload["event"], job.payload["payload"]
     if event == "github_app_authorization":

@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 
 from bot.auth.credentials import is_served
 from bot.git.mirror import remove_mirror
-from bot.github.errors import NotFoundError, Refusal, RefusedError
+from bot.github.errors import NotFoundError
 from bot.github.values import RepositoryInfo
 from bot.jobs import work
 from bot.jobs.jobs import Job, Later, Queue, cancel, enqueue
@@ -14,8 +14,8 @@ from bot.store import commands, histories, outputs, repositories
 from bot.store.commands import CommandState
 from bot.store.outputs import GISTS, OutputKind, State
 from bot.store.repositories import Installation, InstalledRepository
-from workers.checkouts import served
-from workers.context import Context, Handler
+from workers.app import task
+from workers.context import Context
 from workers.publishing import outbox
 from workers.publishing.monthly import ISSUES_ARE_OFF
 from workers.publishing.refresh import withdraw_from_public
@@ -27,7 +27,8 @@ MAX_REPOSITORIES_FOR_PREVIOUS_MONTH = 10
 READ_PULLS_SECONDS = 86_400
 
 
-def reconcile(ctx: Context, _job: Job) -> None:
+@task("check_installations", every=900)
+def check_installations(ctx: Context, _job: Job) -> None:
     """The periodic check. Some changes send no event, and any event can be lost."""
     app = ctx.github
     listed = app.installations()
@@ -43,6 +44,7 @@ def reconcile(ctx: Context, _job: Job) -> None:
             outbox.enqueue_refresh(connection, outputs.find(connection, skipped_by_dry_run=True))
 
 
+@task("installation")
 def look_at_installation(ctx: Context, job: Job) -> None:
     installation_id = int(job.key)
     with ctx.db.read() as connection:
@@ -81,6 +83,7 @@ def look_at_installation(ctx: Context, job: Job) -> None:
             _resume(connection, installation, was_paused=bool(known and known.suspended))
 
 
+@task("forget")
 def forget(ctx: Context, job: Job) -> None:
     """Deletes what was read from a repository that has been removed."""
     repository_id = int(job.key)
@@ -90,22 +93,6 @@ def forget(ctx: Context, job: Job) -> None:
     with ctx.db.write() as connection:
         histories.forget(connection, repository_id)
     remove_mirror(ctx.mirror_path(repository_id))
-
-
-def while_installed(handler: Handler) -> Handler:
-    """A job that finds its installation suspended or gone waits until that is recorded."""
-
-    def run(ctx: Context, job: Job) -> None:
-        try:
-            handler(ctx, job)
-        except RefusedError as error:
-            if error.reason not in (Refusal.SUSPENDED, Refusal.UNINSTALLED):
-                raise
-            if repository := served(ctx, job.repository_id):
-                ctx.enqueue(work.installation_job(repository.installation_id))
-                raise Later(60, str(error)) from None
-
-    return run
 
 
 def turn_private(connection: Connection, repository: InstalledRepository) -> None:

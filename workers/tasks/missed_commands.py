@@ -8,6 +8,7 @@ from bot.github.errors import NotFoundError, RefusedError
 from bot.github.values import Comment
 from bot.jobs.jobs import Job, Queue, enqueue
 from bot.store import commands, repositories
+from workers.app import task
 from workers.checkouts import served
 from workers.commands.inbox import store_commands
 from workers.commands.parser import parse
@@ -33,6 +34,7 @@ def enqueue_checks(connection: Connection, installation_id: int) -> None:
         enqueue(connection, job)
 
 
+@task("missed_commands")
 def find_missed_commands(ctx: Context, job: Job) -> None:
     repository, now = served(ctx, job.repository_id), int(ctx.now())
     if repository is None or now < repository.added_at + _OVERLAP_SECONDS:

@@ -5,10 +5,12 @@ from msgspec import convert
 from bot.jobs.jobs import Job
 from bot.reports import stored_pages
 from bot.reports.pages import PageRequest, plan_page
+from workers.app import task
 from workers.checkouts import history_of, served
 from workers.context import Context
 
 
+@task("page")
 def build_page(ctx: Context, job: Job) -> None:
     """If it is too early, nothing is done: a visitor who is still waiting asks again."""
     repository = served(ctx, job.repository_id)

@@ -10,8 +10,9 @@ from itertools import takewhile
 from bot.auth.credentials import current_app
 from bot.github.errors import NotFoundError, RefusedError, TransientError
 from bot.github.values import Delivery
-from bot.jobs import deliveries, timers
+from bot.jobs import deliveries, timers, work
 from bot.jobs.jobs import Job, Later
+from workers.app import task
 from workers.context import Context
 
 # How late an attempt may appear in the log, behind newer ones.
@@ -24,12 +25,13 @@ _PROBE_WAIT_SECONDS = 5
 _REFUSED_FOR_GOOD = (400, 413)
 
 
+@task("redeliver", every=120)
 def redeliver(ctx: Context, _job: Job) -> None:
     app = current_app(ctx.db, ctx.settings)
     if app is None or ctx.settings.dry_run:
         return
     with ctx.db.read() as connection:
-        since = (timers.read_mark(connection, _READ_UNTIL) or 0) - LOG_LAG_SECONDS
+        since = (timers.get_timestamp(connection, _READ_UNTIL) or 0) - LOG_LAG_SECONDS
     try:
         attempts = list(takewhile(lambda each: each.delivered_at >= since, app.deliveries()))
     except NotFoundError:  # The App has no webhook, or this GitHub keeps no deliveries.
@@ -44,10 +46,10 @@ def redeliver(ctx: Context, _job: Job) -> None:
         _probe(ctx, newest, is_asked=newest not in unasked)
         return
     if unasked:
-        ctx.enqueue(Job("reconcile", ""))
+        ctx.enqueue(work.CHECK_INSTALLATIONS)
         _ask_for_each(ctx, unasked)
     with ctx.db.write() as connection:
-        timers.set_mark(connection, _READ_UNTIL, newest.delivered_at)
+        timers.set_timestamp(connection, _READ_UNTIL, newest.delivered_at)
 
 
 def _missing(ctx: Context, attempts: list[Delivery]) -> list[Delivery]:
@@ -64,13 +66,13 @@ def _missing(ctx: Context, attempts: list[Delivery]) -> list[Delivery]:
 def _probe(ctx: Context, newest: Delivery, *, is_asked: bool) -> None:
     """The receiver may still be out of reach, so one delivery goes first, to find out."""
     with ctx.db.read() as connection:
-        probed_at = timers.read_mark(connection, _PROBED_AT) or 0
+        probed_at = timers.get_timestamp(connection, _PROBED_AT) or 0
     if is_asked or abs(ctx.now() - probed_at) < 2 * _PROBE_WAIT_SECONDS:
         ctx.log.warning("GitHub has not reached the webhook", status=newest.status_code)
         return
     _ask(ctx, newest)
     with ctx.db.write() as connection:
-        timers.set_mark(connection, _PROBED_AT, ctx.now())
+        timers.set_timestamp(connection, _PROBED_AT, ctx.now())
     raise Later(_PROBE_WAIT_SECONDS)
 
 

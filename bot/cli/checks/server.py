@@ -6,17 +6,18 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bot.auth.credentials import public_url
-from bot.cli.backend import server_database
 from bot.cli.checks import github
 from bot.cli.checks.finding import Finding, Verdict
 from bot.environment import DATA_DIR_CURE
 from bot.errors import BylineError
 from bot.git.process import git_environment, run_git
-from bot.jobs import heartbeats
-from bot.jobs.queue import check_broker
+from bot.jobs import timers
+from bot.jobs.jobs import Queue
+from bot.jobs.sending import check_broker
 from bot.logs import redact
 from bot.narrator.endpoint import Endpoint
 from bot.settings import Settings
+from bot.store.connect import server_database
 from bot.store.database import Database
 from bot.store.migrate import check_schema
 from bot.web.operator_token import operator_link
@@ -81,12 +82,13 @@ def _git() -> Finding:
 
 
 def _broker(settings: Settings) -> Finding:
+    if not settings.redis_url:
+        return Finding(Verdict.OK, "Broker", "In-process, which suits `byline serve`.")
     try:
-        check_broker(settings)
+        check_broker(settings.redis_url)
     except BylineError as error:
         return Finding(Verdict.FAILED, "Broker", redact(str(error)))
-    detail = "Redis answers." if settings.redis_url else "In-process, which suits `byline serve`."
-    return Finding(Verdict.OK, "Broker", detail)
+    return Finding(Verdict.OK, "Broker", "Redis answers.")
 
 
 def _data_folder(path: Path) -> Finding:
@@ -105,13 +107,16 @@ def _narrator(settings: Settings) -> Finding:
 
 
 def _processes(db: Database, settings: Settings) -> Iterator[Finding]:
-    silence = heartbeats.silence(db)
+    silence = timers.silence(db)
     for role in ("worker", "clock"):
         seconds, subject = silence.get(role), role.capitalize()
-        if seconds is not None and seconds < heartbeats.ALIVE_SECONDS:
+        if timers.is_alive(silence, role):
             yield Finding(Verdict.OK, subject, f"Heard from {seconds:.0f} s ago.")
             continue
         detail = "None has ever run." if seconds is None else f"Silent for {seconds:,.0f} s."
+        idle = [queue.label for queue in Queue if not timers.is_alive(silence, queue.label)]
+        if role == "worker" and len(idle) < len(Queue):
+            detail = f"No worker serves these queues: {', '.join(idle)}."
         command = f"byline {role}" if settings.redis_url else "byline serve"
         cure = f"Start `{command}`, with the same settings as this command."
         yield Finding(Verdict.FAILED, subject, detail, cure)

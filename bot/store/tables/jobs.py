@@ -1,4 +1,4 @@
-"""What is owed, what has been received, and what the workers share to pace themselves."""
+"""The jobs, the deliveries received, and what the workers share to pace themselves."""
 
 from sqlalchemy import BigInteger, Column, Double, Index, Integer, Table, Text, UniqueConstraint
 
@@ -6,7 +6,7 @@ from bot.store.tables.base import metadata
 
 _SERIAL = BigInteger().with_variant(Integer, "sqlite")
 
-# A row lasts from when work is owed until it is done.
+# A row lasts from when work is queued until it is done.
 jobs = Table(
     "jobs",
     metadata,
@@ -19,19 +19,21 @@ jobs = Table(
     Column("installation_id", BigInteger),
     Column("repository_id", BigInteger),
     Column("delivery", Text),
-    # Null while parked, and while running unless the work was owed again meanwhile.
+    # Null once it has failed, and while it runs unless it was queued again meanwhile.
     Column("due_at", Double),
-    # Owing it again cannot bring it forward past this: a back-off, or a rate limit.
+    # Queueing it again cannot bring it forward past this: a back-off, or a rate limit.
     Column("not_before", Double, nullable=False, server_default="0"),
     Column("attempts", Integer, nullable=False, server_default="0"),
+    # When its task was sent to Celery. Null until then, and again once a worker has taken it.
+    Column("sent_at", Double),
     Column("lease", Text, unique=True),
     Column("lease_until", Double),
     # Equal to `lock` while running, so that the unique constraint is the mutual exclusion.
     Column("held_lock", Text, unique=True),
-    Column("parked_at", Double),
+    Column("failed_at", Double),
     Column("cause", Text),
     UniqueConstraint("kind", "key"),
-    Index(None, "queue", "due_at", "id"),
+    Index(None, "sent_at", "due_at", "id"),
     Index(None, "lease_until"),
 )
 
@@ -42,9 +44,9 @@ deliveries = Table(
     Column("received_at", Double, nullable=False),
 )
 
-# When something last happened: a timer's run, a process's sign of life.
-marks = Table(
-    "marks",
+# When something last happened: a timer's run, a process's heartbeat.
+timestamps = Table(
+    "timestamps",
     metadata,
     Column("name", Text, primary_key=True),
     Column("at", Double, nullable=False),

@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-from bot.jobs import job_reports
 from tests.support.scenes import commits_in, ever_said, only
 
 HIDDEN = ("Sam Reyes", "spell checker", "Jo Doe", "thesaurus", "formatter", "Kim Park", "sitemap")
@@ -32,15 +31,14 @@ def test_work_goes_on_where_the_release_stopped(upgraded):
     scene.wait(300)
 
     # Queued work is done, and nothing is posted twice.
-    assert posted(engine, site) == before + Counter(["Command queued", "Event queued"])
+    assert posted(engine, site) == before + Counter(["Command queued", "Event queued", "Failed"])
     assert before["Posted but not recorded"] == 1
     assert commits_in(only(thread(site, "Event queued").bot_comments)) == 2
     assert (scene.byline.owed(), only(scene.gists).owner) == ([], gist.owner)
     assert scene.byline.client.get("/r/lumen/old").status_code == 404
 
-    # The failed job is still there for the operator to retry.
-    assert len(scene.byline.parked()) == job_reports.retry(scene.byline.db) == 1
-    scene.run()
+    # The failed job was tried again, and is done.
+    assert scene.byline.parked() == []
     assert "February 2025" in only(thread(engine, "Failed").bot_comments).body
 
     # Hides, Mira's consent to quality figures and her subscription all hold.

@@ -35,7 +35,7 @@ def test_what_failed_during_downtime_arrives_once_and_is_not_asked_for_again(byl
     github.deliver_to(byline.receive)
     endings = next_round(byline)
     assert sorted(handled) == [0, 1, 2, 3, 4, 5]
-    assert "reconcile" in [ending.lease.job.kind for ending in endings]
+    assert "check_installations" in [ending.lease.job.kind for ending in endings]
     next_round(byline)
     assert asked_again(github) == 5
 
