@@ -113,14 +113,14 @@ class Delivery(Identified, frozen=True):
 
 class InstallationInfo(Identified, frozen=True):
     owner: User = field(name="account")
-    created_at: Number = 0
+    created_at: Number
     suspended_at: Number | None = None
     permissions: dict[str, str] = {}
 
 
 class RepositoryInfo(Identified, frozen=True):
     full_name: str
-    default_branch: str = ""
+    default_branch: str
     marked_private: bool = field(name="private", default=True)
     visibility: str = "public"
     fork: bool = False
