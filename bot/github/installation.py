@@ -40,7 +40,7 @@ class InstallationAuth(Auth):
         self._lock = threading.Lock()
         self._current: _Minted | None = None
         self._minted_at = 0.0  # by GitHub's clock
-        self._clock_offset = 0.0  # how far GitHub's clock was then ahead of this machine's
+        self._clock_offset = 0.0
 
     @property
     def token_type(self) -> str:
@@ -58,10 +58,10 @@ class InstallationAuth(Auth):
                 self._current = self._mint()
             return self._current.token
 
-    def github_time(self, local_time: float) -> float:
-        """That moment by GitHub's clock, which is read whenever a token is made."""
+    def clock_offset(self) -> float:
+        """How far GitHub's clock is ahead of this machine's, as of the current token."""
         self.lasting(60)
-        return local_time + self._clock_offset
+        return self._clock_offset
 
     def discard(self, token: str) -> None:
         with self._lock:

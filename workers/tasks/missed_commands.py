@@ -8,6 +8,7 @@ from bot.github.errors import NotFoundError, RefusedError
 from bot.github.values import Comment
 from bot.jobs.jobs import Job, Queue, enqueue
 from bot.store import commands, repositories
+from bot.store.repositories import InstalledRepository
 from workers.app import task
 from workers.checkouts import served
 from workers.commands.inbox import store_commands
@@ -20,6 +21,8 @@ REPOSITORIES_PER_CHECK = 125
 MAX_AGE_SECONDS = 86_400
 # A comment may be listed some time after it was written.
 _OVERLAP_SECONDS = 300
+# Nearly every delivery arrives within this time.
+_DELIVERY_SECONDS = 60
 # GitHub's clock is known only to a second or two.
 _CLOCK_MARGIN_SECONDS = 3
 
@@ -38,7 +41,7 @@ def enqueue_checks(connection: Connection, installation_id: int) -> None:
 def find_missed_commands(ctx: Context, job: Job) -> None:
     repository, now = served(ctx, job.repository_id), int(ctx.now())
     if repository is None or now < repository.added_at + _OVERLAP_SECONDS:
-        return
+        return  # One that has just been added waits for the next check.
     installation = ctx.installation(repository.installation_id)
     client = installation.repository(repository.id)
     # What was said before the repository was added is not for us, or has been done already.
@@ -49,9 +52,10 @@ def find_missed_commands(ctx: Context, job: Job) -> None:
     )
     # The installation's own job deals with a repository that is gone or out of reach.
     with suppress(NotFoundError, RefusedError):
-        on_github = installation.auth.github_time(since)
-        for comment in client.comments_since(on_github):
-            if comment.created_at >= on_github and _is_missed(ctx, comment):
+        offset = installation.auth.clock_offset()
+        for comment in client.comments_since(since + offset):
+            written_at = comment.created_at - offset
+            if written_at >= since and _is_missed(ctx, repository, comment, written_at):
                 with suppress(NotFoundError):
                     thread = client.issue(int(comment.issue_url.rpartition("/")[2]))
                     store_commands(ctx, repository.installation_id, repository.id, thread, comment)
@@ -59,10 +63,19 @@ def find_missed_commands(ctx: Context, job: Job) -> None:
             repositories.change(connection, repository.id, comments_read_at=now)
 
 
-def _is_missed(ctx: Context, comment: Comment) -> bool:
-    """An edited comment never counts: anyone with write access may have put the command there."""
-    is_by_person = comment.user is not None and comment.user.type != "Bot"
-    if not is_by_person or comment.updated_at != comment.created_at or not parse(comment.body):
+def _is_missed(
+    ctx: Context, repository: InstalledRepository, comment: Comment, written_at: float
+) -> bool:
+    """Whether a comment holds a person's command that is not stored."""
+    sender, verbs = comment.user, {request.verb for request in parse(comment.body)}
+    # Anyone with write access may have put the command into an edited comment.
+    if not (sender and verbs) or sender.type == "Bot" or comment.updated_at != comment.created_at:
         return False
     with ctx.db.read() as connection:
-        return not commands.find(connection, comment_id=comment.id)
+        stored = commands.find(connection, sender_id=sender.id)
+    # The comments of a transferred issue may turn up here under new ids.
+    elsewhere = (each for each in stored if each.repository_id != repository.id)
+    return comment.id not in {each.comment_id for each in stored} and not any(
+        each.verb in verbs and abs(each.received_at - written_at) < _DELIVERY_SECONDS
+        for each in elsewhere
+    )

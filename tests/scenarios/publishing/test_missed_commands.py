@@ -78,3 +78,16 @@ def test_repositories_take_turns_at_a_fixed_cost(scene, monkeypatch, checks):
         scene.wait(CHECK)
     paths = [call.path for call in listings(scene.github)]
     assert len(paths) == len(set(paths)) == 2 * checks
+
+
+def test_a_command_in_a_transferred_issue_is_not_run_again(scene):
+    engine, site = scene.engine(), scene.side_project("lumen/site")
+    scene.install(engine, site)
+    scene.wait(10)
+    issue = engine.hub.open_issue(scene.mira, "A question")
+    show = scene.say(issue, scene.mira, "/profile show")
+    engine.ask(scene.mira, "/profile hide")
+    issue.transfer(site.hub)
+    show.id = scene.github.next_id()
+    scene.wait(CHECK)
+    assert "Okafor" not in only(engine.summaries).body
