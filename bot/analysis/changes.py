@@ -23,6 +23,7 @@ class Person(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False)
     is_automation: bool = False
     is_hidden: bool = False  # counted in totals; neither they nor their work is ever named
     words_to_mask: tuple[str, ...] = ()  # a hidden person's other names, and `mailbox@`
+    name_parts: tuple[str, ...] = ()  # the words of a hidden person's names that are only theirs
 
 
 class ExcludedLines(Struct, frozen=True, gc=False):
@@ -46,6 +47,7 @@ class Change(Struct, frozen=True, gc=False):
     coauthors: tuple[Person, ...] = ()  # people only, and never the author
     landed_by: Person | None = None  # the automation that git names as the author
     pull: PullRequest | None = None
+    joined_by_name: tuple[Person, ...] = ()  # those credited on a likeness of names alone
 
     @property
     def sha(self) -> str:

@@ -65,6 +65,12 @@ def signature_of(commit: Commit) -> Signature:
     return Signature(commit.author, tuple(coauthors), landed_for[1] if landed_for else None)
 
 
+def names_too_many(commit: Commit) -> bool:
+    """Whether it has more co-authors than `signature_of` reads."""
+    body = commit.body
+    return body.count("\n") >= MOST_NAMED and len(_COAUTHOR.findall(body)) > MOST_NAMED
+
+
 def pull_of_merge(merge: Commit) -> PullRequest | None:
     """GitHub starts a merge's body with the title, or ends its subject with the number."""
     number = pull_named_by(merge)

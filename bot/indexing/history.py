@@ -14,11 +14,12 @@ from bot.analysis.counting import count, without_repeats
 from bot.analysis.facts import Commit, PullRequest
 from bot.analysis.files.bulk import bulk_folders
 from bot.analysis.files.rules import FileRules
-from bot.analysis.messages import signature_of
+from bot.analysis.messages import MOST_NAMED, names_too_many, signature_of
+from bot.analysis.people.aliases import Policy
 from bot.analysis.people.directory import People
 from bot.analysis.period import ALL_TIME, Period, day_of, month_of
 from bot.errors import BylineError
-from bot.indexing.roster import load_people
+from bot.indexing.roster import load_people, version_of
 from bot.indexing.tip_rules import TipRules
 from bot.profile import wording
 from bot.store import commits, histories, pulls, signatures
@@ -26,6 +27,7 @@ from bot.store.commits import Selection, StoredCommit
 from bot.store.database import Database
 from bot.store.histories import HistoryState
 
+_NO_POLICY = Policy()
 _QUARTER_HOUR = 900  # every zone's offset is a multiple of it
 
 
@@ -39,14 +41,18 @@ class RepositoryHistory:
         db: Database,
         state: HistoryState,
         repository: Repository,
-        hidden: frozenset[int | str],
+        policy: Policy,
+        also_hidden: frozenset[int | str],
+        tied_only: bool = False,
     ) -> None:
         self.db = db
         self.history_id = state.id
         self.repository = repository
         self.tip = state.tip
         self._state = state
-        self._hidden_accounts = hidden
+        self.policy = policy
+        self._also_hidden = also_hidden
+        self._tied_only = tied_only
         self._rules = msgspec.json.decode(state.rules or b"{}", type=TipRules)
         self.config = self._rules.config
         self.config_error = self._rules.config_error
@@ -59,13 +65,24 @@ class RepositoryHistory:
         db: Database,
         history_id: int,
         repository: Repository,
-        hidden_accounts: frozenset[int | str] = frozenset(),
+        policy: Policy = _NO_POLICY,
+        also_hidden: frozenset[int | str] = frozenset(),
     ) -> Self:
+        """`also_hidden` holds account ids, slugs and names that are hidden for this reader."""
         with db.read() as connection:
             state = histories.get(connection, history_id)
         if state is None or state.rules is None:
             raise NotIndexedError(f"The history of {repository.name} has not been read yet.")
-        return cls(db, state, repository, hidden_accounts)
+        return cls(db, state, repository, policy, also_hidden)
+
+    def without_name_joins(self, person: Person) -> Self:
+        """A view in which people have only the work that GitHub or the settings tie to them."""
+        people = self.people
+        if not any(person in people.joined_by_name(key) for key in people.signatures_of(person)):
+            return self
+        return type(self)(
+            self.db, self._state, self.repository, self.policy, self._also_hidden, tied_only=True
+        )
 
     @property
     def version(self) -> str:
@@ -74,13 +91,14 @@ class RepositoryHistory:
             now = histories.get(connection, self.history_id) or self._state
         opened = self._state
         state = (now.revision, now.in_step, opened.tip, opened.people_revision, self.repository)
-        return hashlib.sha1(
-            repr((state, sorted(map(str, self._hidden_accounts)))).encode()
-        ).hexdigest()
+        people = version_of(self.policy), sorted(map(str, self._also_hidden)), self._tied_only
+        return hashlib.sha1(repr((state, people)).encode()).hexdigest()
 
     @cached_property
     def people(self) -> People:
-        return load_people(self.db, self._state, self._rules, self._hidden_accounts)
+        return load_people(
+            self.db, self._state, self._rules, self.policy, self._also_hidden, self._tied_only
+        )
 
     @cached_property
     def files(self) -> FileRules:
@@ -165,8 +183,10 @@ class RepositoryHistory:
             found.append("History is partial: it is still being read.")
         return (*found, *self._rules.warnings)
 
-    def warnings_for(self, changes: Sequence[Change]) -> tuple[str, ...]:
-        """The history's warnings, and those that these changes call for."""
+    def warnings_for(
+        self, changes: Sequence[Change], person: Person | None = None
+    ) -> tuple[str, ...]:
+        """The history's warnings, and those that a summary's or a person's changes call for."""
         found = list(self.warnings)
         if unread := sum(change.sha in self._unread for change in changes):
             found.append(
@@ -175,12 +195,21 @@ class RepositoryHistory:
             )
         unknown = [change for change in changes if not change.commit.lines_known]
         if unknown:
-            shown = [change.sha[:7] for change in unknown if not change.author.is_hidden][:3]
-            listed = f" ({', '.join(shown)}{', …' * (len(shown) < len(unknown))})" * bool(shown)
             found.append(
-                f"The lines of {wording.count(len(unknown), 'commit')}{listed} are unknown in "
+                f"The lines of {_listed(unknown)} are unknown in "
                 "whole or in part, as this copy of the repository lacks files that they need. "
                 "Line totals are a lower bound; a full clone has the rest."
+            )
+        if crowded := [change for change in changes if names_too_many(change.commit)]:
+            found.append(
+                f"Only the first {MOST_NAMED} co-authors are credited in {_listed(crowded)}."
+            )
+        # The command line does not ask GitHub, so there it would be said of nearly everybody.
+        by_name = [change for change in changes if person in change.joined_by_name]
+        if by_name and self.policy.doubts_trailers:
+            found.append(
+                f"Joined by name alone: {_listed(by_name)}, whose author has a matching name "
+                "but an address that neither GitHub nor the repository ties to this person."
             )
         if bulk := bulk_folders(changes):
             share, folders = bulk
@@ -210,8 +239,18 @@ class RepositoryHistory:
             (self._unread.discard if row.is_filled else self._unread.add)(row.commit.sha)
             if credited := people.credited(row.signature_id):
                 pull = _pull_of(row, known)
-                changes.append(count(row.commit, credited, pull, self.repository, files, zone))
+                change = count(row.commit, credited, pull, self.repository, files, zone)
+                if by_name := people.joined_by_name(row.signature_id):
+                    change = msgspec.structs.replace(change, joined_by_name=by_name)
+                changes.append(change)
         return changes
+
+
+def _listed(changes: Sequence[Change]) -> str:
+    """How many commits they are, with the first few that may be shown."""
+    shown = [change.sha[:7] for change in changes if not change.author.is_hidden][:3]
+    listed = f" ({', '.join(shown)}{', …' * (len(shown) < len(changes))})" * bool(shown)
+    return wording.count(len(changes), "commit") + listed
 
 
 def _pull_of(

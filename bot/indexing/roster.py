@@ -1,9 +1,11 @@
-"""A history's people, resolved once for each state of the evidence."""
+"""Loads a history's people, resolving them anew only when what decides who is who has changed."""
 
+import hashlib
 import threading
-from collections import OrderedDict
 
-from bot.analysis.people.aliases import Evidence
+import cachetools
+
+from bot.analysis.people.aliases import Policy, Records
 from bot.analysis.people.directory import People
 from bot.analysis.people.resolve import Roster, resolve
 from bot.indexing.tip_rules import TipRules
@@ -12,36 +14,37 @@ from bot.store.caches import cached
 from bot.store.database import Database
 from bot.store.histories import HistoryState
 
-_KEPT_IN_MEMORY = 16
-_recent: OrderedDict[tuple[str, frozenset[int | str]], People] = OrderedDict()
-_recent_lock = threading.Lock()
 
-
+@cachetools.cached(
+    cachetools.LRUCache(maxsize=16),
+    key=lambda _db, history, _rules, *options: (history.people_revision, *options),
+    lock=threading.Lock(),
+)
 def load_people(
-    db: Database, history: HistoryState, rules: TipRules, hidden_accounts: frozenset[int | str]
+    db: Database,
+    history: HistoryState,
+    rules: TipRules,
+    policy: Policy,
+    also_hidden: frozenset[int | str],
+    tied_only: bool,
 ) -> People:
-    key = (history.people_revision, hidden_accounts)
-    with _recent_lock:
-        if key in _recent:
-            _recent.move_to_end(key)
-            return _recent[key]
     roster = cached(
-        *(db, [history.id], "people", history.people_revision, Roster),
-        lambda: resolve(_evidence(db, history.id, rules)),
+        *(db, [history.id], "people", f"{history.people_revision} {version_of(policy)}", Roster),
+        lambda: resolve(_records(db, history.id, rules, policy)),
     )
-    people = People(roster, hidden_accounts)
-    with _recent_lock:
-        _recent[key] = people
-        if len(_recent) > _KEPT_IN_MEMORY:
-            _recent.popitem(last=False)
-    return people
+    return People(roster, policy.hidden_accounts | also_hidden, tied_only=tied_only)
 
 
-def _evidence(db: Database, history_id: int, rules: TipRules) -> Evidence:
+def version_of(policy: Policy) -> str:
+    parts = policy.doubts_trailers, sorted(policy.hidden_accounts), sorted(policy.covered)
+    return hashlib.sha1(repr(parts).encode()).hexdigest()
+
+
+def _records(db: Database, history_id: int, rules: TipRules, policy: Policy) -> Records:
     config = rules.config
     with db.read() as connection:
         answers = logins.answers(connection, history_id)
-        return Evidence(
+        return Records(
             sightings=signatures.sightings(connection, history_id),
             mailmap=rules.mailmap,
             account_of_address={
@@ -50,7 +53,8 @@ def _evidence(db: Database, history_id: int, rules: TipRules) -> Evidence:
             accounts=logins.accounts(connection, history_id),
             aliases=config.aliases,
             keep_apart=config.keep_apart,
-            bots=config.bots,
-            not_bots=config.not_bots,
-            hidden=config.hidden,
+            bots=frozenset(map(str.casefold, config.bots)),
+            not_bots=frozenset(map(str.casefold, config.not_bots)),
+            hidden=frozenset(map(str.casefold, config.hidden)),
+            policy=policy,
         )

@@ -7,15 +7,16 @@ installation. A gist lives nowhere, so it draws on public ones alone.
 from collections.abc import Collection, Iterable, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.analysis.changes import Person, Repository
+from bot.analysis.people.aliases import Policy, digest_of
 from bot.indexing.history import RepositoryHistory
-from bot.privacy import preferences
-from bot.privacy.named import find_person
-from bot.privacy.unlinked import hidden_with, unlinked_selves
-from bot.reports.build import load_profile
-from bot.reports.scope import Scope
-from bot.store import repositories
+from bot.jobs import work
+from bot.jobs.jobs import enqueue
+from bot.privacy import hides, preferences, upgrade
+from bot.privacy.disclosures import WITHOUT_CONSENT, find_person
+from bot.store import logins, pulls, repositories
 from bot.store.database import Database
 from bot.store.disclosures import Disclosure
 from bot.store.repositories import InstalledRepository
@@ -41,17 +42,42 @@ def open_history(
     web_url: str,
     also_hidden: frozenset[int | str] = frozenset(),
 ) -> RepositoryHistory:
-    """Its people are hidden by their own wish as well as by the repository's settings."""
-    with db.read() as connection:
-        hidden = preferences.hidden_accounts(connection, repository.owner_id)
+    """The history with every hide applied. Whatever more a hide covers by now is stored first."""
     named = Repository(repository.full_name, f"{web_url}/{repository.full_name}")
-    history = RepositoryHistory.open(db, repository.id, named, hidden | also_hidden)
-    slugs = {person.slug for account in hidden for person in hidden_with(history, account)}
-    return (
-        RepositoryHistory.open(db, repository.id, named, hidden | also_hidden | slugs)
-        if slugs
-        else history
-    )
+    policy = _policy(db, repository)
+    if policy.hidden_accounts and upgrade.carry_over_hides(db, repository.id):
+        policy = _policy(db, repository)
+    while True:
+        history = RepositoryHistory.open(db, repository.id, named, policy, also_hidden)
+        if not (policy.hidden_accounts and (added := hides.newly_covered(history))):
+            return history
+        _extend_hides(history, repository, added)
+        policy = replace(policy, covered=policy.covered | added)
+
+
+def _policy(db: Database, repository: InstalledRepository) -> Policy:
+    with db.read() as connection:
+        return preferences.policy(connection, repository.owner_id)
+
+
+def _extend_hides(
+    history: RepositoryHistory, repository: InstalledRepository, added: set[tuple[str, int]]
+) -> None:
+    with history.db.read() as connection:
+        answers = logins.answers(connection, history.history_id)
+    linked = {
+        digest_of(each.identity)
+        for member in history.people.members
+        for each in member.spellings
+        if not each.identity.email or answers.get(each.identity.email.lower(), (None,))[0]
+    }
+    with history.db.write() as connection:
+        preferences.cover(connection, repository.owner_id, added)
+        # An address without an account may be on show in any of the owner's repositories.
+        if any(digest not in linked for digest, _ in added):
+            repositories.narrow_privacy(connection, repository.installation_id)
+            every = repositories.of_installation(connection, repository.installation_id)
+            enqueue(connection, *(work.withdraw_job(each.id) for each in every))
 
 
 def profile_sources(
@@ -78,15 +104,18 @@ def account_sources(
 ) -> list[Source]:
     """The same for an account, whose work may all be in other repositories, or nowhere."""
     person = history.people.by_account(account_id)
-    if person and not person.is_hidden and (selves := unlinked_selves(history, account_id)):
-        person = selves[0]
+    if person and not person.is_hidden and (own := hides.unlinked_self(history, account_id)):
+        person = own
     if person and (person.is_hidden or has_work(history, person)):
         return profile_sources(db, repository, history, person, web_url)
     return _beside(db, repository, history, account_id, web_url)
 
 
 def gist_sources(db: Database, installation_id: int, account_id: int, web_url: str) -> list[Source]:
-    return _sources_elsewhere(db, Audience(installation_id), account_id, web_url, frozenset())
+    """A gist speaks for its account, so it holds no work that is joined by name alone."""
+    found = _sources_elsewhere(db, Audience(installation_id), account_id, web_url, frozenset())
+    tied = ((history.without_name_joins(person), person) for history, person in found)
+    return [source for source in tied if has_work(*source)]
 
 
 def has_work(history: RepositoryHistory, person: Person) -> bool:
@@ -95,7 +124,17 @@ def has_work(history: RepositoryHistory, person: Person) -> bool:
         return False
     if history.people.signatures_of(person):
         return True
-    return load_profile(Scope.of_person([(history, person)])).totals.reviews > 0
+    accounts = history.people.member(person).account_ids
+    with history.db.read() as connection:
+        reviewed = {
+            each.pull for each in pulls.reviews_by(connection, history.history_id, accounts)
+        }
+        known = pulls.load(connection, history.history_id, reviewed)
+    # A reply on one's own pull request is a review to GitHub.
+    own = {
+        number for number, (pull, _) in known.items() if pull.author and pull.author.id in accounts
+    }
+    return bool(reviewed - own)
 
 
 def quality_sources(
@@ -120,7 +159,13 @@ def quality_sources_in_gist(
     agreed = account_id is not None and (
         account_id == viewer_id or _preferences(db, owner_id, account_id).quality
     )
-    return [source for source in sources if _shows_quality(source[0], agreed)]
+    allowed = (source for source in sources if _shows_quality(source[0], agreed))
+    return [(rated_history(history, person), person) for history, person in allowed]
+
+
+def rated_history(history: RepositoryHistory, person: Person) -> RepositoryHistory:
+    """What quality figures are taken from. Consent does not reach work joined by name alone."""
+    return history if history.config.quality == "everyone" else history.without_name_joins(person)
 
 
 def shows_too_much(
@@ -158,11 +203,15 @@ def names_too_much(
         hidden = preferences.hidden_accounts(connection, owner_id)
     for disclosure in (disclosure for disclosure in disclosed if disclosure.slug):
         person = find_person(history, disclosure.account_id, disclosure.slug)
+        if disclosure.slug == WITHOUT_CONSENT:
+            return True
         if disclosure.account_id in hidden or (person and person.is_hidden):
             return True
         # A slug goes when its owner is merged with someone else or gains an account.
-        if not person and any(
-            p.is_hidden and p.name == disclosure.name for p in history.people.everyone
+        if (
+            disclosure.name
+            and not person
+            and any(p.is_hidden and p.name == disclosure.name for p in history.people.everyone)
         ):
             return True
         if disclosure.quality:

@@ -90,11 +90,12 @@ def _tell(
 def line_of(change: Change, person: Person, mask: Mask) -> CommitLine:
     subject = mask.title(public(change.commit.subject), change)
     start = ref_of(change), change.day, subject, change.kind
+    by_name = person in change.joined_by_name
     if change.author.slug != person.slug:
-        return CommitLine(*start, 0, 0, 0, coauthored=True)
+        return CommitLine(*start, 0, 0, 0, coauthored=True, joined_by_name=by_name)
     languages = tuple(language for language, _ in change.languages)
     lines = change.lines_added, change.lines_deleted, change.lines_excluded
-    return CommitLine(*start, *lines, languages)
+    return CommitLine(*start, *lines, languages, joined_by_name=by_name)
 
 
 def _across_repositories(story: Story) -> Story:

@@ -6,22 +6,28 @@ from collections.abc import Iterable, Mapping
 from bot.analysis.changes import Change, Person
 from bot.analysis.facts import Kind
 from bot.analysis.kinds.declared import declared_kind, unquote_reverts
+from bot.analysis.people.names import possible_name_parts
 from bot.analysis.subjects import without_pull_number
+from bot.profile.sanitize import INVISIBLE
 
 _SOMEONE = "someone"
 _SHORTEST_BARE_LOGIN = 5
 
 
 class Mask:
+    """Puts "someone" for hidden people's names in any text, at a cost linear in its length."""
+
     def __init__(
         self, people: Iterable[Person], known: Iterable[Change], undone: Mapping[str, Change]
     ) -> None:
         """`undone` holds the reverts of the `known` changes."""
         names: set[str] = set()
+        self._parts: set[str] = set()
         for person in people:
             if person.is_hidden:
                 known_as = (person.name, person.login, *person.words_to_mask)
                 names.update(map(_pattern, filter(None, known_as)))
+                self._parts.update(person.name_parts)
         either = "|".join(sorted(names, key=lambda name: (-len(name), name)))
         self._names = re.compile(rf"(?<!\w)(?:{either})(?!\w)", re.I) if names else None
         visible = [change for change in known if not change.author.is_hidden] if names else []
@@ -29,7 +35,17 @@ class Mask:
         self._subjects = {without_pull_number(change.commit.subject) for change in visible}
 
     def text(self, text: str) -> str:
-        return self._names.sub(_SOMEONE, text) if self._names else text
+        if not self._names:
+            return text
+        visible = INVISIBLE.sub("", text)
+        rest = self._names.sub(_SOMEONE, visible)
+        kept, start = [], 0
+        for found, word in possible_name_parts(rest):
+            if word in self._parts:
+                kept.append(rest[start : found.start()])
+                start = found.end()
+        masked = _SOMEONE.join([*kept, rest[start:]])
+        return text if masked == visible else masked
 
     def title(self, title: str, change: Change) -> str:
         is_revert, is_harmless = change.kind is Kind.REVERT, change.sha in self._harmless

@@ -67,6 +67,7 @@ class CommitLine(Struct, frozen=True, array_like=True, gc=False):
     lines_excluded: int
     languages: tuple[str, ...] = ()
     coauthored: bool = False
+    joined_by_name: bool = False  # only a likeness of names makes it this person's
 
 
 class Month(Struct, frozen=True):

@@ -101,7 +101,7 @@ def _rank(work: WorkItem, undone: Mapping[str, Change], mask: Mask) -> RankedWor
         commits=tuple(map(ref_of, changes)),
         area=area and mask.text(public(area)),
         lines=sum(change.lines for change in changes),
-        result=result,
+        result=result and mask.text(result),
         reverted_by=ref_of(revert) if revert and not revert.author.is_hidden else None,
         people=_people(changes),
         reverted=revert is not None,

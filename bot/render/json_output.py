@@ -211,6 +211,7 @@ def _commit(line: CommitLine) -> Json:
         "lines_deleted": line.lines_deleted,
         "lines_excluded": line.lines_excluded,
         "coauthored": line.coauthored,
+        "joined_by_name": line.joined_by_name,
     }
 
 

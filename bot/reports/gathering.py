@@ -57,7 +57,7 @@ def _contribution(history: RepositoryHistory, person: Person, period: Period) ->
         # Nobody else uses a personal domain, and naming it would all but give the address away.
         organisations=tuple((domain, there) for domain, there in colleagues if there),
         others=others,
-        warnings=history.warnings_for(authored),
+        warnings=history.warnings_for(authored, person),
     )
 
 

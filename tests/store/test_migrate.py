@@ -14,6 +14,7 @@ from bot.store.migrate import check_schema, migrate, revisions
 from bot.store.outputs import Output, OutputKind, State
 from bot.store.tables.base import metadata
 
+FORMER_NAMES = {"preferences": "wishes", "disclosures": "draws"}
 SAMPLES = {int: 1, float: 1.5, str: "é", bytes: b"\0\xff", bool: True, dict: {}, object: {}}
 
 
@@ -63,13 +64,16 @@ def test_every_migration_keeps_the_data_that_was_there(empty_db):
         assert migrate(empty_db, revision)
         with empty_db.write() as connection:
             for table in tables_of(connection):
-                if table.name not in rows:
-                    rows[table.name] = {c.name: SAMPLES[c.type.python_type] for c in table.c}
-                    connection.execute(insert(table), rows[table.name])
-                [stored] = connection.execute(select(table)).mappings()
+                name = FORMER_NAMES.get(table.name, table.name)
+                if name not in rows:
+                    rows[name] = {c.name: SAMPLES[c.type.python_type] for c in table.c}
+                    connection.execute(table.delete())  # a migration may fill the table it makes
+                    connection.execute(insert(table), rows[name])
                 # By position, since a column keeps its place when it is renamed.
-                written = list(rows[table.name].values())
-                assert list(stored.values())[: len(written)] == written
+                written = tuple(rows[name].values())
+                if name == "jobs":
+                    written = written[:4]  # an upgrade keeps the work, but makes it due afresh
+                assert written in [row[: len(written)] for row in connection.execute(select(table))]
     assert {"commits", "jobs", "repositories"} <= rows.keys()
     check_schema(empty_db)
 

@@ -10,7 +10,6 @@ from bot.jobs import work
 from bot.jobs.jobs import Queue, enqueue
 from bot.privacy import preferences
 from bot.privacy.access import has_work
-from bot.privacy.unlinked import unlinked_selves
 from bot.store import commands, disclosures, outputs, repositories
 from bot.store.commands import Command, CommandState
 from bot.store.outputs import Output, OutputKind
@@ -165,7 +164,7 @@ def _set_preference(
     repository: InstalledRepository,
     command: Command,
     preference: Mapping[str, object],
-) -> Answer:
+) -> Answer | None:
     installation_id, sender_id = repository.installation_id, command.sender_id
     with ctx.db.write() as connection:
         before = preferences.of(connection, repository.owner_id, sender_id)
@@ -181,22 +180,22 @@ def _set_preference(
             outbox.enqueue_refresh(
                 connection, outputs.find(connection, key=here.key), Queue.COMMANDS
             )
+    if command.verb == Verb.HIDE and not _hide_covers_work(ctx, repository, sender_id):
+        is_too_early = repository.synced_at is None
+        return None if is_too_early else Answer(False, replies.HIDDEN_WITHOUT_WORK)
     if repository.synced_at is None:
         return Answer(True)
-    if command.verb == Verb.HIDE and not _has_any_work(ctx, repository, sender_id):
-        return Answer(True, replies.HIDDEN_WITHOUT_WORK)
     note = _QUALITY_NOTES.get((command.verb, history_of(ctx, repository).config.quality))
     return Answer(note is None, note)
 
 
-def _has_any_work(ctx: Context, repository: InstalledRepository, account_id: int) -> bool:
+def _hide_covers_work(ctx: Context, repository: InstalledRepository, account_id: int) -> bool:
+    """Opens every history that may hold their work, since that stores what the hide covers."""
     with ctx.db.read() as connection:
         candidates = repositories.worked_in(connection, repository.installation_id, account_id)
-    for history in (history_of(ctx, each) for each in candidates if each.synced_at is not None):
-        person = history.people.by_account(account_id)
-        if person and (has_work(history, person) or unlinked_selves(history, account_id)):
-            return True
-    return False
+    histories = [history_of(ctx, each) for each in {repository, *candidates} if each.synced_at]
+    found = ((history, history.people.by_account(account_id)) for history in histories)
+    return any(person and has_work(history, person) for history, person in found)
 
 
 def _is_hidden(ctx: Context, repository: InstalledRepository, account_id: int) -> bool:

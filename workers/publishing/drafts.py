@@ -15,7 +15,7 @@ from bot.narrator.endpoint import Endpoint
 from bot.narrator.narrate import Narrator
 from bot.privacy import access
 from bot.privacy.access import Source
-from bot.privacy.named import disclosures_of
+from bot.privacy.disclosures import disclosures_of
 from bot.profile.model import Profile, Summary
 from bot.profile.wording import month_name
 from bot.render.json_output import profile_json, summary_json

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 from bot.analysis.changes import Person
 from bot.indexing.history import RepositoryHistory
 from bot.jobs.jobs import Job
-from bot.privacy import access
+from bot.privacy import access, upgrade
 from bot.store import disclosures, outputs, repositories
 from bot.store.outputs import Output, OutputKind, State
 from bot.store.repositories import InstalledRepository
@@ -82,7 +82,9 @@ def withdraw(ctx: Context, job: Job) -> None:
     with ctx.db.read() as connection:
         repository = repositories.get(connection, int(job.key))
     if repository and repository.synced_at is not None:
-        refresh_all(ctx, repository, history_of(ctx, repository))
+        history = history_of(ctx, repository)
+        upgrade.complete_disclosures(history)
+        refresh_all(ctx, repository, history)
 
 
 def withdraw_from_public(connection: Connection, repository: InstalledRepository) -> None:

@@ -9,6 +9,7 @@ from bot.errors import BylineError
 from bot.indexing.stages import fill, is_filled
 from bot.jobs import work
 from bot.jobs.jobs import Job, Later, enqueue
+from bot.privacy.access import rated_history
 from bot.quality.measure import measure
 from bot.reports.quality import load_quality
 from bot.reports.scope import Scope
@@ -96,7 +97,7 @@ def measure_quality(ctx: Context, job: Job) -> None:
     history = history_of(ctx, repository)
     person = history.people.by_slug(slug)
     if person and not person.is_hidden and history.config.quality != "off":
-        git = git_for(ctx, repository, history)
+        git, history = git_for(ctx, repository, history), rated_history(history, person)
         periods = dict.fromkeys((ALL_TIME, convert(job.payload, Period)))
         for period, whose in product(periods, (person, None)):
             if not measure(history, git, whose, period=period, should_stop=ctx.should_stop):

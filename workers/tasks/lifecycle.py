@@ -10,6 +10,7 @@ from bot.github.errors import NotFoundError
 from bot.github.values import RepositoryInfo
 from bot.jobs import work
 from bot.jobs.jobs import Job, Later, Queue, cancel, enqueue
+from bot.privacy import upgrade
 from bot.store import commands, histories, outputs, repositories
 from bot.store.commands import CommandState
 from bot.store.outputs import GISTS, OutputKind, State
@@ -90,6 +91,7 @@ def forget(ctx: Context, job: Job) -> None:
     with ctx.db.read() as connection:
         if repositories.get(connection, repository_id):
             return  # It is back, or has only moved to another installation.
+    upgrade.carry_over_hides(ctx.db, repository_id)
     with ctx.db.write() as connection:
         histories.forget(connection, repository_id)
     remove_mirror(ctx.mirror_path(repository_id))

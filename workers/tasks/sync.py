@@ -11,7 +11,7 @@ from bot.indexing.stages import fill
 from bot.indexing.sync import Synced, sync_history
 from bot.jobs import work
 from bot.jobs.jobs import Job, Later, Queue, enqueue
-from bot.privacy import preferences
+from bot.privacy import preferences, upgrade
 from bot.store import commands, outputs, repositories
 from bot.store.commands import Command, CommandState
 from bot.store.repositories import InstalledRepository
@@ -24,7 +24,7 @@ from workers.publishing.calendar import request_ended_months
 from workers.publishing.merges import request_profiles
 from workers.publishing.notices import report_settings
 from workers.publishing.refresh import refresh, refresh_all
-from workers.tasks.enrich import resolve_addresses
+from workers.tasks.enrich import enrich, resolve_addresses
 
 # A push is synced at once, unless many came just before it: each beyond the first few, at more
 # than one in so many seconds, makes the next sync wait that much longer for the rest.
@@ -67,10 +67,15 @@ def sync(ctx: Context, job: Job) -> None:
         raise
     with ctx.db.write() as connection:
         repositories.change(connection, repository.id, syncing=True)
+    upgrade.carry_over_hides(ctx.db, repository.id)
     synced = sync_history(ctx.db, repository.id, checkout)
-    has_new_accounts, knows_accounts = _resolve_addresses(ctx, repository)
+    with ctx.db.read() as connection:
+        must_know = repository.synced_at is None and bool(
+            preferences.hidden_accounts(connection, repository.owner_id)
+        )
+    has_new_accounts, knows_accounts = _resolve_addresses(ctx, repository, with_pulls=must_know)
     with ctx.db.write() as connection:
-        is_unsafe = not knows_accounts and preferences.hidden_accounts(
+        is_unsafe = not (knows_accounts and must_know) and preferences.hidden_accounts(
             connection, repository.owner_id
         )
         if is_unsafe and repository.synced_at is None:
@@ -99,15 +104,23 @@ def sync(ctx: Context, job: Job) -> None:
         request_profiles(ctx, repository, history, undecided, installation.created_at)
 
 
-def _resolve_addresses(ctx: Context, repository: InstalledRepository) -> tuple[bool, bool]:
-    """Whether anybody's account changed, and whether all could be looked up."""
+def _resolve_addresses(
+    ctx: Context, repository: InstalledRepository, *, with_pulls: bool
+) -> tuple[bool, bool]:
+    """Whether anybody's account changed, and whether all could be looked up.
+
+    Pull requests tell whose unlinked addresses a hide covers.
+    """
     client = ctx.installation(repository.installation_id).repository(repository.id)
     try:
         name = repository.full_name
-        found = resolve_addresses(ctx.db, client, name, should_stop=ctx.should_stop)
+        look_up = enrich if with_pulls else resolve_addresses
+        found = look_up(ctx.db, client, name, should_stop=ctx.should_stop)
     except GitHubError as error:
         ctx.log.warning("accounts will be looked up later", cause=str(error))
         return False, False
+    if with_pulls and not found.finished:
+        return found.changed, False
     has_no_more_to_tell = found.finished and not found.changed
     return found.changed, has_no_more_to_tell or not unknown_addresses(ctx.db, repository.id)
 

@@ -1,6 +1,8 @@
 """Each spelling of a contributor, with what is known of it before any merging."""
 
-from collections.abc import Iterable, Mapping
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -21,7 +23,15 @@ class Sighting(Struct, frozen=True, gc=False):
     first_seen: int = 0
 
 
-class Evidence(Struct, frozen=True):
+class Policy(Struct, frozen=True):
+    """What the server adds to a repository's own rules. The command line adds nothing."""
+
+    doubts_trailers: bool = False
+    hidden_accounts: frozenset[int] = frozenset()
+    covered: frozenset[tuple[str, int]] = frozenset()  # an identity's digest, and whose hide it is
+
+
+class Records(Struct, frozen=True):
     """Everything that decides who is who in one repository."""
 
     sightings: tuple[Sighting, ...]
@@ -30,9 +40,11 @@ class Evidence(Struct, frozen=True):
     accounts: Mapping[int, Account] = {}  # as GitHub last named them; reviewers too
     aliases: Mapping[str, tuple[str, ...]] = {}
     keep_apart: tuple[tuple[str, ...], ...] = ()
-    bots: tuple[str, ...] = ()
-    not_bots: tuple[str, ...] = ()
-    hidden: tuple[str, ...] = ()
+    # These three are in lower case.
+    bots: frozenset[str] = frozenset()
+    not_bots: frozenset[str] = frozenset()
+    hidden: frozenset[str] = frozenset()
+    policy: Policy = Policy()
 
 
 class Alias(Struct, gc=False):
@@ -46,6 +58,7 @@ class Alias(Struct, gc=False):
     automation: str | None = None
     is_mapped: bool = False
     is_named_by_mailmap: bool = False
+    is_hearsay: bool = False  # on the server: only other people's trailers spell it
     weight: int = 0
     first_seen: int = 0
 
@@ -59,36 +72,62 @@ class Alias(Struct, gc=False):
         return {term.casefold() for term in found if term}
 
 
-def collect_aliases(evidence: Evidence) -> dict[Identity | str | int, Alias]:
+def collect_aliases(records: Records) -> dict[Identity | str | int, Alias]:
     """By identity, by login in lower case, or by account id; the earliest first."""
-    mailmap = Mailmap(evidence.mailmap)
+    mailmap = Mailmap(records.mailmap)
     found: dict[Identity | str | int, Alias] = {}
-    for sighting in sorted(evidence.sightings, key=lambda seen: (seen.first_seen, seen.id)):
+    for sighting in sorted(records.sightings, key=lambda seen: (seen.first_seen, seen.id)):
         signature = sighting.signature
         for identity in (signature.author, *signature.coauthors):
             if identity not in found:
-                found[identity] = _of_identity(identity, mailmap, evidence)
+                found[identity] = _of_identity(identity, mailmap, records)
                 found[identity].first_seen = sighting.first_seen
+                found[identity].is_hearsay = records.policy.doubts_trailers
+            if identity is signature.author or _is_own_account(
+                found[identity], found[signature.author]
+            ):
+                found[identity].is_hearsay = False
             # Someone's own spelling of their name outweighs a trailer's.
             share = 4 if identity is signature.author else 1
             found[identity].weight += share << sighting.weight
         login = signature.landed_for
         if login and found[signature.author].automation and login.lower() not in found:
             found[login.lower()] = Alias(None, login=login, first_seen=sighting.first_seen)
-    for account in sorted(evidence.accounts.values(), key=lambda account: account.id):
+    for account in sorted(records.accounts.values(), key=lambda account: account.id):
         alias = Alias(None, account_id=account.id, login=account.login)
         bot = automation_named(Identity(account.login, ""))
         alias.automation = account.login if account.is_bot else bot
-        found[account.id] = _with_settings(alias, evidence)
+        found[account.id] = _with_settings(alias, records)
     return found
 
 
-def matches(alias: Alias, terms: Iterable[str]) -> bool:
-    wanted = {term.casefold() for term in terms}
-    return bool(wanted) and not wanted.isdisjoint(alias.terms())
+def digest_of(identity: Identity) -> str:
+    """What a stored hide keeps in place of a name and an address."""
+    spelled = f"{identity.name}\n{identity.email}".casefold()
+    return hashlib.sha256(spelled.encode(errors="replace")).hexdigest()[:32]
 
 
-def _of_identity(raw: Identity, mailmap: Mailmap, evidence: Evidence) -> Alias:
+class TermIndex:
+    """Finds the aliases that the settings mean by a name, an address or a login."""
+
+    def __init__(self, aliases: Sequence[Alias]) -> None:
+        self._positions: dict[str, list[int]] = defaultdict(list)
+        for position, alias in enumerate(aliases):
+            for term in alias.terms():
+                self._positions[term].append(position)
+
+    def find(self, terms: Iterable[str]) -> list[int]:
+        return sorted({at for term in terms for at in self._positions.get(term.casefold(), ())})
+
+
+def _is_own_account(trailer: Alias, author: Alias) -> bool:
+    """Whether an author without an account names one under their own name."""
+    has_none = not (author.account_id or author.login)
+    is_namesake = trailer.name.casefold() == author.name.casefold()
+    return has_none and is_namesake and bool(trailer.account_id or trailer.login)
+
+
+def _of_identity(raw: Identity, mailmap: Mailmap, records: Records) -> Alias:
     name, email = mailmap.proper(raw)
     alias = Alias(raw, tidy(name or raw.name), (email or raw.email).lower())
     alias.is_mapped = bool(name or email)
@@ -96,22 +135,22 @@ def _of_identity(raw: Identity, mailmap: Mailmap, evidence: Evidence) -> Alias:
     alias.automation = automation_named(Identity(alias.name, alias.email))
     for address in (alias.email, raw.email.lower()):
         account_id, login = noreply_account(address) or (None, None)
-        account_id = evidence.account_of_address.get(address, account_id)
+        account_id = records.account_of_address.get(address, account_id)
         if account_id is not None or login:
             # An address keeps the login's own capitals.
             spelled = raw.email.partition("@")[0].rpartition("+")[2]
             alias.account_id = account_id
             alias.login = spelled if spelled.lower() == login else login
             break
-    account = evidence.accounts.get(alias.account_id or 0)
+    account = records.accounts.get(alias.account_id or 0)
     if account and account.is_bot:
         alias.automation = alias.automation or alias.name
-    return _with_settings(alias, evidence)
+    return _with_settings(alias, records)
 
 
-def _with_settings(alias: Alias, evidence: Evidence) -> Alias:
-    if matches(alias, evidence.not_bots):
+def _with_settings(alias: Alias, records: Records) -> Alias:
+    if records.not_bots and alias.terms() & records.not_bots:
         alias.automation = None
-    elif not alias.automation and matches(alias, evidence.bots):
+    elif not alias.automation and records.bots and alias.terms() & records.bots:
         alias.automation = alias.name or alias.login
     return alias

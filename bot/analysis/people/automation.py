@@ -22,7 +22,7 @@ _BOT_HANDLE = re.compile(r"[a-z0-9]{2,}bot\d*")
 _SURNAME_IN_BOT = re.compile(r"(?:tal|ab|[cjrs]a|cha|ri|thi|tur|[bg]ar|cor|lam|\ble)bot\d*$")
 # People have these names too, so the address must agree.
 _BOT_OR_PERSON = re.compile(
-    r"(?:jenkins|travis) <(?:jenkins|ci|builds?|no-?reply|.*@.*travis-ci)\b"
+    r"(?:jenkins|travis) <(?:jenkins|ci|builds?|no-?reply|[^@]*@.*travis-ci)\b"
 )
 _BOT_ADDRESS = re.compile(
     r"\[bot\]@|^(?:bot|robot|generatedunixname\d+|noreply\+\d+|actions?|github-actions)@|[+-](?:ro)?bot@"

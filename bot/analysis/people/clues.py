@@ -6,7 +6,7 @@ from functools import cache
 
 from bot.analysis.facts import Identity
 from bot.analysis.people.addresses import is_role_address, is_weak_address, organisation_of
-from bot.analysis.people.aliases import Alias, Evidence
+from bot.analysis.people.aliases import Alias, Records
 from bot.analysis.people.groups import Groups
 from bot.analysis.people.names import full_name_key, is_weak_name, squeezed, words_of
 
@@ -14,28 +14,30 @@ _MOST_SIGNERS = 10  # in a larger crowd, two may well share a first name
 
 
 def join_namesakes_on_a_commit(
-    groups: Groups, found: Mapping[Identity | str | int, Alias], evidence: Evidence
+    groups: Groups, found: Mapping[Identity | str | int, Alias], records: Records
 ) -> None:
     """Squashing lists each address that someone used, so even a first name will do."""
     position = {key: index for index, key in enumerate(found)}
-    for sighting in sorted(evidence.sightings, key=lambda seen: seen.id):
+    for sighting in sorted(records.sightings, key=lambda seen: seen.id):
         signature = sighting.signature
         first_named: dict[str, Identity] = {}
         for identity in (signature.author, *signature.coauthors) if signature.coauthors else ():
             alias = found[identity]
             if not (alias.automation or is_weak_name(alias.name)):
                 namesake = first_named.setdefault(alias.name.casefold(), identity)
-                groups.join(position[namesake], position[identity], "same name on one commit")
+                if namesake is signature.author or not records.policy.doubts_trailers:
+                    groups.join(position[namesake], position[identity], "same name on one commit")
 
 
 def join_short_names_on_a_commit(
-    groups: Groups, found: Mapping[Identity | str | int, Alias], evidence: Evidence
+    groups: Groups, found: Mapping[Identity | str | int, Alias], records: Records
 ) -> None:
     """Someone who never gives a full name, with the one fellow signer who looks like them."""
     position = {key: index for index, key in enumerate(found)}
     spellings: dict[int, list[Alias]] = defaultdict(list)
     for at, alias in enumerate(groups.aliases):
-        spellings[groups.root(at)].append(alias)
+        if not (alias.is_hearsay and (groups.has_account(at) or groups.has_author(at))):
+            spellings[groups.root(at)].append(alias)
 
     @cache
     def is_short(root: int) -> bool:
@@ -52,27 +54,35 @@ def join_short_names_on_a_commit(
         own = (each for each in addresses if not (is_weak_address(each) or is_role_address(each)))
         return {address.partition("@")[0] for address in own}
 
+    @cache
+    def name_words(root: int) -> set[str]:
+        names = (alias.name for alias in spellings[root] if not is_weak_name(alias.name))
+        return {word for name in names for word in words_of(name) if len(word) > 2}
+
+    @cache
+    def likeness(short: int, other: int) -> str | None:
+        if first_names(short) & first_names(other):
+            return "same name on one commit"
+        # Strangers share a mailbox that holds no name, such as `hi@` on domains of their own.
+        shared = " ".join(map(squeezed, mailboxes(short) & mailboxes(other)))
+        if shared and any(word in shared for word in name_words(short) | name_words(other)):
+            return "same mailbox on one commit"
+        return None
+
     claims: dict[int, dict[int, str]] = defaultdict(dict)
-    for signature in (seen.signature for seen in evidence.sightings if seen.signature.coauthors):
+    for signature in (seen.signature for seen in records.sightings if seen.signature.coauthors):
         identities = (signature.author, *signature.coauthors)
         signers = {groups.root(position[who]) for who in identities if not found[who].automation}
+        author = groups.root(position[signature.author])
         for short in filter(is_short, signers) if len(signers) <= _MOST_SIGNERS else ():
             for other in signers - {short}:
-                shared = mailboxes(short) & mailboxes(other)
-                if first_names(short) & first_names(other):
-                    claims[short][other] = "same name on one commit"
-                elif any(_holds_a_name(box, spellings[short] + spellings[other]) for box in shared):
-                    claims[short][other] = "same mailbox on one commit"
+                is_trusted = author in (short, other) or not records.policy.doubts_trailers
+                if is_trusted and (reason := likeness(short, other)):
+                    claims[short][other] = reason
     for short, candidates in sorted(claims.items()):
         if len(candidates) == 1:
             [(other, reason)] = candidates.items()
             groups.join(other, short, reason)
-
-
-def _holds_a_name(mailbox: str, aliases: Sequence[Alias]) -> bool:
-    """Strangers share any other mailbox, such as `hi@` on domains of their own."""
-    names = (alias.name for alias in aliases if not is_weak_name(alias.name))
-    return any(len(word) > 2 and word in squeezed(mailbox) for n in names for word in words_of(n))
 
 
 def join_work_logins(groups: Groups, people: Sequence[int]) -> None:
@@ -92,12 +102,12 @@ def join_work_logins(groups: Groups, people: Sequence[int]) -> None:
 
 
 def join_landed_logins(
-    groups: Groups, found: Mapping[Identity | str | int, Alias], evidence: Evidence
+    groups: Groups, found: Mapping[Identity | str | int, Alias], records: Records
 ) -> None:
     """A merge bot names a login and lists that person's address as the only co-author."""
     position = {key: index for index, key in enumerate(found)}
     votes: dict[int, Counter[int]] = defaultdict(Counter)
-    for sighting in sorted(evidence.sightings, key=lambda seen: seen.id):
+    for sighting in sorted(records.sightings, key=lambda seen: seen.id):
         login = (sighting.signature.landed_for or "").lower()
         if login not in found or not found[sighting.signature.author].automation:
             continue
@@ -105,12 +115,15 @@ def join_landed_logins(
         if len(named) == 1:
             votes[position[login]][groups.root(named[0])] += 1 << (sighting.weight - 1)
     for login_at, ballots in sorted(votes.items()):
+        total = ballots.total()
         for candidate, count in ballots.most_common():
-            is_usual = count * 2 > ballots.total() and (count > 1 or groups.is_alone(login_at))
+            is_usual = count * 2 > total and (count > 1 or groups.is_alone(login_at))
             is_alike = _resemble(groups.aliases[login_at], groups.aliases[candidate])
             # With both signs, a login that no account bears is one that they used to have.
             is_former = is_usual and is_alike and not groups.has_account_id(login_at)
-            if is_usual or is_alike:
+            # Anyone can write such a message, so on the server it moves no unlike author's work.
+            is_doubted = records.policy.doubts_trailers and groups.has_author(candidate)
+            if is_alike or (is_usual and not is_doubted):
                 groups.join(candidate, login_at, "a merge bot names both", stated=is_former)
 
 

@@ -2,15 +2,16 @@
 
 import difflib
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
 
 from bot.analysis.changes import Person
 from bot.analysis.facts import Identity
-from bot.analysis.people.names import is_weak_name, squeezed, words_of
-from bot.analysis.people.resolve import Member, Roster
+from bot.analysis.people.aliases import digest_of
+from bot.analysis.people.names import is_weak_name, name_parts, squeezed, words_of
+from bot.analysis.people.resolve import UNNAMED, Member, Roster
 from bot.errors import InputError
 
 _SUGGESTIONS = 5
@@ -23,14 +24,14 @@ class UnknownPersonError(InputError):
 
 
 class People:
-    def __init__(self, roster: Roster, hidden_accounts: frozenset[int | str] = frozenset()) -> None:
+    """One repository's people. `hidden` holds account ids, slugs and names in lower case."""
+
+    def __init__(
+        self, roster: Roster, hidden: frozenset[int | str] = frozenset(), *, tied_only: bool = False
+    ) -> None:
         self._credits = roster.credits
-        self.members = [
-            _hidden(member)
-            if member.person.is_hidden or not hidden_accounts.isdisjoint(_known_as(member))
-            else member
-            for member in roster.members
-        ]
+        self._tied_only = tied_only
+        self.members = _with_hidden(roster.members, hidden)
         self.everyone = tuple(member.person for member in self.members)
         self._by_slug = {member.person.slug: member for member in self.members}
 
@@ -43,9 +44,17 @@ class People:
         landed_by = None if credit.landed_by is None else everyone[credit.landed_by]
         return everyone[credit.author], tuple(everyone[at] for at in credit.coauthors), landed_by
 
+    def joined_by_name(self, signature_id: int) -> tuple[Person, ...]:
+        """Those whom the signature credits on a likeness of names alone."""
+        return tuple(self.everyone[at] for at in self._credits[signature_id].by_name)
+
     def signatures_of(self, person: Person) -> list[int]:
         """Those that credit them, as the author or as a co-author."""
         return self._signatures.get(person.slug, [])
+
+    def authored_by(self, person: Person) -> list[int]:
+        keys = self.signatures_of(person)
+        return [key for key in keys if self.everyone[self._credits[key].author].slug == person.slug]
 
     @cached_property
     def contributors(self) -> tuple[Person, ...]:
@@ -65,8 +74,10 @@ class People:
 
     def by_login(self, login: str) -> Person | None:
         """Finds an earlier login too, unless someone else has it now."""
-        login = login.lower()
-        return self.by_slug(login) or _people_first(m for m in self.members if login in m.logins)
+        return self.by_slug(login) or self._by_login.get(login.lower())
+
+    def by_digest(self, digest: str) -> Person | None:
+        return self._by_digest.get(digest)
 
     def of(self, identity: Identity) -> Person | None:
         return self._by_identity.get(identity)
@@ -112,7 +123,8 @@ class People:
         found: dict[str, list[int]] = defaultdict(list)
         for signature_id, credit in self._credits.items():
             for position in (credit.author, *credit.coauthors):
-                found[self.everyone[position].slug].append(signature_id)
+                if not (self._tied_only and position in credit.by_name):
+                    found[self.everyone[position].slug].append(signature_id)
         return dict(found)
 
     @cached_property
@@ -122,24 +134,57 @@ class People:
         return {account: member.person for member in ordered for account in member.account_ids}
 
     @cached_property
+    def _by_login(self) -> dict[str, Person]:
+        ordered = sorted(self.members, key=lambda member: member.person.is_automation)
+        return {login: member.person for member in reversed(ordered) for login in member.logins}
+
+    @cached_property
+    def _by_digest(self) -> dict[str, Person]:
+        return {digest_of(identity): person for identity, person in self._by_identity.items()}
+
+    @cached_property
     def _by_identity(self) -> dict[Identity, Person]:
         return {each.identity: m.person for m in self.members for each in m.spellings}
 
 
-def _known_as(member: Member) -> tuple[int | str, ...]:
-    return (*member.account_ids, member.person.slug, member.person.name.casefold())
+def own_names(member: Member) -> set[str]:
+    """Their login and their names, without those that only others' trailers give them."""
+    names = {each.identity.name for each in member.spellings if not each.is_hearsay}
+    return {member.person.name, *names, *member.logins}
 
 
-def _hidden(member: Member) -> Member:
+def _with_hidden(members: Sequence[Member], hidden: frozenset[int | str]) -> list[Member]:
+    def is_hidden(member: Member) -> bool:
+        known_as = (*member.account_ids, member.person.slug, member.person.name.casefold())
+        return member.person.is_hidden or not hidden.isdisjoint(known_as)
+
+    names = {frozenset(words_of(name)) for m in members if is_hidden(m) for name in own_names(m)}
+    if not names:
+        return list(members)
+    members = [m if is_hidden(m) else _without_borrowed_name(m, names) for m in members]
+    taken = {w for m in members if not is_hidden(m) for n in own_names(m) for w in words_of(n)}
+    return [_hidden(member, taken) if is_hidden(member) else member for member in members]
+
+
+def _without_borrowed_name(member: Member, hidden_names: set[frozenset[str]]) -> Member:
+    """A trailer that puts a hidden person's name beside another address does not show it."""
+    signed = [each.is_hearsay for each in member.spellings if each.identity.email]
+    if signed and all(signed) and frozenset(words_of(member.person.name)) in hidden_names:
+        return replace(member, person=replace(member.person, name=member.person.login or UNNAMED))
+    return member
+
+
+def _hidden(member: Member, others_words: set[str]) -> Member:
     identities = [spelling.identity for spelling in member.spellings]
     names = {each.name.removeprefix("@") for each in identities if not is_weak_name(each.name)}
     mailboxes = {each.email.partition("@")[0] + "@" for each in identities if "@" in each.email}
-    masked = tuple(sorted({*names, *mailboxes, *member.logins}))
-    return replace(member, person=replace(member.person, is_hidden=True, words_to_mask=masked))
-
-
-def _people_first(members: Iterable[Member]) -> Person | None:
-    return min((m.person for m in members), key=lambda person: person.is_automation, default=None)
+    person = replace(
+        member.person,
+        is_hidden=True,
+        words_to_mask=tuple(sorted({*names, *mailboxes, *member.logins})),
+        name_parts=tuple(sorted(name_parts(own_names(member)) - others_words)),
+    )
+    return replace(member, person=person)
 
 
 def _names(member: Member) -> set[str]:

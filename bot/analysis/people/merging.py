@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 
 from bot.analysis.facts import Identity
 from bot.analysis.people.addresses import is_role_address, is_weak_address
-from bot.analysis.people.aliases import Alias, Evidence, matches
+from bot.analysis.people.aliases import Alias, Records, digest_of
 from bot.analysis.people.clues import (
     join_landed_logins,
     join_namesakes_on_a_commit,
@@ -17,11 +17,12 @@ from bot.analysis.people.groups import Groups
 from bot.analysis.people.names import full_name_key, is_handle, squeezed, words_of
 
 _SHORTEST_RUN = 7  # `jodoe` could be anyone
+_STRANGERS = 3  # so many unrelated names show that an address is shared
 
 
-def merge(found: Mapping[Identity | str | int, Alias], evidence: Evidence) -> Groups:
+def merge(found: Mapping[Identity | str | int, Alias], records: Records) -> Groups:
     aliases = list(found.values())
-    groups = Groups(aliases, evidence.keep_apart)
+    groups = Groups(aliases, records)
     people = [index for index, alias in enumerate(aliases) if not alias.automation]
     bots = [index for index, alias in enumerate(aliases) if alias.automation]
 
@@ -34,38 +35,40 @@ def merge(found: Mapping[Identity | str | int, Alias], evidence: Evidence) -> Gr
 
     for members in alike(lambda alias: (alias.automation or "").casefold(), bots):
         groups.join_all(members, "same automation", stated=True)
-    for name, terms in evidence.aliases.items():
-        members = [index for index in people if matches(aliases[index], (name, *terms))]
+    for name, terms in records.aliases.items():
+        members = [at for at in groups.terms.find((name, *terms)) if not aliases[at].automation]
         groups.join_all(members, "aliases in the settings", stated=True)
     shared = _shared_addresses(aliases[index] for index in people)
     mapped = {_mailmap_key(alias) for alias in aliases if alias.is_mapped}
     for members in alike(lambda alias: _mailmap_key(alias) in mapped and _mailmap_key(alias)):
         groups.join_all(members, ".mailmap", stated=True)
-    rules: list[tuple[str, Callable[[Alias], Hashable]]] = [
-        ("same GitHub account", lambda alias: alias.account_id),
-        ("same login", lambda alias: alias.login and alias.login.lower()),
-        ("same name and address", lambda alias: alias.raw and (alias.name.casefold(), alias.email)),
-        ("same address", lambda alias: alias.email not in shared and alias.email),
-        ("same full name", lambda alias: full_name_key(alias.name)),
-    ]
-    for reason, key in rules:
+
+    def join_by(reason: str, key: Callable[[Alias], Hashable]) -> None:
         for members in alike(key):
             groups.join_all(members, reason)
-    join_namesakes_on_a_commit(groups, found, evidence)
-    join_landed_logins(groups, found, evidence)
+
+    join_by("same GitHub account", lambda alias: alias.account_id)
+    join_by("same login", lambda alias: alias.login and alias.login.lower())
+    if covered := dict(sorted(records.policy.covered)):
+        # A stored hide holds, unless GitHub or the settings give the identity to another account.
+        for at in (at for at in people if not groups.has_account(at)):
+            if (raw := aliases[at].raw) and (account_id := covered.get(digest_of(raw))):
+                groups.give_account(at, account_id)
+        join_by("covered by a hide", lambda alias: alias.account_id)
+    join_by("same name and address", lambda a: a.raw and (a.name.casefold(), a.email))
+    join_by("same address", lambda alias: alias.email not in shared and alias.email)
+    groups.before_names = [(groups.root(at), groups.has_account(at)) for at in range(len(aliases))]
+    join_by("same full name", lambda alias: full_name_key(alias.name))
+    join_namesakes_on_a_commit(groups, found, records)
+    join_landed_logins(groups, found, records)
     full_names = {squeezed(aliases[at].name) for at in people if full_name_key(aliases[at].name)}
-    weaker_rules: list[tuple[str, Callable[[Alias], Hashable]]] = [
-        ("same handle", lambda alias: squeezed(alias.login or "") or _handle(alias)),
-        ("same handle", _handle),
-        ("same handle", _handle_before_number),
-        ("same name and mailbox", _name_at_mailbox),
-        ("spells the full name", lambda alias: _run_together(alias, full_names)),
-    ]
-    for reason, key in weaker_rules:
-        for members in alike(key):
-            groups.join_all(members, reason)
+    join_by("same handle", lambda alias: squeezed(alias.login or "") or _handle(alias))
+    join_by("same handle", _handle)
+    join_by("same handle", _handle_before_number)
+    join_by("same name and mailbox", _name_at_mailbox)
+    join_by("spells the full name", lambda alias: _run_together(alias, full_names))
     join_work_logins(groups, people)
-    join_short_names_on_a_commit(groups, found, evidence)
+    join_short_names_on_a_commit(groups, found, records)
     return groups
 
 
@@ -79,12 +82,16 @@ def _shared_addresses(aliases: Iterable[Alias]) -> set[str]:
     for alias in aliases:
         known = names.setdefault(alias.email, [])
         words = set(words_of(alias.name))
-        if full_name_key(alias.name) and all(words.isdisjoint(other) for other in known):
+        if (
+            len(known) < _STRANGERS
+            and full_name_key(alias.name)
+            and all(map(words.isdisjoint, known))
+        ):
             known.append(words)
     return {
         email
         for email, strangers in names.items()
-        if is_weak_address(email) or len(strangers) >= (2 if is_role_address(email) else 3)
+        if is_weak_address(email) or len(strangers) >= (2 if is_role_address(email) else _STRANGERS)
     }
 
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 _PLACEHOLDERS = """
@@ -38,8 +39,36 @@ _FAMILY = """
     tang tran wang wu xie xu zhang zhao zheng zhou zhu
 """
 _FAMILY_FIRST = frozenset(_FAMILY.split())
+# Names, and parts of names, that in a commit's title are more likely to be ordinary words.
+_COMMON = """
+    ada ai al alpha amber an apple april archer arm arrow art ash august baker ball bank banks bar
+    base bash bean bell ben best bill bin bird bishop black block blue bond book booth box branch
+    bridge bright brook brown buck bull burn bush butler call can cap card carter case cash chain
+    chance chase check chip church clay cliff close cloud code cook core cross crystal da daily dale
+    dart das dash dawn day de dean del della den der dev di do doc dot down dr drew du duke early
+    east eden edge el elder english faith fast field fields fish fix flag flash flint flower ford
+    forest fox frank free french front frost gate gates gene german glass go gold golden good grace
+    grant gray green grey guard guy hall hand hard harmony hash he head heap hero hill hold home
+    hook hope house hunt hunter ii iii in io iris ivy jack jade jan java jet job jobs joy jr julia
+    july jun june just keen key keys king knight la lake lam lane large last law le lead leaf lee
+    less light line link list little lock log long lord love low ma mac main major man map mar march
+    mark marks marsh marshal marshall mason master mat max may meta miles mill min mini minor mint
+    mode moon more much name near net new next nice night no noble node north nova oh ok old on open
+    or os pace pack page pan park parker pass pat patch path pay peak pearl penny pick pike pin ping
+    pipe plant pool pop port porter post power price prince profile pull ram ran random ray read
+    ready real red reed rest rice rich ring rise river rob robin rock rod root rose round row ruby
+    run rush rust sage salt sand save seal search see set sharp shell short sign silver sky small
+    smart snow so son song south spark speed spring sr stack stage star start state steel step still
+    stock stone store storm story stream street strong sum summer sun swift tab tag tan team test
+    the ting to tool top tower trace train tree true turner ui uri urban van victor von wait walk
+    walker wall ward ware watch water wave way web weeks well wells west white wild will win wind
+    wing winter wise wolf wood woods word work worth yang yellow yield you young zero
+"""
+_COMMON_WORDS = frozenset(_COMMON.split()) | _WEAK_NAMES
 _SHORTEST_HANDLE = 5
 _WORD = re.compile(r"[^\W_]+")
+# "O'Brien" is one word, and so is the "Mira" of "Mira's".
+_WRITTEN_WORD = re.compile(r"(?:\b[ODod]['’](?=\w{3}))?(?:[^\W_]|[\u0300-\u036f])+")
 _HAN_OR_HANGUL = re.compile(r"[\u3400-\u9fff\uac00-\ud7af]{3,}")
 _TOOL_SUFFIX = re.compile(r" \(aider\)$")
 
@@ -85,6 +114,32 @@ def is_handle(name: str, mailbox: str) -> bool:
     if " " in name or len(word) < _SHORTEST_HANDLE or is_weak_name(name) or word in _GIVEN_NAMES:
         return False
     return not (name.isalpha() and name.istitle()) or squeezed(mailbox) == word
+
+
+def name_parts(names: Iterable[str]) -> set[str]:
+    """The words of full names, and one-word names and logins, that could stand for the person."""
+    parts: set[str] = set()
+    for name in names:
+        words = words_of(name.lstrip("@").partition("@")[0])
+        if len(words) == 1 or full_name_key(name):
+            parts.update(word for word in words if len(word) > 1 and not word.isdigit())
+    return parts - _COMMON_WORDS
+
+
+def possible_name_parts(text: str) -> Iterator[tuple[re.Match[str], str]]:
+    """Each word of a text that may be part of a name, with its spelling as `name_parts` has it.
+
+    A short one has to be written as a name or as a branch's owner: `Jo` and `jo/fix`, but not `JO`.
+    """
+    for found in _WRITTEN_WORD.finditer(text):
+        word = found[0]
+        if (
+            len(word) > 3
+            or word.istitle()
+            or not word.isascii()
+            or text.startswith("/", found.end())
+        ):
+            yield found, squeezed(word)
 
 
 def squeezed(name: str) -> str:

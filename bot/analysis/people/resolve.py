@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,14 +11,19 @@ from bot.analysis.changes import Person
 from bot.analysis.facts import Identity
 from bot.analysis.messages import Signature
 from bot.analysis.people.addresses import organisation_of
-from bot.analysis.people.aliases import Alias, Evidence, collect_aliases, matches
+from bot.analysis.people.aliases import Alias, Records, collect_aliases
+from bot.analysis.people.groups import Groups
 from bot.analysis.people.merging import merge
 from bot.analysis.people.names import full_name_key, is_weak_name
+
+UNNAMED = "Unnamed contributor"
 
 
 class Spelling(Struct, frozen=True, array_like=True, gc=False):
     identity: Identity  # only a name, `@login`, where it comes from no commit's signer
     reason: str = ""  # why it joined; empty for the one that the others joined
+    by_name: bool = False  # only a likeness of names joins it to the person
+    is_hearsay: bool = False
 
 
 class Member(Struct, frozen=True, array_like=True, gc=False):
@@ -37,6 +42,7 @@ class Credit(Struct, frozen=True, array_like=True, gc=False):
     author: int
     coauthors: tuple[int, ...] = ()
     landed_by: int | None = None
+    by_name: tuple[int, ...] = ()  # those whom only a likeness of names ties to this signature
 
 
 class Roster(Struct, frozen=True):
@@ -44,9 +50,9 @@ class Roster(Struct, frozen=True):
     credits: dict[int, Credit]  # by signature id
 
 
-def resolve(evidence: Evidence) -> Roster:
-    found = collect_aliases(evidence)
-    groups = merge(found, evidence)
+def resolve(records: Records) -> Roster:
+    found = collect_aliases(records)
+    groups = merge(found, records)
     by_root: dict[int, list[int]] = defaultdict(list)
     for index in range(len(found)):
         by_root[groups.root(index)].append(index)
@@ -54,49 +60,76 @@ def resolve(evidence: Evidence) -> Roster:
     for one, other, reason in groups.reasons:
         links[one].append((other, reason))
         links[other].append((one, reason))
+    by_name = {at for indexes in by_root.values() for at in _joined_by_name(groups, indexes)}
+    chosen: dict[int, str] = {}  # the names that the settings give, by group
+    for name, terms in records.aliases.items():
+        for at in groups.terms.find((name, *terms)) if "@" not in name else ():
+            chosen.setdefault(groups.root(at), name)
     members = _with_unique_slugs(
-        [_member(groups.aliases, indexes, links, evidence) for indexes in by_root.values()],
-        evidence,
+        [
+            _member(groups.aliases, indexes, links, by_name, chosen.get(root), records)
+            for root, indexes in by_root.items()
+        ],
+        records,
     )
     position_of_root = {root: position for position, root in enumerate(by_root)}
     position = {key: position_of_root[groups.root(index)] for index, key in enumerate(found)}
-    credits = {seen.id: _credit(seen.signature, position, members) for seen in evidence.sightings}
+    tied = {key for index, key in enumerate(found) if index not in by_name}
+    credits = {s.id: _credit(s.signature, position, tied, members) for s in records.sightings}
     return Roster(tuple(members), credits)
 
 
+def _joined_by_name(groups: Groups, indexes: Sequence[int]) -> list[int]:
+    """The aliases that lack their person's account or, if there is none, their main address."""
+    if groups.aliases[indexes[0]].automation:
+        return []
+    if groups.has_account(indexes[0]):
+        return [at for at in indexes if not groups.before_names[at][1]]
+    main = groups.before_names[max(indexes, key=lambda at: groups.aliases[at].weight)]
+    return [at for at in indexes if groups.before_names[at] != main]
+
+
 def _credit(
-    signature: Signature, position: Mapping[Identity | str | int, int], members: Sequence[Member]
+    signature: Signature,
+    position: Mapping[Identity | str | int, int],
+    tied: Container[Identity | str | int],
+    members: Sequence[Member],
 ) -> Credit:
     author = position[signature.author]
     is_landed = members[author].person.is_automation
-    named = [position[identity] for identity in signature.coauthors]
+    named: list[Identity | str] = list(signature.coauthors)
     if is_landed and signature.landed_for:
-        named.insert(0, position[signature.landed_for.lower()])
-    people = [at for at in dict.fromkeys(named) if not members[at].person.is_automation]
-    if is_landed and people:
-        return Credit(people[0], tuple(people[1:]), landed_by=author)
-    return Credit(author, tuple(at for at in people if at != author))
+        named.insert(0, signature.landed_for.lower())
+    positions = dict.fromkeys(position[key] for key in (signature.author, *named))
+    people = [at for at in positions if not members[at].person.is_automation] or [author]
+    # A trailer cannot vouch for the author: anyone may get one into someone else's commit.
+    sure = {position[key] for key in named if key in tied} - {author}
+    sure |= {author} if signature.author in tied else set()
+    by_name = tuple(at for at in people if at not in sure)
+    return Credit(people[0], tuple(people[1:]), None if people[0] == author else author, by_name)
 
 
 def _member(
     everyone: Sequence[Alias],
     indexes: Sequence[int],
     links: Mapping[int, list[tuple[int, str]]],
-    evidence: Evidence,
+    by_name: Container[int],
+    chosen_name: str | None,
+    records: Records,
 ) -> Member:
     aliases = [everyone[index] for index in indexes]
     by_use = sorted(aliases, key=lambda alias: -alias.weight)
     ids = tuple(dict.fromkeys(a.account_id for a in by_use if a.account_id is not None))
-    login = _login(aliases, ids[0] if ids else None, evidence)
+    login = _login(aliases, ids[0] if ids else None, records)
     person = Person(
         slug=login.lower() if login else _opaque_slug(aliases[0]),
-        name=_name(aliases, login, evidence),
+        name=aliases[0].automation or chosen_name or _name(aliases, login),
         login=login,
         account_id=ids[0] if ids else None,
         is_automation=bool(aliases[0].automation),
     )
-    is_hidden = any(matches(alias, evidence.hidden) for alias in aliases)
-    is_hidden |= person.name.casefold() in map(str.casefold, evidence.hidden)
+    is_hidden = bool(records.hidden) and any(alias.terms() & records.hidden for alias in aliases)
+    is_hidden |= person.name.casefold() in records.hidden
     # Walking out from the most used alias gives each of the others the reason that ties it in.
     reasons = {max(indexes, key=lambda index: everyone[index].weight): ""}
     for index in (queue := list(reasons)):
@@ -106,27 +139,26 @@ def _member(
                 queue.append(other)
     return Member(
         replace(person, is_hidden=is_hidden),
-        tuple(Spelling(_spelled(everyone[index]), reason) for index, reason in reasons.items()),
+        tuple(
+            Spelling(_spelled(everyone[at]), reason, at in by_name, everyone[at].is_hearsay)
+            for at, reason in reasons.items()
+        ),
         ids,
         tuple(dict.fromkeys(alias.login.lower() for alias in aliases if alias.login)),
         tuple(dict.fromkeys(filter(None, (organisation_of(alias.email) for alias in by_use)))),
     )
 
 
-def _login(aliases: Sequence[Alias], account_id: int | None, evidence: Evidence) -> str | None:
-    if account := evidence.accounts.get(account_id or 0):
+def _login(aliases: Sequence[Alias], account_id: int | None, records: Records) -> str | None:
+    if account := records.accounts.get(account_id or 0):
         return account.login
     # After a rename, the login that appeared last is the one in use.
     logins = [a.login for a in aliases if a.login and a.account_id == account_id]
     return logins[-1] if logins else None
 
 
-def _name(aliases: Sequence[Alias], login: str | None, evidence: Evidence) -> str:
-    if automation := aliases[0].automation:
-        return automation
-    for name, terms in evidence.aliases.items():
-        if "@" not in name and any(matches(alias, (name, *terms)) for alias in aliases):
-            return name
+def _name(aliases: Sequence[Alias], login: str | None) -> str:
+    aliases = [alias for alias in aliases if alias.raw and not alias.is_hearsay] or aliases
     use: Counter[str] = Counter()
     for alias in aliases:
         # A name that is an address would show the address.
@@ -141,7 +173,7 @@ def _name(aliases: Sequence[Alias], login: str | None, evidence: Evidence) -> st
         return name in proper, is_full, is_careful, use[name], name
 
     name = max(use, key=merit)
-    return (login if is_weak_name(name) else None) or name or "Unnamed contributor"
+    return (login if is_weak_name(name) else None) or name or UNNAMED
 
 
 def _spelled(alias: Alias) -> Identity:
@@ -154,12 +186,12 @@ def _opaque_slug(alias: Alias) -> str:
     return "~" + digest.hexdigest()[:12]  # no login has a tilde
 
 
-def _with_unique_slugs(members: list[Member], evidence: Evidence) -> list[Member]:
+def _with_unique_slugs(members: list[Member], records: Records) -> list[Member]:
     """A login that two members claim goes to the one that GitHub names, else to the later one."""
 
     def claim(position: int) -> tuple[bool, bool, int]:
         person = members[position].person
-        return not person.is_automation, person.account_id in evidence.accounts, position
+        return not person.is_automation, person.account_id in records.accounts, position
 
     taken: set[str] = set()
     for position in sorted(range(len(members)), key=claim, reverse=True):

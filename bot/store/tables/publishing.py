@@ -57,9 +57,9 @@ contributors = Table(
     Column("account_id", BigInteger, primary_key=True, index=True),
 )
 
-# Keyed by the owning account and not by its installation, so that a wish outlasts a reinstall.
+# Keyed by the owning account and not by its installation, to outlast a reinstall.
 preferences = Table(
-    "wishes",
+    "preferences",
     metadata,
     Column("owner_id", BigInteger, primary_key=True),
     Column("account_id", BigInteger, primary_key=True),
@@ -111,7 +111,7 @@ outputs = Table(
 )
 
 disclosures = Table(
-    "draws",
+    "disclosures",
     metadata,
     Column("output_key", Text, ForeignKey("outputs.key", ondelete="CASCADE"), primary_key=True),
     Column("repository_id", BigInteger, primary_key=True, index=True),

@@ -31,7 +31,7 @@ def test_an_added_repository_is_read_and_a_removed_one_forgotten(scene, engine):
 
 
 @pytest.mark.parametrize("is_told", [True, False])
-def test_uninstalling_deletes_all_but_the_wishes_and_the_ids_of_comments(scene, engine, is_told):
+def test_uninstalling_deletes_all_but_preferences_and_comment_ids(scene, engine, is_told):
     scene.give_gist_token()
     engine.merge(scene.mira, "Add themes").review(scene.jo)
     engine.ask(scene.mira, "/profile gist\n/profile quality")
@@ -41,10 +41,10 @@ def test_uninstalling_deletes_all_but_the_wishes_and_the_ids_of_comments(scene, 
     scene.wait(0 if is_told else 900)
     assert (mirrors(scene), scene.gists) == ([], [])
     stored = all_stored(scene)
-    assert len(stored.pop("wishes")) == 1
+    assert len(stored.pop("preferences")) == 1
     assert {name for name in stored if str(engine.hub.id) in repr(stored[name])} == {
         "outputs",
-        "draws",
+        "disclosures",
     }
     for trace in ("mira", "lumen", "themes"):
         assert trace not in repr(stored).lower()

@@ -34,6 +34,7 @@ def test_a_trailer_that_names_their_account_does_not_undo_that(scene, engine):
 def test_someone_with_no_work_tied_to_them_is_told_so(scene, engine):
     pull = engine.ask(scene.newcomer, "/profile hide")
     assert replies.HIDDEN_WITHOUT_WORK in only(pull.bot_comments).body
+    assert pull.comments[0].reactions == ["eyes", "confused"]
     assert engine.merge(scene.newcomer, "Add a spell checker", author=UNLINKED).bot_comments == []
 
 

@@ -1,8 +1,10 @@
 """A database that release 1.0 wrote upgrades whole. `record_1_0.py` says how it was made."""
 
+import random
 from collections import Counter
 
-from tests.support.scenes import commits_in, ever_said, only
+from tests.support.mischief import play
+from tests.support.scenes import commits_in, ever_held, ever_said, only
 
 HIDDEN = ("Sam Reyes", "spell checker", "Jo Doe", "thesaurus", "formatter", "Kim Park", "sitemap")
 
@@ -49,3 +51,37 @@ def test_work_goes_on_where_the_release_stopped(upgraded):
     said = shown(scene, engine, site)
     assert "Add themes" in said
     assert [words for words in HIDDEN if words in said] == []
+
+
+def test_hides_hold_before_any_job_has_run_and_after_a_reinstall(upgraded):
+    scene, engine, site = upgraded.scene, upgraded.engine, upgraded.site
+    assert "Kim Park" not in shown(scene, site)
+    # Each of these ended a hide in 1.0, and the history is read anew before anyone looks at it.
+    namesake = scene.github.user("other-jo")
+    engine.commit("Fix a link", author=f"newcomer <{scene.newcomer.noreply}>")
+    engine.commit("Fix a comma", author=f"Jo Doe <{namesake.noreply}>")
+    engine.hub.installation.delete()
+    scene.wait(300)
+    scene.install(engine, site)
+    said = shown(scene, engine, site)
+    assert "Fix a comma" in said
+    assert [words for words in HIDDEN if words in said] == ["Jo Doe"]
+
+
+def test_what_the_release_should_not_have_shown_is_taken_back(upgraded):
+    scene, engine = upgraded.scene, upgraded.engine
+    rated = only([each for each in engine.hub.bot_comments if "(mallory)" in each.body[:120]])
+    assert any("Reyes" in each.body for each in engine.hub.bot_comments)
+    assert commits_in(rated) == 2
+    scene.wait(300)
+    assert "Reyes" not in shown(scene, engine) + ever_held(only(scene.gists))
+    assert rated not in engine.hub.bot_comments
+    assert "lexer" not in ever_said(only(rated.thread.bot_comments))
+
+
+def test_nothing_that_others_do_after_the_upgrade_brings_a_hidden_person_back(upgraded):
+    scene, engine = upgraded.scene, upgraded.engine
+    scene.wait(300)
+    for _ in play(random.Random(scene.byline.db.engine.name), scene, engine, steps=4):
+        said = shown(scene, engine)
+        assert [words for words in HIDDEN if words in said] == []
