@@ -13,7 +13,7 @@ from tests.support.servers import PostgresServer, RedisServer
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.chaos", description=__doc__)
 parser.add_argument("--only", choices=["procfile", "serve"])
-for name in ("seed", "events", "kills", "faults", "repositories"):
+for name in ("seed", "events", "kills", "faults", "repositories", "spares"):
     default = getattr(Plan, name)
     parser.add_argument(f"--{name}", type=type(default), default=default, help="%(default)s")
 options = vars(parser.parse_args())

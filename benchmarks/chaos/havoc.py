@@ -6,9 +6,11 @@ import time
 from collections import Counter
 from contextlib import suppress
 
+import psutil
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot.store.tables.jobs import jobs
+from workers.app import POOLS
 
 OUTAGE_EVENTS = 10
 
@@ -22,13 +24,17 @@ def _is_fetching(request):
     return request.area == "git" and b"want " in request.body
 
 
-AMBUSHES = {"after a POST": _has_posted, "in a fetch": _is_fetching}
+# What each waits for, and the roles that may have sent it: the request does not say which did.
+AMBUSHES = {
+    "after a POST": (_has_posted, ("commands", "worker", "serve")),
+    "in a fetch": (_is_fetching, ("worker", "backfill", "serve")),
+}
 
 
 class Havoc:
     def __init__(self, deployment, dice, events, kills, servers):
         self.deployment, self.dice = deployment, dice
-        self.kills, self.outages = Counter(), Counter()
+        self.kills, self.victims, self.outages = Counter(), Counter(), Counter()
         self.slowest_recovery = 0.0
         self._lock = threading.RLock()
         self._ambushes = []
@@ -98,17 +104,32 @@ class Havoc:
 
     def _lie_in_wait(self, request):
         with self._lock:
-            what = next((each for each in self._ambushes if AMBUSHES[each](request)), None)
-            roles = [
-                each for each in self.deployment.processes if each.startswith(("wor", "serve"))
-            ]
-            if what and roles:
-                self._ambushes.remove(what)
-                self._kill(roles, what)  # The request does not say which worker sent it.
+            for what in self._ambushes:
+                matches, suspects = AMBUSHES[what]
+                roles = [each for each in self.deployment.processes if each.startswith(suspects)]
+                if roles and matches(request):
+                    self._ambushes.remove(what)
+                    self._kill(roles, what)
+                    return
 
     def _kill(self, roles, what):
-        for role in roles:
-            self.deployment.kill(role)
+        """Of Celery's workers, it kills in turn the pools' children and their parents."""
+        victims = "web, clock or serve"
+        if roles[0].startswith(tuple(POOLS)):
+            victims = min(("children", "parents"), key=self.victims.__getitem__)
+        children = []
+        with suppress(psutil.NoSuchProcess):
+            children = [child for role in roles for child in self.deployment.children(role)]
+        if victims == "children" and not children:  # The worker is still starting.
+            victims = "parents"
+        if victims == "children":
+            for child in children:
+                with suppress(psutil.NoSuchProcess):
+                    child.kill()
+        else:
+            for role in roles:
+                self.deployment.kill(role)
+        self.victims[victims] += 1
         self.kills[what] += 1
         watcher = threading.Thread(target=self._time_recovery, daemon=True)
         watcher.start()

@@ -37,7 +37,7 @@ class Plan:
     kills: int = 50
     faults: float = 0.10
     repositories: int = 6
-    spare_processes: tuple[str, ...] = ("worker.2", "clock.2")
+    spares: int = 1  # how many more there are of `commands`, `worker` and `clock`
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,9 @@ def _deployment(plan, folder, github, servers):
     redis, postgres = servers
     stores = {"database_url": postgres.create_database(), "redis_url": redis.url}
     deployment = Deployment(folder / "deployment", github, env=env, **stores)
-    deployment.roles += plan.spare_processes
+    deployment.roles += [
+        f"{role}.{2 + n}" for n in range(plan.spares) for role in ("commands", "worker", "clock")
+    ]
     return deployment
 
 
@@ -139,6 +141,7 @@ def _figures(github, post, havoc, world):
         "answers to deliveries (0: none)": dict(Counter(each.status for each in github.deliveries)),
         "redeliveries": sum(each.redelivery for each in github.deliveries),
         "kills": f"{havoc.kills.total()} {dict(havoc.kills)}",
+        "victims": dict(havoc.victims),
         "outages": dict(havoc.outages),
         "requests to GitHub": len(requests_made),
         "of which failed on purpose": sum(bool(each.fault) for each in requests_made),

@@ -58,7 +58,7 @@ def run_web(host: str, port: int | None) -> None:
 
     settings = settings_for_process()
     listener = listen(host, settings.port if port is None else port)
-    with server_database(settings) as db:
+    with server_database(settings, pool_size=4, max_overflow=0, pool_timeout=3) as db:
         _catch_up(db)
         sender = Sender(db, create_celery(settings.redis_url))
         site = create_app(settings, db, wake=sender.send_soon)

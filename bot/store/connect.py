@@ -15,13 +15,11 @@ from bot.store.migrate import check_schema
 
 
 @contextmanager
-def server_database(
-    settings: Settings, *, check: bool = True, pool_size: int = 4
-) -> Iterator[Database]:
+def server_database(settings: Settings, *, check: bool = True, **pool: int) -> Iterator[Database]:
     """With `check`, only a database at this version's schema is accepted."""
     make_data_dir(settings.data_dir)
     try:
-        db = Database.open(settings.database_url, pool_size=pool_size)
+        db = Database.open(settings.database_url, **pool)
     except (ArgumentError, ValueError):
         raise InputError(
             "DATABASE_URL is malformed. Write postgres://USER:PASSWORD@HOST:PORT/NAME, "

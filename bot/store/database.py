@@ -41,15 +41,15 @@ class Database:
     _guard: Callable[[Connection], None] | None = None
 
     @classmethod
-    def open(cls, url: str, *, durable: bool = True, pool_size: int = 4) -> Self:
+    def open(cls, url: str, *, durable: bool = True, **pool: int) -> Self:
         """`durable=False` suits a cache: a power cut may damage it, and it is then rebuilt.
 
-        `pool_size` is how many idle connections to PostgreSQL are kept.
+        `pool` has SQLAlchemy's options for the pool of connections to PostgreSQL.
         """
         if not url.startswith("sqlite"):
             from bot.store.postgresql import open_engine
 
-            return cls(open_engine(url, pool_size), nullcontext())
+            return cls(open_engine(url, pool), nullcontext())
         engine = create_engine(
             url,
             connect_args={"timeout": SQLITE_BUSY_SECONDS, "isolation_level": None},

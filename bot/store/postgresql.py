@@ -46,13 +46,13 @@ class ImpatientConnection(psycopg.Connection[Any]):
         raise psycopg.OperationalError("the server has stopped answering")
 
 
-def open_engine(url: str, pool_size: int) -> Engine:
+def open_engine(url: str, pool: dict[str, int]) -> Engine:
     engine = create_engine(
         url,
         connect_args={"connect_timeout": CONNECT_SECONDS},
-        pool_size=pool_size,
-        # The threads bound their number. A delivery must not queue behind workers that are stuck.
-        max_overflow=-1,
+        # By default only the threads bound their number: under `serve`, a delivery must not
+        # queue behind jobs that are stuck.
+        **{"max_overflow": -1, **pool},
         hide_parameters=True,
     )
 

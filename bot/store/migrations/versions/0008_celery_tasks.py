@@ -20,7 +20,8 @@ def upgrade() -> None:
     op.execute("UPDATE jobs SET queue = queue + 2 WHERE queue >= 2")
     op.execute(
         sa.text(
-            "UPDATE jobs SET due_at = CASE WHEN due_at < :now THEN due_at ELSE :now END,"
+            "UPDATE jobs SET due_at = CASE WHEN COALESCE(due_at, failed_at) < :now"
+            " THEN COALESCE(due_at, failed_at) ELSE :now END,"
             " not_before = 0, attempts = 0, failed_at = NULL, cause = NULL,"
             " lease = NULL, lease_until = NULL, held_lock = NULL"
         ).bindparams(now=clock.now())
