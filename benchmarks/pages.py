@@ -41,7 +41,8 @@ from bot.store.repositories import Installation, InstalledRepository
 from bot.web import page_loading
 from bot.web.app import create_app
 from bot.web.profile_pages import draw
-from workers.run import Runner
+from tests.support.harness import claim_next
+from workers.run import run_job
 from workers.tasks.pages import build_page
 
 REPOSITORY = InstalledRepository(1, 1, 1, "bench/clone", private=False, synced_at=1, complete=True)
@@ -117,7 +118,6 @@ def time_pages(db: Database, settings: Settings, person: Person, count: int) -> 
         return elapsed, response.text
 
     month = open_history(db, REPOSITORY, settings.github_web_url).months()[-2:][0]
-    runner = Runner(settings, db, {"page": build_page})
     page_loading.WAIT_SECONDS = page_loading.WAIT_FOR_NEWER_SECONDS = 0
     stored_pages.REBUILD_SECONDS = 0
 
@@ -126,7 +126,7 @@ def time_pages(db: Database, settings: Settings, person: Person, count: int) -> 
             histories.revise(connection, REPOSITORY.id)
         visitor.get(url, timeout=600)
         started = time.perf_counter()
-        runner.run_next(page_job(REPOSITORY.id, "", {}).queue)
+        run_job(settings, db, claim_next(db, [page_job(REPOSITORY.id, "", {}).queue]), build_page)
         return 1000 * (time.perf_counter() - started)
 
     build(profile)
