@@ -3,6 +3,8 @@
 import json
 import re
 import shlex
+import subprocess
+import sys
 
 import yaml
 
@@ -49,3 +51,10 @@ def test_the_image_is_not_root_and_copies_only_what_exists_and_is_let_through():
     }
     assert copied == set(re.findall(r"^!(.*)$", (ROOT / ".dockerignore").read_text(), re.MULTILINE))
     assert all((ROOT / name).exists() for name in copied)
+
+
+def test_a_fresh_worker_knows_every_task_in_the_source():
+    source = "".join(path.read_text() for path in (ROOT / "workers").rglob("*.py"))
+    script = "from workers.app import create_app; print(*create_app().tasks)"
+    known = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
+    assert {"sync", "event"} <= set(re.findall(r'@task\("(\w+)"', source)) <= set(known.split())

@@ -46,7 +46,7 @@ def _steady_now() -> datetime:
 
 
 SETTINGS = {
-    # With what they import, these hold every task.
+    # These modules, and those that they import, hold every task.
     "imports": [
         "workers.commands.inbox",
         "workers.publishing.publish",

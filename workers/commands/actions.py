@@ -51,7 +51,7 @@ def act(
             outbox.enqueue_post(connection, result, *changed, queue=Queue.COMMANDS)
             commands.record(connection, command, state=CommandState.WAITING, output_key=result.key)
         # An event may have been lost. The answer does not wait for this, unless it has to.
-        queue = Queue.BACKFILL if repository.synced_at is None else Queue.UPDATES
+        queue = Queue.URGENT if repository.synced_at is None else Queue.UPDATES
         enqueue(connection, work.sync_job(repository.id, queue))
 
 

@@ -11,6 +11,7 @@ from bot.privacy import access, upgrade
 from bot.store import disclosures, outputs, repositories
 from bot.store.outputs import Output, OutputKind, State
 from bot.store.repositories import InstalledRepository
+from workers.app import task
 from workers.checkouts import history_of
 from workers.context import Context
 from workers.publishing import outbox
@@ -77,6 +78,7 @@ def refresh_all(
         outbox.enqueue_refresh(connection, stale)
 
 
+@task("withdraw")
 def withdraw(ctx: Context, job: Job) -> None:
     """Refreshes what shows a repository, after a change of preference, name or visibility."""
     with ctx.db.read() as connection:

@@ -11,8 +11,6 @@ from workers.app import task
 from workers.context import Context
 from workers.publishing import merges
 from workers.publishing.reconcile import RECHECK_SECONDS
-from workers.publishing.refresh import withdraw
-from workers.tasks.sync import sync
 
 KEEP_REQUESTS_SECONDS = 7 * 86_400
 
@@ -29,10 +27,6 @@ _NEVER_AHEAD: tuple[Column[int] | Column[float], ...] = (
     history.addresses.c.checked_at,
     accounts.readable_repositories.c.checked_at,
 )
-
-
-task("sync")(sync)
-task("withdraw")(withdraw)
 
 
 @task("prune", every=3_600)

@@ -15,6 +15,7 @@ from bot.privacy import preferences, upgrade
 from bot.store import commands, outputs, repositories
 from bot.store.commands import Command, CommandState
 from bot.store.repositories import InstalledRepository
+from workers.app import task
 from workers.checkouts import fetch, history_of, served
 from workers.commands import replies
 from workers.commands.answers import Answer, answer
@@ -44,6 +45,7 @@ def schedule_sync(connection: Connection, repository: InstalledRepository, now: 
     enqueue(connection, work.sync_job(repository.id, queue), delay=max(backlog - allowance, 0))
 
 
+@task("sync")
 def sync(ctx: Context, job: Job) -> None:
     repository = served(ctx, job.key)
     if repository is None:
@@ -96,7 +98,9 @@ def sync(ctx: Context, job: Job) -> None:
         report_settings(connection, repository, history.config_error)
         _resume_commands(connection, repository, unsynced if knows_accounts else [])
         if repository.enriched_at is None or not knows_accounts:
-            enqueue(connection, work.enrich_job(repository.id))
+            is_awaited = unsynced and not knows_accounts
+            queue = Queue.URGENT if is_awaited else Queue.BACKFILL
+            enqueue(connection, work.enrich_job(repository.id, queue))
         if not is_complete:
             repositories.change(connection, repository.id, complete=False)
             enqueue(connection, work.backfill_job(repository.id))

@@ -1,6 +1,7 @@
 import pytest
 
 from bot.git import mirror
+from bot.jobs.jobs import Queue
 from bot.privacy import preferences
 from tests.support.repos import JO
 from tests.support.scenes import commits_in, only
@@ -186,12 +187,16 @@ def test_a_repository_that_is_too_large_is_said_to_be(scene, monkeypatch):
     assert "larger than the limit" in only(pull.bot_comments).body
 
 
-def test_a_command_leaves_a_first_clone_on_the_slow_queue(scene):
+def test_a_command_in_an_unread_repository_waits_for_no_backfill(scene):
     engine = scene.engine()
     scene.github.install(engine.hub)
     while engine.stored is None:
         scene.byline.step()
-    engine.hub.open_issue(scene.mira, "A question").comment(scene.mira, "/profile")
+    thread = engine.hub.open_issue(scene.mira, "A question")
+    thread.comment(scene.mira, "/profile")
     while scene.byline.step().lease.job.kind != "command":
         pass
-    assert [job.queue.label for job in scene.byline.owed() if job.kind == "sync"] == ["backfill"]
+    assert [job.queue.label for job in scene.byline.owed() if job.kind == "sync"] == ["urgent"]
+    while scene.byline.step([Queue.COMMANDS, Queue.URGENT]):
+        pass
+    assert "commits" in only(thread.bot_comments).body
