@@ -112,7 +112,9 @@ def start_in_threads(worker: Worker) -> list[threading.Thread]:
     threads = worker.start([queue.label for queue in Queue])
     for name, pool in POOLS.items():
         for number in range(pool.concurrency):
-            controller = create_app(worker.settings.redis_url, worker).WorkController(
+            celery = create_app(worker.settings.redis_url, worker)  # Each has its own queues.
+            celery.set_default()  # Celery looks there for the task of a message.
+            controller = celery.WorkController(
                 hostname=f"{name}{number}@serve",
                 queues=[queue.label for queue in pool.queues],
                 pool_cls="solo",

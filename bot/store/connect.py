@@ -19,7 +19,7 @@ def server_database(settings: Settings, *, check: bool = True, **pool: int) -> I
     """With `check`, only a database at this version's schema is accepted."""
     make_data_dir(settings.data_dir)
     try:
-        db = Database.open(settings.database_url, **pool)
+        db = Database.open(settings.database_url, durable=True, **pool)
     except (ArgumentError, ValueError):
         raise InputError(
             "DATABASE_URL is malformed. Write postgres://USER:PASSWORD@HOST:PORT/NAME, "
