@@ -23,7 +23,7 @@ import requests
 
 from benchmarks.load import delivery, exchange
 from tests.support.built_history import FIRST_COMMIT_AT, SPAN_SECONDS, build_history
-from tests.support.deployment import SECRET_KEY, Deployment
+from tests.support.deployment import ROOT, SECRET_KEY, Deployment
 from tests.support.servers import RedisServer, wait_for
 from tests.support.standin.github import StandIn
 
@@ -70,6 +70,7 @@ async def crowd(port, new_delivery, paths, options):
         _, writer = await asyncio.open_connection("127.0.0.1", port)
         writer.write(IDLE[number % len(IDLE)])
         idle.append(writer)
+    await ask(IDLE[1])  # By its answer, the server has accepted them all.
     end = time.monotonic() + options.seconds
     visitors = [asyncio.create_task(visitor()) for _ in range(options.visitors)]
     deliveries = []
@@ -86,7 +87,7 @@ async def crowd(port, new_delivery, paths, options):
 def measure(name, deployment, github, event, options):
     def profiles():
         page = requests.get(deployment.url + REPOSITORY, timeout=60).text
-        return re.findall(rf'"({REPOSITORY}/people/[\w-]+)"', page)
+        return re.findall(rf'"({REPOSITORY}/people/[^"/?]+)"', page)
 
     people = wait_for(profiles, "the repository's page")
     ends = ("?", "?format=json&", "/commits?", "/card.svg?")
@@ -113,12 +114,13 @@ def main():
     parser.add_argument("--visitors", type=int, default=64)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, StandIn() as github, RedisServer() as redis:
-        folder, key = Path(scratch, "server"), {"BYLINE_SECRET_KEY": SECRET_KEY}
+        # This path leaves out the tests' movable clock, which reads a file each time it is asked.
+        env = {"BYLINE_SECRET_KEY": SECRET_KEY, "PYTHONPATH": str(ROOT)}
+        folder = Path(scratch, "server")
         history = options.history or build_history(
             Path(scratch, "history.git"), options.commits, options.commits // 26
         )
-        github.set_time(FIRST_COMMIT_AT + SPAN_SECONDS + 10 * 86_400)
-        with Deployment(folder, github, env=key) as served:
+        with Deployment(folder, github, env=env) as served:
             hub = github.repository("built/history", history)
             github.install(hub)
             served.settle(seconds=1800)
@@ -126,7 +128,7 @@ def main():
             hub.push()
             [event] = github.release()
             measure("byline serve", served, github, event, options)
-        with Deployment(folder, github, redis_url=redis.url) as separate:
+        with Deployment(folder, github, redis_url=redis.url, env=env) as separate:
             measure("byline web", separate, github, event, options)
 
 

@@ -14,7 +14,7 @@ from werkzeug import Response
 
 MOST_VISITORS = 96
 MOST_WAITING_FOR_A_WORKER = 48
-TURNS = 3
+TURNS = 2
 QUEUE_SECONDS = 10
 RETRY_SECONDS = 3
 BUSY = "The server is busy. Try again in a few seconds."

@@ -7,6 +7,7 @@ connection holds no request thread. With gunicorn's own workers it would hold on
 import errno
 import os
 import resource
+import select
 import socket
 import sys
 import threading
@@ -28,6 +29,7 @@ THREADS = MOST_VISITORS + 16  # the rest are for deliveries and health checks
 # Half of the files that the process may open are left for the database, git and buffers.
 MOST_CONNECTIONS = min(1000, resource.getrlimit(resource.RLIMIT_NOFILE)[0] // 2)
 SHUTDOWN_SECONDS = 8
+_ACCEPTED_AT_ONCE = 64
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -70,7 +72,7 @@ def run_gunicorn(app: Flask, listener: socket.socket, processes: int) -> None:
 def _waitress(app: Flask, listener: socket.socket) -> Any:
     # A delivery gives up the interpreter at each read and write. By default it then waits 5 ms
     # for every thread that is computing.
-    sys.setswitchinterval(0.001)
+    sys.setswitchinterval(0.0002)
     server: Any = create_server(
         app,
         sockets=[listener],
@@ -83,6 +85,16 @@ def _waitress(app: Flask, listener: socket.socket) -> Any:
         ident="Byline",
     )
     server.channel_class = _Connection
+    accept_one = server.handle_accept
+
+    def accept_many() -> None:
+        """Waitress would look at every open connection again between one new one and the next."""
+        for _ in range(_ACCEPTED_AT_ONCE):
+            accept_one()
+            if not select.select([listener], [], [], 0)[0]:
+                break
+
+    server.handle_accept = accept_many
     return server
 
 
