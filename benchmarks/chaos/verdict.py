@@ -25,7 +25,8 @@ def undone(world, deployment):
     github = world.github
     yield from (f"left owed: {job}" for job in deployment.jobs() if job.attempts)
     with deployment.db.read() as connection:
-        stored = set(connection.scalars(select(deliveries.c.guid)))
+        # Those with a space record that a redelivery was asked for.
+        stored = {guid for guid in connection.scalars(select(deliveries.c.guid)) if " " not in guid}
         totals = {row[:2]: row[2] for row in status.outcome_totals(connection)}
     accepted = {each.event.guid for each in github.deliveries if each.status == 202}
     yield from (f"acknowledged but not stored: {guid}" for guid in accepted - stored)
