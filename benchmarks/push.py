@@ -1,12 +1,16 @@
 """From a one-commit push to the refreshed comment, on a history and on one ten times as long.
 
-    python -m benchmarks.push [--commits 13000] [--rounds 15] [--histories SMALL LARGE]
+    python -m benchmarks.push [--commits 13000] [--rounds 15] [--histories SMALL LARGE] [--count]
 
 It runs `byline serve` against the GitHub stand-in. In each history the person who pushes has about
 a hundred commits, so only the rest of the history differs. Their pushes alternate between the two.
+
+With --count it times nothing, and counts the source files that a push runs and its SQL statements,
+on the shorter history. Timers run meanwhile, so it gives the least of the rounds.
 """
 
 import argparse
+import os
 import statistics
 import subprocess
 import tempfile
@@ -18,7 +22,7 @@ from pathlib import Path
 import psutil
 
 from tests.support.built_history import FIRST_COMMIT_AT, SPAN_SECONDS, build_history
-from tests.support.deployment import Deployment
+from tests.support.deployment import ROOT, Deployment
 from tests.support.standin.github import StandIn
 from workers.tasks.sync import SECONDS_A_PUSH
 
@@ -30,7 +34,7 @@ BACKFILL_SECONDS = 7200
 class Subject:
     """One history, installed and read, with a profile comment that pushes keep current."""
 
-    def __init__(self, stack: ExitStack, folder: Path, history: Path) -> None:
+    def __init__(self, stack: ExitStack, folder: Path, history: Path, env=()) -> None:
         self.path = folder / "history.git"
         subprocess.run(["git", "clone", "-q", "--bare", "--shared", history, self.path], check=True)
         authors = Counter(self._git("log", "--format=%an <%ae>").splitlines())
@@ -40,7 +44,7 @@ class Subject:
 
         self.github = stack.enter_context(StandIn())
         self.github.set_time(FIRST_COMMIT_AT + SPAN_SECONDS + 10 * 86_400)
-        self.server = stack.enter_context(Deployment(folder / "server", self.github))
+        self.server = stack.enter_context(Deployment(folder / "server", self.github, env=env))
         user = self.github.user("pusher", emails=[self.author.partition("<")[2][:-1]])
         self.hub = self.github.repository("built/history", self.path)
         self.github.install(self.hub)
@@ -88,17 +92,35 @@ class Subject:
         return done.stdout
 
 
+def count(stack: ExitStack, folder: Path, history: Path, rounds: int) -> None:
+    log, counts = folder / "counted.log", []
+    path = os.pathsep.join([str(Path(__file__).with_name("counted")), str(ROOT)])
+    subject = Subject(stack, folder, history, {"PYTHONPATH": path, "COUNTED_LOG": str(log)})
+    for _ in range(rounds):
+        log.write_text("")
+        subject.push()
+        lines = log.read_text().splitlines()
+        files = {line for line in lines if line.startswith("file ")}
+        counts.append((len(files), sum(line.startswith("sql ") for line in lines)))
+    files, statements = map(min, zip(*counts, strict=True))
+    print(f"One push runs {files} source files and {statements} SQL statements.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--commits", type=int, default=13_000, help="in the shorter history")
     parser.add_argument("--rounds", type=int, default=15)
     parser.add_argument("--histories", type=Path, nargs=2, help="two that were built before")
+    parser.add_argument("--count", action="store_true")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
         histories = options.histories or [
             build_history(Path(scratch, f"{size}.git"), size, size // COMMITS_A_PERSON)
-            for size in (options.commits, 10 * options.commits)
+            for size in (options.commits, 10 * options.commits)[: 1 if options.count else 2]
         ]
+        if options.count:
+            count(stack, Path(scratch), histories[0], options.rounds)
+            return
         small, large = subjects = [
             Subject(stack, Path(scratch, str(index)), history)
             for index, history in enumerate(histories)
