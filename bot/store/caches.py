@@ -71,8 +71,9 @@ def save_bytes(
     values = {"version": version, "sources": sources, "body": body}
     # The caller has its value, so a full disk need not cost it that.
     with suppress(IntegrityError, OperationalError), db.write() as connection:
-        if connection.scalar(present) != len(set(history_ids)):
-            return  # one was removed while the value was being built
+        # One may have been removed during the build. The foreign key checks only the first.
+        if len(history_ids) > 1 and connection.scalar(present) != len(set(history_ids)):
+            return
         row = upsert(connection, caches).values(history_id=history_ids[0], slot=slot, **values)
         connection.execute(
             row.on_conflict_do_update(index_elements=["history_id", "slot"], set_=values)

@@ -109,6 +109,8 @@ def load(
     """Yields the selected commits, in no particular order."""
     conditions = _conditions(connection, history_id, selection)
     used = set(connection.scalars(select(commits.c.signature_id).where(*conditions)))
+    if not used:
+        return
     authors = {key: s.author for key, s in signatures.by_id(connection, history_id, used).items()}
     nobody = Identity("", "")
     query = select(

@@ -155,6 +155,8 @@ def reviews_of(
     """The reviews of pull requests that these accounts opened, and of those with these numbers."""
     opened = select(pulls.c.number).filter_by(history_id=history_id)
     wanted = {*numbers, *connection.scalars(opened.where(pulls.c.author_id.in_(author_ids)))}
+    if not wanted:
+        return []
     return _reviews(connection, history_id, among(connection, reviews.c.pull, wanted))
 
 

@@ -12,7 +12,7 @@ from bot.indexing.sync import Synced, sync_history
 from bot.jobs import work
 from bot.jobs.jobs import Job, Later, Queue, enqueue
 from bot.privacy import preferences, upgrade
-from bot.store import commands, outputs, repositories
+from bot.store import commands, commits, outputs, repositories
 from bot.store.commands import Command, CommandState
 from bot.store.repositories import InstalledRepository
 from workers.app import task
@@ -132,7 +132,9 @@ def _resolve_addresses(
 def _lost_commits(history: RepositoryHistory, synced: Synced) -> bool:
     """If so, the history may no longer know whose they were."""
     shas = {commit.sha for commit in synced.commits}
-    return bool(shas) and len(history.changes_by_sha(shas)) < len(shas)
+    with history.db.read() as connection:
+        kept = commits.signatures_of(connection, history.history_id, shas) if shas else {}
+    return len(kept) < len(shas)
 
 
 def _read_new_diffs(
