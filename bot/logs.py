@@ -21,7 +21,7 @@ _SECRET_SHAPES = re.compile(
     re.DOTALL,
 )
 _SHORTEST_SECRET = 6
-# At lower levels PyGithub prints minted tokens, and Celery a line for every wake-up.
+# At lower levels PyGithub prints minted tokens, and Celery lines for every task.
 _LIBRARY_LEVELS = {
     "alembic": logging.WARNING,
     "celery": logging.WARNING,

@@ -17,7 +17,7 @@ class State:
     settings: Settings
     db: Database
     wake: Callable[[], None]
-    """Tells the workers that work was just owed. It returns at once and never fails."""
+    """Has the tasks of newly committed jobs sent. It returns at once and never fails."""
     clones: Sequence[LocalClone]
     admission: Admission = field(default_factory=Admission)
 
