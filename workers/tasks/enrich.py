@@ -87,6 +87,16 @@ def _run_steps(steps: Iterator[Enriched], should_stop: Callable[[], bool]) -> En
     return replace(done, finished=True)
 
 
+def read_all_pulls(
+    db: Database, repository: RepositoryClient, full_name: str, *, should_stop: Callable[[], bool]
+) -> bool:
+    """Reads at least one page of pull requests, and returns whether it reached the last."""
+    for _ in _read_pulls(db, repository, full_name):
+        if should_stop():
+            break
+    return _position(db, repository).cursor is None
+
+
 def _read_addresses(
     db: Database, repository: RepositoryClient, full_name: str
 ) -> Iterator[Enriched]:

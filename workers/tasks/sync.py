@@ -25,7 +25,7 @@ from workers.publishing.calendar import request_ended_months
 from workers.publishing.merges import request_profiles
 from workers.publishing.notices import report_settings
 from workers.publishing.refresh import refresh, refresh_all
-from workers.tasks.enrich import enrich, resolve_addresses
+from workers.tasks.enrich import read_all_pulls, resolve_addresses
 
 # A push is synced at once, unless many came just before it: each beyond the first few, at more
 # than one in so many seconds, makes the next sync wait that much longer for the rest.
@@ -118,15 +118,15 @@ def _resolve_addresses(
     client = ctx.installation(repository.installation_id).repository(repository.id)
     try:
         name = repository.full_name
-        look_up = enrich if with_pulls else resolve_addresses
-        found = look_up(ctx.db, client, name, should_stop=ctx.should_stop)
+        found = resolve_addresses(ctx.db, client, name, should_stop=ctx.should_stop)
+        has_no_more_to_tell = found.finished and not found.changed
+        is_known = has_no_more_to_tell or not unknown_addresses(ctx.db, repository.id)
+        if with_pulls and is_known:
+            is_known = read_all_pulls(ctx.db, client, name, should_stop=ctx.should_stop)
     except GitHubError as error:
         ctx.log.warning("accounts will be looked up later", cause=str(error))
         return False, False
-    if with_pulls and not found.finished:
-        return found.changed, False
-    has_no_more_to_tell = found.finished and not found.changed
-    return found.changed, has_no_more_to_tell or not unknown_addresses(ctx.db, repository.id)
+    return found.changed, is_known
 
 
 def _lost_commits(history: RepositoryHistory, synced: Synced) -> bool:
