@@ -101,7 +101,8 @@ def measure(name, deployment, github, event, options):
     print(
         f"{name}: {len(times)} deliveries, {sum(status != 202 for status, _ in answers)} refused; "
         f"median {statistics.median(times):.0f} ms, p99 {p99:.0f} ms, most {max(times):.0f} ms\n"
-        f"  visitors' answers: {dict(visits.most_common())}"
+        f"  visitors' answers: {dict(visits.most_common())}",
+        flush=True,
     )
 
 
