@@ -21,7 +21,7 @@ from bot.store.database import Database
 from bot.store.disclosures import Disclosure
 from bot.store.repositories import InstalledRepository
 
-Source = tuple[RepositoryHistory, Person]
+PersonInRepository = tuple[RepositoryHistory, Person]
 
 
 class Audience(Struct, frozen=True):
@@ -86,7 +86,7 @@ def profile_sources(
     history: RepositoryHistory,
     person: Person,
     web_url: str,
-) -> list[Source]:
+) -> list[PersonInRepository]:
     """What a profile in this repository draws on, this repository first. Nothing, if hidden."""
     if person.is_hidden:
         return []
@@ -101,7 +101,7 @@ def account_sources(
     history: RepositoryHistory,
     account_id: int,
     web_url: str,
-) -> list[Source]:
+) -> list[PersonInRepository]:
     """The same for an account, whose work may all be in other repositories, or nowhere."""
     person = history.people.by_account(account_id)
     if person and not person.is_hidden and (own := hides.unlinked_self(history, account_id)):
@@ -111,7 +111,9 @@ def account_sources(
     return _beside(db, repository, history, account_id, web_url)
 
 
-def gist_sources(db: Database, installation_id: int, account_id: int, web_url: str) -> list[Source]:
+def gist_sources(
+    db: Database, installation_id: int, account_id: int, web_url: str
+) -> list[PersonInRepository]:
     """A gist speaks for its account, so it holds no work that is joined by name alone."""
     found = _sources_elsewhere(db, Audience(installation_id), account_id, web_url, frozenset())
     tied = ((history.without_name_joins(person), person) for history, person in found)
@@ -140,10 +142,10 @@ def has_work(history: RepositoryHistory, person: Person) -> bool:
 def quality_sources(
     db: Database,
     repository: InstalledRepository,
-    sources: Sequence[Source],
+    sources: Sequence[PersonInRepository],
     *,
     viewer_id: int | None = None,
-) -> list[Source]:
+) -> list[PersonInRepository]:
     """The sources that quality figures may be shown from, in an output of this repository."""
     shown = quality_sources_in_gist(db, repository.owner_id, sources, viewer_id=viewer_id)
     withheld = {history.history_id for history, _ in sources} - {s[0].history_id for s in shown}
@@ -151,8 +153,12 @@ def quality_sources(
 
 
 def quality_sources_in_gist(
-    db: Database, owner_id: int, sources: Sequence[Source], *, viewer_id: int | None = None
-) -> list[Source]:
+    db: Database,
+    owner_id: int,
+    sources: Sequence[PersonInRepository],
+    *,
+    viewer_id: int | None = None,
+) -> list[PersonInRepository]:
     if not sources:
         return []
     account_id = sources[0][1].account_id
@@ -230,7 +236,7 @@ def _beside(
     history: RepositoryHistory,
     account_id: int,
     web_url: str,
-) -> list[Source]:
+) -> list[PersonInRepository]:
     # Whom this repository's settings hide is not named here for their work elsewhere either.
     everyone = history.people.everyone if history.config.hidden else ()
     hidden = frozenset(each.account_id for each in everyone if each.is_hidden and each.account_id)
@@ -248,7 +254,7 @@ def _sources_elsewhere(
     account_id: int,
     web_url: str,
     also_hidden: frozenset[int | str],
-) -> list[Source]:
+) -> list[PersonInRepository]:
     """Only the account's id joins repositories, since a commit can carry any name."""
     with db.read() as connection:
         candidates = repositories.worked_in(connection, audience.installation_id, account_id)

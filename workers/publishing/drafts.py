@@ -14,7 +14,7 @@ from bot.jobs.jobs import Later
 from bot.narrator.endpoint import Endpoint
 from bot.narrator.narrate import Narrator
 from bot.privacy import access
-from bot.privacy.access import Source
+from bot.privacy.access import PersonInRepository
 from bot.privacy.disclosures import disclosures_of
 from bot.profile.model import Profile, Summary
 from bot.profile.wording import month_name
@@ -141,8 +141,8 @@ def summary_for_gist(ctx: Context, history: RepositoryHistory, summary: Summary)
 
 def _profile(
     ctx: Context,
-    sources: Sequence[Source],
-    rated: Sequence[Source],
+    sources: Sequence[PersonInRepository],
+    rated: Sequence[PersonInRepository],
     warnings: Sequence[str],
     narrator: Narrator,
 ) -> Profile:
@@ -158,9 +158,11 @@ def schedule_measuring(ctx: Context, draft: Draft) -> None:
         )
 
 
-def _read_enough(ctx: Context, sources: Sequence[Source]) -> tuple[list[Source], list[str]]:
+def _read_enough(
+    ctx: Context, sources: Sequence[PersonInRepository]
+) -> tuple[list[PersonInRepository], list[str]]:
     """Reads the person's own diffs. Only their first repository is worth waiting for a clone."""
-    ready: list[Source] = []
+    ready: list[PersonInRepository] = []
     warnings = []
     for history, person in sources:
         repository = served(ctx, history.history_id)
