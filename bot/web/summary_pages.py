@@ -1,11 +1,11 @@
 """A repository's page, over all time or over one month, the commits behind it, and its card."""
 
-import unicodedata
 from collections.abc import Sequence
 
 from flask import Blueprint, Response, request
 
 from bot.analysis.changes import Person
+from bot.analysis.people.letters import fold, spelled_out
 from bot.indexing.history import RepositoryHistory
 from bot.profile.listings import CommitList
 from bot.profile.model import Contributor, Summary
@@ -134,10 +134,9 @@ def _months_around(
 
 def _matches(person: Person, words: str) -> bool:
     # As shown: a search must not confirm an address that stands in for a name.
-    known_as = _folded(f"{public(person.name)} @{person.login or ''}")
-    return all(word in known_as for word in _folded(words).split())
-
-
-def _folded(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    shown = f"{public(person.name)} @{person.login or ''}"
+    known_as = fold(f"{shown} {spelled_out(shown)}")
+    return all(
+        fold(word) in known_as or fold(spelled_out(word)) in known_as
+        for word in words.replace(",", " ").split()
+    )

@@ -72,6 +72,20 @@ def test_no_commits_of_others_uncover_what_a_hide_covers(seed):
         assert not [each for each in authors if people.of(each).is_hidden]
 
 
+def test_a_hide_holds_for_a_name_that_looks_like_a_machines():
+    signer = "Build Agent <sam@laptop.example>"
+    policy = Policy(True, frozenset({3}), frozenset({(digest_of(identity(signer)), 3)}))
+    assert people_of([(signer, [])], policy).credited(0)[0].is_hidden
+
+
+def test_a_page_address_outlives_the_joining_of_two_spellings():
+    reversed_name = "Ek Vera <ek@work.example>"
+    slug = people_of([(reversed_name, [])]).contributors[0].slug
+    people = people_of([(VERA, []), (reversed_name, [])])
+    assert [people.by_slug(slug)] == list(people.contributors)
+    assert people.contributors[0].slug != slug
+
+
 def test_many_names_on_one_address_are_strangers():
     words = [f"{a}{b}{c}" for a in "bcdfg" for b in "aeiou" for c in "klmnp"]
     commits = [(f"X{word} Y{word} <all@x.example>", []) for word in words]

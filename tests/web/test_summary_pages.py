@@ -41,6 +41,8 @@ def test_contributors_are_searched_ordered_and_paged(engine, install, visitor, m
     assert listed(anyone.page(ENGINE + by_name.link("Next"))) == ["Zoë Ørsted"]
     for words, found in {
         "ZOE": ["Zoë Ørsted"],
+        "orsted": ["Zoë Ørsted"],
+        "oersted": ["Zoë Ørsted"],
         "okafor mira": ["Mira Okafor"],
         "@jo-d": ["Jo Doe"],
     }.items():

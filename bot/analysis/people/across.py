@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.analysis.changes import Person
 from bot.analysis.people.addresses import is_weak_address
 from bot.analysis.people.directory import People, UnknownPersonError, listed
-from bot.analysis.people.names import full_name_key, is_handle, squeezed
+from bot.analysis.people.names import full_name_key, in_any_order, is_handle, squeezed
 from bot.analysis.people.resolve import Member
 from bot.errors import InputError
 
@@ -76,7 +76,7 @@ def _names(member: Member) -> set[object]:
     found: set[object] = set()
     for identity in (spelling.identity for spelling in member.spellings):
         if full_name := full_name_key(identity.name):
-            found.add(full_name)
+            found |= {full_name, in_any_order(identity.name)}
         elif is_handle(identity.name, identity.email.partition("@")[0]):
             found.add(squeezed(identity.name))
     return found | set(map(squeezed, member.logins))

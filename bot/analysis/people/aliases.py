@@ -11,7 +11,7 @@ from bot.analysis.messages import Signature
 from bot.analysis.people.addresses import noreply_account
 from bot.analysis.people.automation import automation_named
 from bot.analysis.people.mailmap import Mailmap
-from bot.analysis.people.names import tidy
+from bot.analysis.people.names import is_variant, tidy
 
 
 class Sighting(Struct, frozen=True, gc=False):
@@ -21,6 +21,7 @@ class Sighting(Struct, frozen=True, gc=False):
     signature: Signature
     weight: int = 1  # how many binary digits its commit count has
     first_seen: int = 0
+    last_seen: int = 0
 
 
 class Policy(Struct, frozen=True):
@@ -56,6 +57,7 @@ class Alias(Struct, gc=False):
     account_id: int | None = None
     login: str | None = None
     automation: str | None = None
+    later_name: str = ""  # the one that its address has taken up instead
     is_mapped: bool = False
     is_named_by_mailmap: bool = False
     is_hearsay: bool = False  # on the server: only other people's trailers spell it
@@ -75,12 +77,15 @@ class Alias(Struct, gc=False):
 def collect_aliases(records: Records) -> dict[Identity | str | int, Alias]:
     """By identity, by login in lower case, or by account id; the earliest first."""
     mailmap = Mailmap(records.mailmap)
+    covered = {digest for digest, _ in records.policy.covered}
     found: dict[Identity | str | int, Alias] = {}
     for sighting in sorted(records.sightings, key=lambda seen: (seen.first_seen, seen.id)):
         signature = sighting.signature
         for identity in (signature.author, *signature.coauthors):
             if identity not in found:
-                found[identity] = _of_identity(identity, mailmap, records)
+                # A hide stays whole though a later release takes one of its names for a bot's.
+                is_person = bool(covered) and digest_of(identity) in covered
+                found[identity] = _of_identity(identity, mailmap, records, is_person)
                 found[identity].first_seen = sighting.first_seen
                 found[identity].is_hearsay = records.policy.doubts_trailers
             if identity is signature.author or _is_own_account(
@@ -123,16 +128,20 @@ class TermIndex:
 def _is_own_account(trailer: Alias, author: Alias) -> bool:
     """Whether an author without an account names one under their own name."""
     has_none = not (author.account_id or author.login)
-    is_namesake = trailer.name.casefold() == author.name.casefold()
-    return has_none and is_namesake and bool(trailer.account_id or trailer.login)
+    if not (has_none and (trailer.account_id or trailer.login)):
+        return False
+    return trailer.name.casefold() == author.name.casefold() or is_variant(
+        trailer.name, author.name
+    )
 
 
-def _of_identity(raw: Identity, mailmap: Mailmap, records: Records) -> Alias:
+def _of_identity(raw: Identity, mailmap: Mailmap, records: Records, is_person: bool) -> Alias:
     name, email = mailmap.proper(raw)
     alias = Alias(raw, tidy(name or raw.name), (email or raw.email).lower())
     alias.is_mapped = bool(name or email)
     alias.is_named_by_mailmap = bool(name)
-    alias.automation = automation_named(Identity(alias.name, alias.email))
+    if not is_person:
+        alias.automation = automation_named(Identity(alias.name, alias.email))
     for address in (alias.email, raw.email.lower()):
         account_id, login = noreply_account(address) or (None, None)
         account_id = records.account_of_address.get(address, account_id)

@@ -3,12 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import product, starmap
 
 from bot.analysis.facts import Identity
 from bot.analysis.people.addresses import is_role_address, is_weak_address, organisation_of
 from bot.analysis.people.aliases import Alias, Records
 from bot.analysis.people.groups import Groups
-from bot.analysis.people.names import full_name_key, is_weak_name, squeezed, words_of
+from bot.analysis.people.names import full_name_key, is_variant, is_weak_name, squeezed, words_of
 
 _MOST_SIGNERS = 10  # in a larger crowd, two may well share a first name
 
@@ -83,6 +84,41 @@ def join_short_names_on_a_commit(
         if len(candidates) == 1:
             [(other, reason)] = candidates.items()
             groups.join(other, short, reason)
+
+
+def join_variants_of_the_author(
+    groups: Groups, found: Mapping[Identity | str | int, Alias], records: Records
+) -> None:
+    """A squash lists its author's other spellings as co-authors: `nquist` for Nora Quist."""
+    position = {key: index for index, key in enumerate(found)}
+    full_names: dict[int, set[str]] = defaultdict(set)
+    for at, alias in enumerate(groups.aliases):
+        if full_name_key(alias.name):
+            full_names[groups.root(at)].add(alias.name)
+
+    def are_alike(one: Identity, other: Identity) -> bool:
+        # Someone who gives a full name elsewhere is judged by that: `nquist` may be Nils Quist.
+        ours, theirs = (
+            sorted(full_names[groups.root(position[who])])[:_MOST_SIGNERS]
+            or (found[who].name, found[who].login or "")
+            for who in (one, other)
+        )
+        return any(starmap(is_variant, product(ours, theirs)))
+
+    claims: dict[int, dict[int, tuple[int, int]]] = defaultdict(dict)
+    for seen in sorted(records.sightings, key=lambda seen: seen.id):
+        author, coauthors = seen.signature.author, seen.signature.coauthors
+        if found[author].automation or len(coauthors) > _MOST_SIGNERS:
+            continue
+        for who in coauthors:
+            ours, theirs = groups.root(position[author]), groups.root(position[who])
+            if ours != theirs and not found[who].automation and are_alike(author, who):
+                short, other = (theirs, ours) if full_names[ours] else (ours, theirs)
+                claims[short][other] = position[author], position[who]
+    for _, candidates in sorted(claims.items()):
+        if len(candidates) == 1:
+            [pair] = candidates.values()
+            groups.join(*pair, "a variant of the name on one commit")
 
 
 def join_work_logins(groups: Groups, people: Sequence[int]) -> None:

@@ -4,14 +4,15 @@ import difflib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain
 
 from msgspec.structs import replace
 
 from bot.analysis.changes import Person
 from bot.analysis.facts import Identity
 from bot.analysis.people.aliases import digest_of
-from bot.analysis.people.names import is_weak_name, name_parts, squeezed, words_of
-from bot.analysis.people.resolve import UNNAMED, Member, Roster
+from bot.analysis.people.names import full_name_key, is_weak_name, name_parts, squeezed, words_of
+from bot.analysis.people.resolve import UNNAMED, Member, Roster, opaque_slug
 from bot.errors import InputError
 
 _SUGGESTIONS = 5
@@ -66,8 +67,10 @@ class People:
         return self._by_slug[person.slug]
 
     def by_slug(self, slug: str) -> Person | None:
-        member = self._by_slug.get(slug.lower())
-        return member.person if member else None
+        """Finds them too by a slug that they had before two spellings were joined."""
+        if member := self._by_slug.get(slug.lower()):
+            return member.person
+        return self._by_former_slug.get(slug.lower()) if slug.startswith("~") else None
 
     def by_account(self, account_id: int) -> Person | None:
         return self._by_account.get(account_id)
@@ -139,6 +142,10 @@ class People:
         return {login: member.person for member in reversed(ordered) for login in member.logins}
 
     @cached_property
+    def _by_former_slug(self) -> dict[str, Person]:
+        return {opaque_slug(identity): person for identity, person in self._by_identity.items()}
+
+    @cached_property
     def _by_digest(self) -> dict[str, Person]:
         return {digest_of(identity): person for identity, person in self._by_identity.items()}
 
@@ -155,8 +162,12 @@ def own_names(member: Member) -> set[str]:
 
 def _with_hidden(members: Sequence[Member], hidden: frozenset[int | str]) -> list[Member]:
     def is_hidden(member: Member) -> bool:
-        known_as = (*member.account_ids, member.person.slug, member.person.name.casefold())
-        return member.person.is_hidden or not hidden.isdisjoint(known_as)
+        # A name that they have since changed still means them.
+        names = (name.casefold() for name in own_names(member) if full_name_key(name))
+        known_as = chain(
+            member.account_ids, (member.person.slug, member.person.name.casefold()), names
+        )
+        return member.person.is_hidden or bool(hidden and not hidden.isdisjoint(known_as))
 
     names = {frozenset(words_of(name)) for m in members if is_hidden(m) for name in own_names(m)}
     if not names:

@@ -11,10 +11,11 @@ from bot.analysis.people.clues import (
     join_landed_logins,
     join_namesakes_on_a_commit,
     join_short_names_on_a_commit,
+    join_variants_of_the_author,
     join_work_logins,
 )
 from bot.analysis.people.groups import Groups
-from bot.analysis.people.names import full_name_key, is_handle, squeezed, words_of
+from bot.analysis.people.names import full_name_key, in_any_order, is_handle, squeezed, words_of
 
 _SHORTEST_RUN = 7  # `jodoe` could be anyone
 _STRANGERS = 3  # so many unrelated names show that an address is shared
@@ -59,6 +60,7 @@ def merge(found: Mapping[Identity | str | int, Alias], records: Records) -> Grou
     join_by("same address", lambda alias: alias.email not in shared and alias.email)
     groups.before_names = [(groups.root(at), groups.has_account(at)) for at in range(len(aliases))]
     join_by("same full name", lambda alias: full_name_key(alias.name))
+    join_by("same full name", lambda alias: in_any_order(alias.name))
     join_namesakes_on_a_commit(groups, found, records)
     join_landed_logins(groups, found, records)
     full_names = {squeezed(aliases[at].name) for at in people if full_name_key(aliases[at].name)}
@@ -69,6 +71,7 @@ def merge(found: Mapping[Identity | str | int, Alias], records: Records) -> Grou
     join_by("spells the full name", lambda alias: _run_together(alias, full_names))
     join_work_logins(groups, people)
     join_short_names_on_a_commit(groups, found, records)
+    join_variants_of_the_author(groups, found, records)
     return groups
 
 

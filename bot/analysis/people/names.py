@@ -1,9 +1,10 @@
 """What a name can and cannot say about its owner."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+
+from bot.analysis.people.letters import fold, spelled_out
 
 _PLACEHOLDERS = """
     root, admin, administrator, user, username, ubuntu, unknown, none, nobody, anonymous, guest,
@@ -39,6 +40,10 @@ _FAMILY = """
     tang tran wang wu xie xu zhang zhao zheng zhou zhu
 """
 _FAMILY_FIRST = frozenset(_FAMILY.split())
+# With two of these, as in "Martin Thomas", the other order is somebody else.
+_ALSO_GIVEN = "adam alan allen dean jack jean john kelly lee lewis marc mark morgan paul ross ryan"
+_EITHER_NAME = _GIVEN_NAMES | _FAMILY_FIRST | frozenset(_ALSO_GIVEN.split())
+_GENERATIONS = frozenset(("jr", "sr", "ii", "iii", "junior", "senior"))
 # Names, and parts of names, that in a commit's title are more likely to be ordinary words.
 _COMMON = """
     ada ai al alpha amber an apple april archer arm arrow art ash august baker ball bank banks bar
@@ -79,11 +84,7 @@ def tidy(name: str) -> str:
 
 def words_of(name: str) -> list[str]:
     """In lower case, without accents or punctuation."""
-    if not name.isascii():
-        letters = unicodedata.normalize("NFKD", name)
-        # Only Latin accents go: elsewhere a mark makes another letter.
-        name = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", letters))
-    return _WORD.findall(name.casefold().replace("'", "").replace("’", ""))
+    return _WORD.findall(fold(name).replace("'", "").replace("’", ""))
 
 
 def is_weak_name(name: str) -> bool:
@@ -106,6 +107,35 @@ def full_name_key(name: str) -> str | None:
     if len(words) == 2 and words[0] in _FAMILY_FIRST and words[1] not in _FAMILY_FIRST:
         words.reverse()
     return " ".join(words)
+
+
+def in_any_order(name: str) -> str | None:
+    """The same for a full name with the family name first or last, or `ü` typed as `ue`."""
+    words = (full_name_key(spelled_out(name)) or "").split()
+    return " ".join(words if _EITHER_NAME.issuperset(words) else sorted(words)) or None
+
+
+def is_variant(one: str, other: str) -> bool:
+    """Whether one name lengthens the other, or abbreviates it as `nquist` does `Nora Quist`.
+
+    It is too weak a likeness to join strangers by, but enough for two signers of one commit.
+    """
+    ours, theirs = full_name_key(one), full_name_key(other)
+    if ours and theirs:
+        short, long = sorted((ours.split(), theirs.split()), key=len)
+        extra = set(long) - set(short)
+        is_part = set(short) < set(long) and extra.isdisjoint(_GENERATIONS)
+        return is_part and short[0] == long[0]
+    full, short_name = (ours, other) if ours else (theirs, one)
+    return bool(full) and squeezed(short_name).rstrip("0123456789") in _abbreviations(full or "")
+
+
+def _abbreviations(full_name: str) -> set[str]:
+    words = full_name.split()
+    first, last = words[0], words[-1]
+    initials = "".join(word[0] for word in words[:-1])
+    forms = (first + last, last + first, first[0] + last, last + first[0], first + last[0])
+    return {form for form in (*forms, initials + last) if len(form) > 3}
 
 
 def is_handle(name: str, mailbox: str) -> bool:

@@ -15,6 +15,7 @@ from bot.analysis.people.aliases import Alias, Records, collect_aliases
 from bot.analysis.people.groups import Groups
 from bot.analysis.people.merging import merge
 from bot.analysis.people.names import full_name_key, is_weak_name
+from bot.analysis.people.renames import former_names
 
 UNNAMED = "Unnamed contributor"
 
@@ -53,6 +54,7 @@ class Roster(Struct, frozen=True):
 def resolve(records: Records) -> Roster:
     found = collect_aliases(records)
     groups = merge(found, records)
+    index_of = {key: index for index, key in enumerate(found)}
     by_root: dict[int, list[int]] = defaultdict(list)
     for index in range(len(found)):
         by_root[groups.root(index)].append(index)
@@ -65,6 +67,9 @@ def resolve(records: Records) -> Roster:
     for name, terms in records.aliases.items():
         for at in groups.terms.find((name, *terms)) if "@" not in name else ():
             chosen.setdefault(groups.root(at), name)
+    for former, current in former_names(records.sightings).items():
+        if groups.root(index_of[former]) == groups.root(index_of[current]):
+            found[former].later_name = found[current].name
     members = _with_unique_slugs(
         [
             _member(groups.aliases, indexes, links, by_name, chosen.get(root), records)
@@ -122,7 +127,7 @@ def _member(
     ids = tuple(dict.fromkeys(a.account_id for a in by_use if a.account_id is not None))
     login = _login(aliases, ids[0] if ids else None, records)
     person = Person(
-        slug=login.lower() if login else _opaque_slug(aliases[0]),
+        slug=login.lower() if login else opaque_slug(_spelled(aliases[0]), aliases[0].account_id),
         name=aliases[0].automation or chosen_name or _name(aliases, login),
         login=login,
         account_id=ids[0] if ids else None,
@@ -160,11 +165,11 @@ def _login(aliases: Sequence[Alias], account_id: int | None, records: Records) -
 def _name(aliases: Sequence[Alias], login: str | None) -> str:
     aliases = [alias for alias in aliases if alias.raw and not alias.is_hearsay] or aliases
     use: Counter[str] = Counter()
+    renamed = {a.name: a.later_name for a in aliases if a.later_name and not a.is_named_by_mailmap}
     for alias in aliases:
+        name = alias.name if alias.is_named_by_mailmap else renamed.get(alias.name, alias.name)
         # A name that is an address would show the address.
-        use[alias.name.partition("@")[0].strip() if "@" in alias.name else alias.name] += (
-            alias.weight
-        )
+        use[name.partition("@")[0].strip()] += alias.weight
     proper = {alias.name for alias in aliases if alias.is_named_by_mailmap}
 
     def merit(name: str) -> tuple[bool, bool, bool, int, str]:
@@ -180,9 +185,9 @@ def _spelled(alias: Alias) -> Identity:
     return alias.raw or Identity(f"@{alias.login}", "")
 
 
-def _opaque_slug(alias: Alias) -> str:
-    identity = _spelled(alias)
-    digest = hashlib.sha256(f"{identity.name}\n{identity.email}\n{alias.account_id}".encode())
+def opaque_slug(identity: Identity, account_id: int | None = None) -> str:
+    """The page address of someone without a login, made from their earliest spelling."""
+    digest = hashlib.sha256(f"{identity.name}\n{identity.email}\n{account_id}".encode())
     return "~" + digest.hexdigest()[:12]  # no login has a tilde
 
 
@@ -197,8 +202,8 @@ def _with_unique_slugs(members: list[Member], records: Records) -> list[Member]:
     for position in sorted(range(len(members)), key=claim, reverse=True):
         member = members[position]
         if member.person.slug in taken:
-            alias = Alias(member.spellings[0].identity, account_id=member.person.account_id)
-            person = replace(member.person, slug=_opaque_slug(alias), login=None)
+            slug = opaque_slug(member.spellings[0].identity, member.person.account_id)
+            person = replace(member.person, slug=slug, login=None)
             members[position] = member = replace(member, person=person)
         taken.add(member.person.slug)
     return members

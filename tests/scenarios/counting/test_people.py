@@ -9,6 +9,7 @@ from bot.analysis.people.automation import automation_named
 from tests.support.repos import ANN, JO, MIRA, Repo
 
 SETTINGS = ".github/byline.yml"
+NORA = "Nora Quist <nora@lumen.example>"
 MERGEBOT = "mergebot <merge@lumen.example>"
 NOREPLY = "@users.noreply.github.com>"
 
@@ -49,6 +50,12 @@ def test_mailmap_as_people_save_it(cli, repo, save):
         (MIRA, "okafor, mira <m@home.example>", "same full name"),
         ("Zoë O'Neil <z@a.example>", "Zoe ONeil <zo@b.example>", "same full name"),
         ("Wenlan Zhou <w@a.example>", "Zhou Wenlan <z@b.example>", "same full name"),
+        ("Haruto Mizuno <h@a.example>", "MIZUNO Haruto <m@b.example>", "same full name"),
+        ("Pham Minh Anh <h@a.example>", "Minh Anh Pham <m@b.example>", "same full name"),
+        ("Michał Sokół <m@a.example>", "Michal Sokol <s@b.example>", "same full name"),
+        ("Işıl Đurić <m@a.example>", "Isil Duric <s@b.example>", "same full name"),
+        ("Þóra Sæland <m@a.example>", "Thora Saeland <s@b.example>", "same full name"),
+        ("Jörg Møller <m@a.example>", "Joerg Moeller <s@b.example>", "same full name"),
         (f"old <42+old{NOREPLY}", f"new <42+new{NOREPLY}", "same GitHub account"),
         (f"M <42+mok{NOREPLY}", f"O <mok{NOREPLY}", "same login"),
         ("Youri Dek <youri@dek.example>", "yd <youri@dek.example>", "same address"),
@@ -172,8 +179,34 @@ def test_a_short_name_joins_under_any_spelling_that_either_has_used(cli, repo):
 
 
 @pytest.mark.parametrize(
+    ("author", "trailer"),
+    [
+        (NORA, "Nora Linnea Quist <linnea@home.example>"),
+        (NORA, "Nora L. Quist <linnea@home.example>"),
+        (NORA, "nquist <box7@home.example>"),
+        (NORA, f"nquist <7+nquist{NOREPLY}"),
+        (NORA, "noraq <box7@home.example>"),
+        ("nquist <box7@home.example>", NORA),
+    ],
+)
+def test_a_trailers_variant_of_the_author_is_no_second_newcomer(cli, repo, author, trailer):
+    repo.commit(f"Add a parser\n\nCo-authored-by: {trailer}", author=author)
+    [entry] = cli.summary(repo, "--month", "2025-03")["contributors"]
+    assert entry["person"]["name"].startswith("Nora")
+    assert (entry["totals"]["commits"], entry["totals"]["coauthored"]) == (1, 0)
+
+
+def test_a_handle_that_has_a_full_name_of_its_own_is_no_variant(cli, repo):
+    commit_as(repo, "Nils Quist <box7@home.example>")
+    repo.commit("Add a parser\n\nCo-authored-by: nquist <box7@home.example>", author=NORA)
+    assert cli.credits(repo) == [("Nils Quist", 1, 1), ("Nora Quist", 1, 0)]
+
+
+@pytest.mark.parametrize(
     ("author", "coauthors"),
     [
+        (NORA, ["Nils Quist <nquist@home.example>"]),
+        ("Nils Quist <n@a.example>", ["Nils Quist Jr <j@b.example>"]),
         ("Mira Lind <mira@b.example>", [MIRA]),
         ("Mira <m@b.example>", [MIRA, "Mira Lind <lind@c.example>"]),
         ("mk <hello@b.example>", ["Mira Okafor <hello@c.example>"]),
@@ -229,6 +262,17 @@ def test_a_landed_login_is_its_only_coauthor_unless_it_is_someone_known(cli, rep
         ("Li Ci <lici@a.example>", False),
         ("Travis <travis@smith.example>", False),
         ("Jenkins <amy.jenkins@a.example>", False),
+        ("Robin Service <r@a.example>", False),
+        ("Travis Hudson <t@a.example>", False),
+        ("Azure <a@a.example>", False),
+        ("unknown <jo@a.example>", False),
+        ("Copybara-Service <worker@a.example>", True),
+        ("Azure Pipelines <azure@a.example>", True),
+        ("Lumen Build Service (lumen) <b@a.example>", True),
+        ("Continuous Integration <c@a.example>", True),
+        ("svc-lumen <s@a.example>", True),
+        ("cvs2svn <cvs2svn>", True),
+        ("(no author) <(no author)@0b1c2d3e>", True),
         ("Jenkins <jenkins@ci.a.example>", True),
         ("Lumen CI <ci@a.example>", True),
         ("Lumen UpdateBot <u@a.example>", True),
