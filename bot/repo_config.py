@@ -21,6 +21,7 @@ class RepoConfig(Struct, frozen=True):
 
     timezone: str = "UTC"
     exclude: tuple[str, ...] = ()
+    areas: dict[str, tuple[str, ...]] = {}
     aliases: dict[str, tuple[str, ...]] = {}
     keep_apart: tuple[Group, ...] = ()
     bots: tuple[str, ...] = ()

@@ -20,6 +20,7 @@ DEEPEST = 16
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _EMPTY = ("", "~", "null")
+_AN_AREA, _AN_ALIAS = "Vulkan backend: backends/vulkan/", "Jo Doe: [jd, jo@home.example]"
 _JOINERS = "[\u200c\u200d]"  # Unprintable, but part of Persian and Indic names and of emoji.
 _TYPES = {field.name: field.type for field in msgspec.structs.fields(RepoConfig)}
 _VALUE_ENDS = r"(?= *(?:[,:\]}#]|$))"
@@ -143,7 +144,9 @@ def _text(key: str, node: Node) -> str:
     if not isinstance(node, ScalarNode):
         raise _wrong(node, f"{key} takes plain text here, not a list or a mapping.")
     # Two spaces in a row matter in a path, but not in a name.
-    text = re.sub(r"[^\S ]" if key == "exclude" else r"\s+", " ", str(node.value).strip())
+    text = re.sub(
+        r"[^\S ]" if key in ("exclude", "areas") else r"\s+", " ", str(node.value).strip()
+    )
     if not re.sub(_JOINERS, "", text).isprintable():
         raise _wrong(node, f"{key} has a character that cannot be printed. Remove it.")
     return text
@@ -167,10 +170,11 @@ def _value(key: str, node: Node, expected: types.Type) -> object:
             merged: dict[str, Any] = {}
             for item in items:
                 if not isinstance(item, MappingNode):
-                    raise _wrong(
-                        item, f"{key} takes lines such as `Jo Doe: [jd, jo@home.example]`."
-                    )
+                    example = _AN_AREA if key == "areas" else _AN_ALIAS
+                    raise _wrong(item, f"{key} takes lines such as `{example}`.")
                 for name, value in item.value:
+                    if key == "areas":
+                        _check_area(name, _value(key, value, inner))
                     merged.setdefault(_text(key, name), []).extend(_value(key, value, inner))
             return merged
         case types.VarTupleType(item_type=types.VarTupleType() as inner):
@@ -188,6 +192,16 @@ def _value(key: str, node: Node, expected: types.Type) -> object:
                 raise _wrong(node, f"{key} takes groups of two or more addresses, as `- [a, b]`.")
             return texts
     return _scalar(key, node, expected)
+
+
+def _check_area(node: Node, paths: Any) -> None:
+    name = _text("areas", node)
+    if not name or not paths:
+        raise _wrong(node, f"areas needs a name and a path, as in `{_AN_AREA}`.")
+    if name.endswith(("/", "*")):
+        raise _wrong(node, f"areas takes the name first and then the path, as in `{_AN_AREA}`.")
+    if any(path.startswith("!") for path in paths):
+        raise _wrong(node, "areas takes no `!`. Give the inner path a name of its own.")
 
 
 def _scalar(key: str, node: Node, expected: types.Type) -> object:

@@ -11,6 +11,10 @@ exclude:
   # - "*.golden"
   # - "!vendor/our-fork/"
 
+# Names for parts of the repository, under which work is listed. Each takes one path or a list.
+areas:
+  # Vulkan backend: backends/vulkan/
+
 # One person under several names, addresses or logins. The key is the name to show.
 aliases:
   # Mira Okafor: [mira@home.example, "@mokafor"]

@@ -8,7 +8,8 @@ from pathlib import Path
 import msgspec
 
 from bot.analysis.facts import Commit, FileChange, Kind
-from bot.analysis.kinds.declared import declared_kind, split_declaration
+from bot.analysis.kinds.names import kind_named
+from bot.analysis.subjects import parse
 from bot.errors import InputError
 from bot.git.checkout import LocalRepository
 from bot.git.diffs import read_diffs
@@ -69,7 +70,7 @@ def declared_examples(clones: str, split: Split) -> Iterator[Example]:
         if source.declared:
             git = _open(clones, source.repository)
             for commit in _with_files(git, _sample_declared(git, source)):
-                kind, subject = split_declaration(commit.subject)
+                kind, subject = _declaration(commit.subject)
                 if kind:
                     yield Example(
                         source.repository, subject, _unmarked(commit.body), commit.files, kind
@@ -83,12 +84,17 @@ def file_examples(path: Path) -> Iterator[Example]:
     except (OSError, EOFError, msgspec.DecodeError) as error:
         raise InputError(f"{path} is not gzipped JSON lines of commits: {error}") from None
     for row in rows:
-        kind = _KIND_OF_ACTIVITY.get(row.label) or declared_kind(f"{row.label}:")
+        kind = _KIND_OF_ACTIVITY.get(row.label) or kind_named(row.label)
         if kind is None:
             raise InputError(f"{path} has the label {row.label!r}, which names no kind.")
         subject, _, body = row.message.partition("\n")
         files = tuple(FileChange(file.path, file.added, file.deleted) for file in row.files)
         yield Example(row.repo, subject, body.strip(), files, kind)
+
+
+def _declaration(subject: str) -> tuple[Kind | None, str]:
+    read = parse(subject)
+    return read.kind, read.unmarked
 
 
 def _open(clones: str, repository: str) -> Git:
@@ -105,7 +111,7 @@ def _sample_declared(git: Git, source: Source) -> list[Commit]:
         raise InputError(f"The clone of {source.repository} lacks a commit: {error}") from None
     by_subject: dict[str, Commit] = {}
     for commit in read_commits(git, sorted(recent.decode().split())):
-        kind, rest = split_declaration(commit.subject)
+        kind, rest = _declaration(commit.subject)
         if kind not in (None, Kind.REVERT) and rest and not _AUTOMATION.search(commit.author.name):
             by_subject.setdefault(commit.subject, commit)
     return list(by_subject.values())[: source.declared]
@@ -121,6 +127,6 @@ def _unmarked(body: str) -> str:
     lines = []
     for line in body.split("\n"):
         text = _BULLET.sub("", line, count=1)
-        kind, rest = split_declaration(text)
+        kind, rest = _declaration(text)
         lines.append(line.removesuffix(text) + rest if kind else line)
     return "\n".join(lines)

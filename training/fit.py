@@ -10,9 +10,9 @@ from scipy import optimize, sparse
 
 from bot.analysis.facts import Kind
 from bot.analysis.kinds.classify import sample_of
-from bot.analysis.kinds.declared import split_declaration
 from bot.analysis.kinds.features import features_of
 from bot.analysis.kinds.model import Weights
+from bot.analysis.subjects import parse
 from training.examples import Example
 
 Matrix = NDArray[np.float32]
@@ -52,7 +52,7 @@ def _design_matrix(examples: Sequence[Example]) -> tuple[list[tuple[str, str]], 
     column_of: dict[tuple[str, str], int] = {}
     columns, values, ends = array("i"), array("f"), array("i", [0])
     for example in examples:
-        _, subject = split_declaration(example.subject)
+        subject = parse(example.subject).unmarked
         features = features_of(subject, example.body, sample_of(example.files))
         for group, (strength, names) in features.items():
             # Sorted, since a set's order would change the rounding from one run to the next.

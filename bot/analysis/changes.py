@@ -4,6 +4,7 @@ from datetime import date
 
 from msgspec import Struct
 
+from bot.analysis.conventions import NO_CONVENTIONS, Conventions
 from bot.analysis.facts import Commit, FileChange, Kind, PullRequest
 from bot.analysis.period import month_of
 
@@ -48,6 +49,7 @@ class Change(Struct, frozen=True, gc=False):
     landed_by: Person | None = None  # the automation that git names as the author
     pull: PullRequest | None = None
     joined_by_name: tuple[Person, ...] = ()  # those credited on a likeness of names alone
+    conventions: Conventions = NO_CONVENTIONS  # its repository's, by which its subject is read
 
     @property
     def sha(self) -> str:

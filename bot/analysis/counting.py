@@ -7,11 +7,15 @@ from itertools import groupby
 from typing import Any
 
 from bot.analysis.changes import Change, ExcludedLines, Repository
+from bot.analysis.conventions import Conventions
 from bot.analysis.facts import Commit, Kind, PullRequest
 from bot.analysis.files.rules import FileRules
+from bot.analysis.kinds.classify import sample_of
 from bot.analysis.kinds.declared import declared_kind, kind_from_labels
+from bot.analysis.kinds.novelty import other_work
 from bot.analysis.people.directory import Credited
 from bot.analysis.period import day_of
+from bot.analysis.subjects import parse
 
 # One copy of a value that many changes have, which keeps a long history small.
 _shared: Callable[[Any], Any] = lru_cache(maxsize=1 << 14)(lambda value: value)
@@ -24,6 +28,7 @@ def count(
     repository: Repository,
     rules: FileRules,
     zone: tzinfo,
+    conventions: Conventions,
 ) -> Change:
     own = []
     added = deleted = 0
@@ -47,7 +52,7 @@ def count(
         repository=repository,
         author=author,
         day=_shared(day_of(commit.authored_at, zone)),
-        kind=_kind(commit, pull),
+        kind=_kind(commit, pull, conventions),
         files=commit.files if len(own) == len(commit.files) else tuple(own),
         lines_added=added,
         lines_deleted=deleted,
@@ -56,6 +61,7 @@ def count(
         coauthors=coauthors,
         landed_by=landed_by,
         pull=pull,
+        conventions=conventions,
     )
 
 
@@ -76,7 +82,13 @@ def _sameness(change: Change) -> Hashable:
     return change.author.slug, change.commit.subject, counts
 
 
-def _kind(commit: Commit, pull: PullRequest | None) -> Kind:
+def _kind(commit: Commit, pull: PullRequest | None, conventions: Conventions) -> Kind:
+    if commit.subject.lstrip("[").startswith(conventions.abbreviations):
+        subject = parse(commit.subject, commit.body, conventions)
+        if subject.kind is Kind.FEATURE:
+            return other_work(subject, sample_of(commit.files)) or subject.kind
+        if subject.kind:
+            return subject.kind
     labelled = kind_from_labels(pull.labels) if pull and pull.labels else None
     if labelled is None or declared_kind(commit.subject, commit.body):
         return commit.kind

@@ -4,11 +4,16 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from bot.analysis import subjects
+from msgspec.structs import replace
+
 from bot.analysis.changes import Change
 from bot.analysis.facts import Kind, PullRequest
 from bot.analysis.kinds.classify import classify
-from bot.analysis.kinds.declared import declared_kind, kind_from_labels
+from bot.analysis.kinds.declared import kind_from_labels
+from bot.analysis.kinds.novelty import other_work
+from bot.analysis.prefixes import TICKET
+from bot.analysis.subjects import Subject, parse, without_pull_number
+from bot.analysis.words import has_topic, topic
 
 _DAY = 86_400
 _CLOSE = 7 * _DAY
@@ -24,7 +29,7 @@ _ISSUE_IN_BODY = re.compile(
 )
 _ISSUE_IN_SUBJECT = re.compile(r"(?<![\w/])(?:#|gh-)(\d{1,9})\b")
 _ABOUT_COLOUR = re.compile(r"^(?>.*?(?:colou?r|background|border)\b).* #(?:\d{3}){1,2}\b", re.I)
-_TICKET = re.compile(rf"\[?({subjects.TICKET})\b")
+_TICKET = re.compile(rf"\[?({TICKET})\b")
 # Files that unrelated changes have in common.
 _HUBS = ("CHANGELOG", "CHANGES", "NEWS", "HISTORY", "__init__.py", "package.json", "CMakeLists")
 _SUPPORTING = (Kind.TEST, Kind.DOCS)
@@ -50,12 +55,15 @@ class Run:
         self.changes = changes
         self.lead = _lead(changes)
         self.kind = self.lead.kind
-        self.subject = subjects.parse(subjects.subject_of(self.lead.commit))
+        self.subject = _subject_of(self.lead)
         if (pull := self.lead.pull) and pull.title:
-            is_vague = not subjects.has_topic(self.subject.text)
+            is_vague = not has_topic(self.subject.text)
             if is_vague or len(changes) > 1:
-                self.subject = subjects.parse(pull.title)
-                self.kind = _kind_of_pull(pull, changes, is_vague) or self.kind
+                title = parse(pull.title, "", self.lead.conventions)
+                self.kind = _kind_of_pull(pull, title, changes, is_vague) or self.kind
+                if is_vague or has_topic(title.text):
+                    is_breaking = title.is_breaking or self.subject.is_breaking
+                    self.subject = replace(title, is_breaking=is_breaking)
         self.first = changes[0].commit.authored_at
         self.last = changes[-1].commit.authored_at
         self.numbers = _numbers(changes)
@@ -67,7 +75,7 @@ class Run:
     @property
     def topic(self) -> frozenset[str]:
         if self._topic is None:
-            self._topic = subjects.topic(self.subject.text)
+            self._topic = topic(self.subject.text)
         return self._topic
 
     def absorb(self, later: "Run") -> None:
@@ -129,12 +137,22 @@ def runs_of_pulls(changes: Sequence[Change]) -> list[Run]:
     return [Run(members) for members in pulls.values()]
 
 
-def _kind_of_pull(pull: PullRequest, changes: list[Change], is_vague: bool) -> Kind | None:
+def _subject_of(change: Change) -> Subject:
+    return parse(change.commit.subject, change.commit.body, change.conventions)
+
+
+def _kind_of_pull(
+    pull: PullRequest, title: Subject, changes: list[Change], is_vague: bool
+) -> Kind | None:
     """The kind that a pull request's title declares, or suggests if its commits say only "wip"."""
-    declared = kind_from_labels(pull.labels) or declared_kind(pull.title)
-    if declared or not is_vague:
-        return declared
-    return classify(pull.title, "", [file for change in changes for file in change.commit.files])
+    if labelled := kind_from_labels(pull.labels):
+        return labelled
+    if title.kind is not Kind.FEATURE and (title.kind or not is_vague):
+        return title.kind
+    files = [file for change in changes for file in change.commit.files]
+    if title.kind is Kind.FEATURE:
+        return other_work(title, files) or title.kind
+    return classify(pull.title, "", files)
 
 
 def _follows(earlier: Run, later: Run) -> bool:
@@ -199,7 +217,7 @@ def _lead(changes: list[Change]) -> Change:
     total = sum(change.lines for change in changes)
 
     def standing(change: Change) -> tuple[bool, int, int]:
-        says_something = bool(subjects.topic(subjects.parse(change.commit.subject).text))
+        says_something = bool(topic(_subject_of(change).text))
         # A small repair late in a pull request mends that pull request, not the project.
         counts = change is changes[0] or 5 * change.lines >= total
         return says_something, _RANK.get(change.kind, 0) if counts else 0, change.lines
@@ -214,7 +232,7 @@ def _numbers(changes: list[Change]) -> list[int | str]:
         commit = change.commit
         if change.pull:
             numbers.append(change.pull.number)
-        subject = subjects.without_pull_number(commit.subject)
+        subject = without_pull_number(commit.subject)
         if ("#" in subject or "gh-" in subject) and not _ABOUT_COLOUR.search(subject):
             numbers += map(int, _ISSUE_IN_SUBJECT.findall(subject))
         if ticket := _TICKET.match(subject):

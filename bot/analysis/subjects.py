@@ -1,130 +1,131 @@
-"""What a commit's subject says, once its tags, prefixes and numbers are set aside."""
+"""Reads a commit's subject, or a pull request's title, for its kind, its scope and its words."""
 
 import re
 from functools import lru_cache
-from itertools import chain
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from bot.analysis.facts import Commit
+from bot.analysis.conventions import NO_CONVENTIONS, Conventions
+from bot.analysis.facts import Kind
+from bot.analysis.kinds.wording import description_lines
+from bot.analysis.prefixes import Prefixes
+from bot.analysis.words import action_of, has_topic
 
-TICKET = (
-    r"(?!(?:UTF|SHA|ISO|RFC|CVE|CWE|PEP|GPT|OPT|AES|RSA|FP|INT|ESP|ARM|GPL|USB|TLS|HTTP|IEEE|CIFAR)-)"
-    r"[A-Z]{2,10}-\d+"
+_LONGEST = 400
+_LINES_TRIED = 12
+
+_QUOTED_REVERT = re.compile(r"""\s*(?:revert|back ?out)(?: D\d+)?:? ["“']""", re.I)
+_QUOTED_RELAND = re.compile(r"""\s*re-?(?:apply|land|submit)(?:ing| of)?:? ["“']""", re.I)
+_CLOSING_QUOTE = re.compile(r"""["”'][^"”']*$""")
+_REVERT = re.compile(r"(?:revert(?:s|ed|ing)?(?![\w-])|back(?:ed)? ?out\b)", re.I)
+_REVERT_NOTE = re.compile(r"\s*This reverts commit [0-9a-f]{7}")
+_RELAND = re.compile(r"re-?land(?:ing)?(?: of)? ", re.I)
+_BREAKING_NOTE = re.compile(r"^[ *-]{0,3}BREAKING[ -]CHANGES?[:：]", re.M)
+
+# What a host or a tool writes where the author's subject would be.
+_FROM_A_PRIVATE_FORK = re.compile(r"Merge (?:commit from fork|pull request from GHSA-[\w-]+)")
+_BOILERPLATE = re.compile(
+    r"Merged in \S+ \(pull request #\d+\)|Merge (?:pull request #\d+ from \S+$|branch '[^']+')"
+    r"|Squashed commit of the following|\*\*\* empty log message|\(?no (?:commit )?message\)?$"
+)
+_ADVISORY = re.compile(r"\b(?:GHSA(?:-\w{4}){3}|CVE-\d{4}-\d+)")
+_PREAMBLE = re.compile(
+    r"(?:in )?this (?:pr|commit|change|patch|diff|pull request),? (?:we |will )?", re.I
 )
 
-_LONGEST = 300
-_TRAILING_NUMBERS = re.compile(
-    r"(?: ?[(（\[](?:[\w./-]*#|gh-|!)\d+(?:, ?#\d+)*[)）\]]"
-    r"|(?<! for)(?<! from)(?<! in)(?<! of)(?<! to)(?<! by)(?<! on)(?<! after),? #\d+)+[\s.\"”]*$"
+# What follows the words: trailers, and references to pull requests and issues.
+_TRAILER = re.compile(r"(?:^| )(?:git-svn-id|Change-Id|[A-Z][a-z]+(?:-[A-Za-z]+)?-[Bb]y): ")
+_NUMBER = r"(?:[\w./-]{0,60}#|gh-|!|https?://\S{1,140}/(?:issues|pull)/)\d+"
+_NUMBERS = rf"{_NUMBER}(?:(?:,| and|, and) ?{_NUMBER}){{0,9}}"
+_NOTE = r"(?:fix(?:es)?|close[sd]?|resolve[sd]?|refs?|see|(?:for )?issue):?"
+_LAST_REFERENCE = re.compile(
+    rf"(?: ?[(（\[](?:{_NOTE} )?{_NUMBERS}[)）\]](?: D\d+)?| \(#\d+"
+    rf"|(?:[,.;]| -)? (?<!\bto )(?<!\band ){_NOTE} {_NUMBERS}"
+    r"| \[(?:skip|no)[ -]ci\]| \[ci skip\]|(?P<bare>,? #\d+))\.?$",
+    re.I,
 )
-_CLOSING_NOTE = re.compile(
-    r"[,.;]? [(\[]?(?:fix(?:es)?|close[sd]?|resolve[sd]?|refs?|see|issue):? #\d+[)\]]?\.?$", re.I
+_REFERENCE_READ = 200
+_MOST_REFERENCES = 6
+# After one of these, a number is part of the sentence: "Add a test for #12".
+_NEEDS_AN_OBJECT = re.compile(
+    r"\b(?:about|after|and|around|as|at|before|by|fix|for|from|in|into|like|of|on|or|per|pr|re"
+    r"|revert|since|than|to|up|via|with)$",
+    re.I,
 )
-_STRAY_NUMBER = re.compile(r" ?\(#\d+(?:\)|$)(?: D\d+| ?Co-authored-by.*)?")
-# It takes every run of small words, at the end or not, so that no run is read twice.
-_SMALL_WORDS = re.compile(
-    r"(?<![ ,:])(?:[ ,:]++(?:and|as|at|by|for|from|in|of|on|per|re|see|this|to|with)\b)++", re.I
-)
-_SERIES = re.compile(
-    r"[(\[](?:\d{1,2}/(?:[nNxX]|\d{1,2})|(?:[Pp]art|pt\.?) ?\d{1,2})[)\]]"
-    r"|(?<![(\[\w/])(?:\d{1,2}/[nN]|(?:[Pp]art|pt\.?) ?\d{1,2})(?![\w.)/])"
-)
-_MAY_BE_IN_A_SERIES = re.compile(r"/[nNxX\d]|t\.? ?\d")
-_DECORATION = re.compile(r"(?::[a-z_0-9+]+:|[^\w\[【(\"'“‘`./@$<#-]|[-.] )+")
-_EMOJI = re.compile("[\u2600-\u27bf\u2b50\ufe0f\u200d\U0001f000-\U0001faff]")
-_PREFIX = re.compile(
-    r"[\[【](?P<tag>[^\]】]{0,48})[\]】]\s*[:：]?"
-    r"|(?:fixup|squash|amend)!|(?i:fix(?:e[sd])?|close[sd]?)(?: issue)? #\d+ ?[:-]"
-    rf"|(?:{TICKET}|(?:gh-|#)\d+)(?:[: ]|$)"
-    r"|\w+ ?\((?P<within>[^)]{0,40})\)!?[:：]"
-    r"|(?P<scope>[\w.`][\w./+&,`-]*(?: [\w./+&`-]+){0,3}?)!?(?: ?:(?= )|：| [-–—|](?= ))"
-    r"|(?:feat|fix|chore|docs|ci|test|refactor|perf|build|style)!?:(?!:)"
-)
-_MAY_HAVE_PREFIX = re.compile(r"[:：\[【!#–—|-]")
-_RELAND = re.compile(r"(?:re-?land|re-?apply|re-?submit)(?:ing)?\b(?: of)?:? [\"“']?", re.I)
-_WORD = re.compile(r"[A-Z]+\d*(?![a-z])|[A-Z]?[a-z][a-z\d]*|\d+|[^\W\d_A-Za-z]+")
-
-
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-# Prefixes that name a kind of change or a state of review, rather than a part of the project.
-_KIND_TAGS = word_set(
-    """fix fixes fixed bug bugfix hotfix feat feature features enhancement enh new add chore chores
-    maint refactor refactoring perf performance style test tests testing unittest ut doc docs
-    documentation build deps dev revert reland wip draft rfc nfc ez easy minor nit misc trivial
-    cleanup be breaking skip no cherry pick backport improvement update release hackathon sprint
-    sample typo lint patch pr task summary"""
-)
-# Words that say nothing about which piece of work this is.
-_FILLER = word_set(
-    """a an the and or of for to in on at by with from as into is are be it its this that these when
-    if not no so now also some more few several all other another again up out about via per too add
-    adds added adding fix fixes fixed fixing fixup update updates updated updating upd change
-    changes changed modify modified edit edits make makes use uses using get set support supports
-    implement implemented improve improved improvements remove removed delete create new enable
-    allow refactor refactoring clean cleanup tweak tweaks polish adjust minor small little quick bug
-    bugs bugfix hotfix issue issues error errors problem problems test tests testing unit unittest
-    code codes file files stuff things thing work wip tmp temp misc nit nits oops typo typos lint
-    linter linting format formatting style review reviews comments comment feedback address
-    addressed apply suggestion suggestions pr commit final initial first try save backup progress
-    done feat feature chore follow followup py js ts cpp md sh 修复 更新 修改 优化"""
-)
+_SERIES = re.compile(r" ?[(\[](?:\d{1,2}/[nNxX]|(?:[Pp]art|pt\.?) ?\d{1,2})[)\]]|^\d{1,2}/[nN] ")
+_LAST_EMOJI = re.compile("(?: ?[\u2600-\u27bf\u2b50\ufe0f\u200d\U0001f000-\U0001faff]){1,8}$")
+_FULL_STOP = re.compile(r"(?<=[\w)`\"'])(?<! etc)[.,;:。]$")
 
 
 class Subject(Struct, frozen=True, gc=False):
-    text: str
-    scope: str = ""  # the part of the project that a prefix named
-    tag: str = ""  # the same from brackets, where it is seldom a word
+    text: str  # the author's words, without prefixes and references
+    scopes: tuple[str, ...] = ()  # the parts of the project that its prefixes name
+    kind: Kind | None = None  # the one that it declares
+    is_breaking: bool = False
+    is_security: bool = False  # a fix that was prepared in a security advisory's private fork
+    closes_an_issue: bool = False  # by a prefix such as "Fixed #12 --"
+    is_quoted: bool = False  # `text` is the subject of what it reverts or reapplies
+    unmarked: str = ""  # the whole subject but for what declares a kind, as the model reads it
+
+    @property
+    def scope(self) -> str:
+        return self.scopes[0] if self.scopes else ""
 
 
-def parse(subject: str) -> Subject:
-    text = " ".join(subject[:_LONGEST].split())
-    if not text.isascii():
-        text = _EMOJI.sub("", text).strip()
-    text = _without_numbers(text)
-    scope = tag = ""
-    while text:
-        if not text[0].isalpha() and (decoration := _DECORATION.match(text)):
-            text = text[decoration.end() :]
-        if text.startswith(("Re", "re")) and (reland := _RELAND.match(text)):
-            text = _without_numbers(text[reland.end() :].rstrip("\"”'"))
-            continue
-        prefix = _PREFIX.match(text) if _MAY_HAVE_PREFIX.search(text) else None
-        if not prefix:
-            break
-        label = (prefix["tag"] or prefix["within"] or prefix["scope"] or prefix[0]).strip("`:! ")
-        words = label.lower().replace("-", " ").replace("/", " ").split()
-        if prefix["scope"] and _is_a_statement(words):
-            break
-        if prefix.lastgroup and _KIND_TAGS.isdisjoint(words) and not label[:1].isdigit():
-            scope, tag = (label, tag) if prefix["scope"] else (scope, label)
-        text = text[prefix.end() :].lstrip()
-    if _MAY_BE_IN_A_SERIES.search(text):
-        text = " ".join(_SERIES.sub("", text).split())
-    return Subject(text.replace("`", "").strip(" ,;:-").rstrip(".。! "), scope, tag)
+def parse(subject: str, body: str = "", conventions: Conventions = NO_CONVENTIONS) -> Subject:
+    """The body is read for what it declares, and for the work where the subject is boilerplate."""
+    if body.startswith("…") and "…" in subject:
+        # GitHub cuts a long title with an ellipsis, and starts the body with the rest.
+        subject = subject.rpartition("…")[0] + body[1:_LONGEST].partition("\n")[0]
+    read = _parse_line(subject[:_LONGEST], conventions)
+    if not body:
+        return read
+    if read.kind is None and _REVERT_NOTE.match(body) and not read.is_quoted:
+        # Further down, the note would be about one of several squashed commits.
+        read = replace(read, kind=Kind.REVERT)
+    elif not any(map(str.isalpha, read.text)) and (told := told_in(body, conventions)):
+        read = replace(
+            told,
+            scopes=read.scopes or told.scopes,
+            kind=read.kind or told.kind,
+            is_breaking=read.is_breaking or told.is_breaking,
+            is_security=read.is_security,
+            closes_an_issue=read.closes_an_issue,
+        )
+    if "BREAKING" in body and _BREAKING_NOTE.search(body):
+        read = replace(read, is_breaking=True)
+    return read
 
 
-def subject_of(commit: Commit) -> str:
-    """Rejoin a long title that GitHub cut with an ellipsis and continued in the body."""
-    if commit.body.startswith("…") and "…" in commit.subject:
-        return commit.subject.rpartition("…")[0] + commit.body[1:_LONGEST].partition("\n")[0]
-    return commit.subject
+def told_in(body: str, conventions: Conventions) -> Subject | None:
+    """The line of a body that tells the work: its first, or the main one of a squashed list."""
+    lines = description_lines(body)[:_LINES_TRIED]
+    if lines and lines[0].startswith("* "):
+        lines = [line for line in lines if line.startswith("* ")]
+    telling = []
+    for line in lines:
+        told = _parse_line(_PREAMBLE.sub("", line[:_LONGEST], count=1), conventions)
+        if has_topic(_ADVISORY.sub("", told.text)):
+            if not line.startswith("* "):
+                return told
+            telling.append(told)
+    return min(telling, key=_rank_in_a_list, default=None)
 
 
-def topic(text: str) -> frozenset[str]:
-    """The words that tell this work from other work; none for "fix" or "address comments"."""
-    return frozenset(chain.from_iterable(map(_stems, text.split())))
-
-
-def has_topic(text: str) -> bool:
-    for token in text.split():
-        for stem in _stems(token):
-            if not stem.isdigit():
-                return True
-    return False
+def unquote_reverts(subject: str) -> tuple[str, int]:
+    """The innermost subject, and how many reverts wrap it. Two bring the work back."""
+    reverts = 0
+    while True:
+        if quoted := _QUOTED_REVERT.match(subject):
+            reverts += 1
+        elif quoted := _QUOTED_RELAND.match(subject):
+            reverts += 2
+        else:
+            return subject, reverts
+        subject = subject[quoted.end() :]
+        if closing := _CLOSING_QUOTE.search(subject):
+            subject = subject[: closing.start()]
 
 
 def without_pull_number(text: str) -> str:
@@ -137,35 +138,54 @@ def without_pull_number(text: str) -> str:
     return text
 
 
-def without_dangling_end(text: str) -> str:
-    """Drop the small words left when a number or a link is cut off, as in "Add a test for"."""
-    return _SMALL_WORDS.sub(lambda run: run[0] if run.end() < len(text) else "", text)
+@lru_cache(maxsize=16)  # callers ask for the kind, then for the words
+def _parse_line(line: str, conventions: Conventions) -> Subject:
+    line = " ".join(line.split())
+    if _FROM_A_PRIVATE_FORK.match(line):
+        return Subject("", kind=Kind.FIX, is_security=True)
+    if _BOILERPLATE.match(line):
+        return Subject("", unmarked=line)
+    line, reverts = unquote_reverts(line)
+    if reland := _RELAND.match(line):
+        line = line[reland.end() :]
+    if ": " in line and (trailer := _TRAILER.search(line)):
+        line = line[: trailer.start()]
+    prefixes = Prefixes(without_pull_number(line), conventions)
+    text, kind = _without_ending(prefixes.rest), prefixes.kind
+    if reverts % 2 or (kind is None and _REVERT.match(text)):
+        kind = Kind.REVERT
+    if prefixes.verb and not action_of(text) and prefixes.verb[:-1].lower() not in text.lower():
+        text = f"{prefixes.verb} {text}".strip()
+    return Subject(
+        text,
+        tuple(prefixes.scopes),
+        kind,
+        is_breaking=prefixes.is_breaking and kind is not Kind.REVERT,
+        closes_an_issue=prefixes.closes_an_issue,
+        is_quoted=reverts > 0,
+        unmarked=prefixes.unmarked.strip(),
+    )
 
 
-def _without_numbers(text: str) -> str:
-    text = without_pull_number(text)
-    if "#" not in text:
-        return text
-    bare = _CLOSING_NOTE.sub("", _TRAILING_NUMBERS.sub("", _CLOSING_NOTE.sub("", text)))
-    bare = _STRAY_NUMBER.sub("", bare)
-    return text if bare == text else without_dangling_end(bare)
+def _without_ending(text: str) -> str:
+    for _ in range(_MOST_REFERENCES):
+        if not text.rstrip(".)）]D0123456789 ").endswith(("#", "-", "!", "/", " ci", "skip")):
+            break
+        found = _LAST_REFERENCE.search(text, max(len(text) - _REFERENCE_READ, 0))
+        if not found or (found["bare"] and _NEEDS_AN_OBJECT.search(text[: found.start()][-20:])):
+            break
+        text = text[: found.start()]
+    if "/" in text or "art" in text or "pt" in text:
+        text = _SERIES.sub("", text)
+    if not text.isascii():
+        text = _LAST_EMOJI.sub("", text)
+    if text.endswith((".", ",", ";", ":", "。")):
+        text = _FULL_STOP.sub("", text)
+    return text.replace("`", "").lstrip(",; ").rstrip()
 
 
-def _is_a_statement(words: list[str]) -> bool:
-    """As in "Fix the parser: empty input", where nothing before the colon is a prefix."""
-    return len(words) > 1 and words[0] in _FILLER and not _KIND_TAGS.issuperset(words)
-
-
-@lru_cache(maxsize=1 << 15)
-def _stems(token: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(_stem, _WORD.findall(token))))
-
-
-def _stem(word: str) -> str:
-    word = word.lower()
-    if word in _FILLER:
-        return ""
-    for ending in ("ation", "ing", "ers", "er", "ed", "es", "s", "e"):
-        if word.endswith(ending) and len(word) - len(ending) > 2:
-            return word[: -len(ending)]
-    return word
+def _rank_in_a_list(told: Subject) -> int:
+    """A squashed branch is for its feature or its fix, and not for the test that came first."""
+    if told.kind in (Kind.FEATURE, Kind.FIX):
+        return 0 if told.kind is Kind.FEATURE else 1
+    return 3 if told.kind or re.search(r"\b(?:tests?|release)\b", told.text, re.I) else 2

@@ -10,6 +10,7 @@ import msgspec
 
 from bot import clock
 from bot.analysis.changes import Change, Person, Repository
+from bot.analysis.conventions import SUBJECTS_LEARNED_FROM, Conventions
 from bot.analysis.counting import count, without_repeats
 from bot.analysis.facts import Commit, PullRequest
 from bot.analysis.files.bulk import bulk_folders
@@ -103,6 +104,12 @@ class RepositoryHistory:
     @cached_property
     def files(self) -> FileRules:
         return FileRules(self.config.exclude, self._rules.attributes, self._rules.header_language)
+
+    @cached_property
+    def conventions(self) -> Conventions:
+        with self.db.read() as connection:
+            subjects = histories.sample_subjects(connection, self.history_id, SUBJECTS_LEARNED_FROM)
+        return Conventions(subjects, self.config.areas)
 
     def changes(self, person: Person | None = None, period: Period = ALL_TIME) -> list[Change]:
         """Those credited to the person, or to anyone; oldest first."""
@@ -239,7 +246,9 @@ class RepositoryHistory:
             (self._unread.discard if row.is_filled else self._unread.add)(row.commit.sha)
             if credited := people.credited(row.signature_id):
                 pull = _pull_of(row, known)
-                change = count(row.commit, credited, pull, self.repository, files, zone)
+                change = count(
+                    row.commit, credited, pull, self.repository, files, zone, self.conventions
+                )
                 if by_name := people.joined_by_name(row.signature_id):
                     change = msgspec.structs.replace(change, joined_by_name=by_name)
                 changes.append(change)

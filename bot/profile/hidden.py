@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 
 from bot.analysis.changes import Change, Person
 from bot.analysis.facts import Kind
-from bot.analysis.kinds.declared import declared_kind, unquote_reverts
+from bot.analysis.kinds.declared import declared_kind
 from bot.analysis.people.names import possible_name_parts
-from bot.analysis.subjects import without_pull_number
+from bot.analysis.subjects import unquote_reverts, without_pull_number
 from bot.profile.sanitize import INVISIBLE
 
 _SOMEONE = "someone"

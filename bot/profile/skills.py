@@ -19,7 +19,7 @@ _TOOLS_FILES = ("Dockerfile", "Jupyter Notebook")
 
 
 def skills_of(changes: Sequence[Change]) -> tuple[Skill, ...]:
-    """Languages, then libraries, then fields; within each, the best attested first."""
+    """Languages, then libraries, then fields; within each, the distinctive ones first."""
     shown = [change for change in changes if not change.author.is_hidden]
     skills = _languages(shown)
     taken = {skill.name.casefold() for skill in skills}

@@ -1,52 +1,43 @@
-"""A title for a work item, also where its author wrote only "fix"."""
+"""A work item's heading: its author's words in their order, or else its files' names."""
 
 import re
-from functools import lru_cache
 
-from bot.analysis import subjects
-from bot.analysis.changes import Change
 from bot.analysis.facts import Kind
-from bot.analysis.kinds.declared import split_declaration
+from bot.analysis.subjects import Subject, parse, told_in
+from bot.analysis.words import action_of, has_topic, topic
 from bot.analysis.work_items import WorkItem
-from bot.profile.commit_body import paragraphs
-from bot.profile.prose.openings import in_the_imperative, opening_of
+from bot.profile.areas import is_the_project
 from bot.profile.sanitize import public, shorten
 from bot.profile.wording import count, series
 
-_LONGEST = 110
-_URL = re.compile(r"(?: (?:in|at|from|for|see|of))? ?\(?https?://\w\S*")
-_LONG_PATH = re.compile(
-    r"(?<![\w/.@:-])(?:[\w.-]+/){2,}([\w.-]+)(/?)|(?<![\w/.@:-])\w+/(\w+\.[a-z]{1,4})\b"
-)
+_LONGEST = 140
+_SCHEME = re.compile(r"\bhttps?://(?:www\.)?(?=\w)")
+# Where a subject runs on into a second sentence, or into a list that was its body.
 _SENTENCE_END = re.compile(
-    r"(?<=[a-z)\d]{2})(?<!e\.g)(?<!i\.e)(?<! vs)(?<!etc)\. +(?=[A-Z])| [*-] (?=[A-Z])| Summary:"
-)
-_BREAK = re.compile(r", |; | \(| - | — |: | so that | because | when | which | instead of ")
-_PREAMBLE = re.compile(
-    r"(?:in )?this (?:pr|commit|change|patch|diff|pull request),? (?:we |will )?", re.I
+    r"(?<=[a-z)\d]{2})(?<!e\.g)(?<!i\.e)(?<! vs)(?<!etc)\. +(?=[A-Z])| \* (?=[A-Z])| Summary:"
 )
 # Vague as they are, these say what sort of thing changed; they lack only the place.
 _SORT_OF_THING = re.compile(
     r"\b(?:typos?|tests?|lint|linter|linting|formatting|format|style|comments?|unittests?)$", re.I
 )
-_REVERTED = re.compile(
-    r'(?:(?:revert|back out)(?: D\d+)?:? ["“]|revert D\d+: )+(\w.*?|\[.+?)["”]*$', re.I
-)
-_PLAIN_WORD = re.compile(r"[a-zà-ÿа-я]+(?:[-'’][a-z]+)*[,:]?")
+_PLAIN_WORD = re.compile(r"[a-zà-ÿа-я]+(?:[-'’][a-z]+)*,?")
 _FIRST_COMMIT = re.compile(r"(?:initial|first) commit|init$", re.I)
-_REVERT_PREFIX = re.compile(r"\[revert\]|revert(?:\(.*?\))?!?:", re.I)
-_NO_MERE_THING = re.compile(
-    r"^(?:\w+(?:er|ed|ing|ly|n't) |(?:more|no|not|do|new|wip)\b)|\b(?:fix|updat|improv|chang|tweak"
-    r"|refactor|clean|redesign|re(?:work|write)|support|add|test|doc|perf)|ly$",
+# A fix that names only its fault would read, without "fix:", as if it had caused it.
+_FAULTS = r"(?:crash|leak|regression|bug|typo|deadlock|race|segfault|overflow)(?:e?s)?"
+_FAULTY = r"(?:an? )?(?:incorrect|wrong|broken|missing|stale|spurious|flaky|potential|possible)"
+_A_FAULT_FIRST = re.compile(f"{_FAULTS}|{_FAULTY}", re.I)
+_ONLY_A_FAULT = re.compile(
+    rf"{_FAULTY} (?!.*\b(?:should|is|are|now|no longer)\b)"
+    rf"|(?:[\w-]+ ){{0,2}}{_FAULTS}(?:$| (?:in|on|when|with|after|during|at|condition)\b)",
     re.I,
 )
-_DECLARED_VERBS = {
+_VERBS_FOR_A_NAME = {
     Kind.FEATURE: "Add",
     Kind.FIX: "Fix",
     Kind.REFACTOR: "Refactor",
     Kind.TEST: "Test",
 }
-_VERBS = {
+_VERBS_FOR_FILES = {
     Kind.FEATURE: "Extend",
     Kind.FIX: "Fix",
     Kind.REFACTOR: "Refactor",
@@ -55,102 +46,92 @@ _VERBS = {
 }
 
 
-def title_of(work: WorkItem, area: str | None) -> tuple[str, bool]:
+def title_of(work: WorkItem) -> tuple[str, bool]:
     """The title, and whether it is in the author's words rather than made from file names."""
     subject = work.subject
-    if quoted := _REVERTED.match(subject.text):
-        undone = _undone_title(quoted[1])
-        # The revert of a revert has the kind of the work that it brings back.
-        return f"Revert “{undone}”" if work.kind is Kind.REVERT else undone, True
-    text = _with_declared_verb(_tidy(subject.text), work)
-    if not subjects.has_topic(text):
-        told = _told_elsewhere(work.lead)
-        if not told and text and subjects.has_topic(part := subject.scope or subject.tag):
-            return _scoped(text, part, None), False
-        if not told:
-            return _from_files(text, work), False
-        text = told
-    return _scoped(text, subject.scope, area), True
+    if work.kind is Kind.REVERT and (undone := _undone(subject, work)):
+        return f"Revert “{_heading(undone, _tidy(undone.text), work)}”", True
+    if not has_topic(subject.text):
+        subject = _told_elsewhere(work) or subject
+    text = _with_verb(_tidy(subject.text), subject, work.kind)
+    if has_topic(text):
+        return _heading(subject, text, work), True
+    if text and subject.scopes:
+        return _heading(subject, text, work), False
+    return _from_files(text, work), False
 
 
-def _with_declared_verb(text: str, work: WorkItem) -> str:
-    """In "fix: login crash" and "revert: add undo", the prefix was the verb."""
-    if work.kind is Kind.REVERT:
-        needs_one = text and not re.match("revert|undo|back|roll|restore", text, re.I)
-        declared = needs_one and _REVERT_PREFIX.match(work.lead.commit.subject)
-        return f"Revert “{_undone_title(text)}”" if declared else text
-    if not text or text.count(" ") > 2 or not text.isascii() or work.kind not in _DECLARED_VERBS:
-        return text
-    if _NO_MERE_THING.search(text) or opening_of(text, work.kind):
-        return text
-    declared_kind, _ = split_declaration(work.lead.commit.subject)
-    return f"{_DECLARED_VERBS[work.kind]} {text}" if declared_kind is work.kind else text
+def _undone(subject: Subject, work: WorkItem) -> Subject | None:
+    """What a revert undid, where its subject is that work's: `revert: add undo`."""
+    if subject.is_quoted:
+        return subject
+    if subject.kind is not Kind.REVERT or re.match(
+        "revert|undo|back|roll|restore", subject.text, re.I
+    ):
+        return None
+    if not work.lead.commit.subject.lstrip("[").lower().startswith("revert"):
+        return None
+    inner = parse(subject.text.strip('"“”'), "", work.lead.conventions)
+    return inner if inner.text else None
 
 
-def _undone_title(subject: str) -> str:
-    return _scoped(_tidy(subjects.parse(subject.strip('"“” ')).text), "", None)
+def _told_elsewhere(work: WorkItem) -> Subject | None:
+    """The pull request's title, or the body's first sentence if that states an action."""
+    lead = work.lead
+    if lead.pull and has_topic((title := parse(lead.pull.title, "", lead.conventions)).text):
+        return title
+    # A long list is a branch's whole log, and its lines may be about anything.
+    if lead.commit.body.count("\n* ") < 4 and (told := told_in(lead.commit.body, lead.conventions)):
+        is_a_sentence = told.kind or action_of(told.text)
+        return told if is_a_sentence and not _tidy(told.text).endswith("…") else None
+    return None
 
 
 def _tidy(text: str) -> str:
     if "@" in text or not text.isprintable():
         text = public(text)
-    if text.startswith(("1) ", "1. ")):
-        text = re.sub(r"(?:^|(?<=[;,.] ))\d[.)] ", "", text)
-    if "/" in text:
-        if "://" in text and (unlinked := _URL.sub("", text)) != text:
-            text = subjects.without_dangling_end(unlinked)
-        text = _LONG_PATH.sub(_last_part, text)
+    if "://" in text:
+        text = _SCHEME.sub("", text)
     if ". " in text or " * " in text or "Summary:" in text:
         first = _SENTENCE_END.split(text, maxsplit=1)[0]
-        text = first if subjects.has_topic(first) and _is_whole(first) else text
-    if len(text) > _LONGEST:
-        breaks = [found.start() for found in _BREAK.finditer(text, 30, _LONGEST)]
-        whole = [at for at in breaks if _is_whole(text[:at])]
-        text = text[: whole[-1]] if whole else shorten(text, _LONGEST)
+        is_whole = first.count("(") == first.count(")") and first.count('"') % 2 == 0
+        text = first if is_whole and first.count(" ") > 0 and has_topic(first) else text
+    return shorten(text, _LONGEST)
+
+
+def _with_verb(text: str, subject: Subject, kind: Kind) -> str:
+    """In "fix: login crash" and "feat: undo", the prefix was the verb."""
+    was_prefixed = subject.kind is kind or subject.closes_an_issue
+    if not was_prefixed or not text or not text.isascii() or kind not in _VERBS_FOR_A_NAME:
+        return text
+    is_a_name = " " not in text and (has_topic(text) or _SORT_OF_THING.match(text))
+    if (is_a_name or (kind is Kind.FIX and _ONLY_A_FAULT.match(text))) and not action_of(text):
+        if not is_a_name and _A_FAULT_FIRST.match(text):
+            text = text[0].lower() + text[1:]
+        return f"{_VERBS_FOR_A_NAME[kind]} {text}"
     return text
 
 
-def _is_whole(text: str) -> bool:
-    return text.count("(") == text.count(")") and text.count('"') % 2 == 0
+def _heading(subject: Subject, text: str, work: WorkItem) -> str:
+    """A scope stays in front, unless it is the project's name or the words repeat it."""
+    telling = [
+        scope
+        for scope in subject.scopes
+        if not is_the_project(scope, work.lead.repository) and not _repeats(text, scope)
+    ]
+    text = _capitalised(text)
+    return f"{public('/'.join(telling))}: {text}" if telling else text
 
 
-def _last_part(path: re.Match[str]) -> str:
-    """Of a path, but not of a list such as "add/sub/mul"."""
-    if path[3] or path[2] or "." in path[1]:
-        return path[3] or path[1] + path[2]
-    return path[0]
-
-
-def _scoped(text: str, scope: str, area: str | None) -> str:
-    """The prefix stays, at the end, where neither the title nor the area says as much."""
-    title = _capitalised(in_the_imperative(text))
-    if not scope or not _adds_to(scope, area) or subjects.topic(scope) & subjects.topic(text):
-        return title
-    return f"{title} ({public(scope)})"
-
-
-@lru_cache(maxsize=1024)
-def _adds_to(scope: str, area: str | None) -> bool:
-    return subjects.has_topic(scope) and not subjects.topic(scope) & subjects.topic(area or "")
+def _repeats(text: str, scope: str) -> bool:
+    named = topic(scope)
+    return named <= topic(text) if named else scope.lower().rstrip("s") in text.lower()
 
 
 def _capitalised(text: str) -> str:
     """Unless it starts with a name from the code, such as "iOS" or "run_model"."""
     first = text.partition(" ")[0]
     return text[:1].upper() + text[1:] if _PLAIN_WORD.fullmatch(first) else text
-
-
-def _told_elsewhere(lead: Change) -> str | None:
-    """The pull request's title, or the body's first sentence if that states an action."""
-    if lead.pull and subjects.has_topic(title := _tidy(subjects.parse(lead.pull.title).text)):
-        return title
-    written = paragraphs(lead.commit.body)
-    # A long list is a branch's whole log, and its first line may be about anything.
-    for paragraph in written[:2] if lead.commit.body.count("\n* ") < 4 else ():
-        sentence = _tidy(subjects.parse(_PREAMBLE.sub("", paragraph, count=1)).text)
-        if opening_of(sentence) and subjects.has_topic(sentence) and not sentence.endswith("…"):
-            return sentence
-    return None
 
 
 def _from_files(text: str, work: WorkItem) -> str:
@@ -163,10 +144,11 @@ def _from_files(text: str, work: WorkItem) -> str:
     )
     if len(files) > 2:
         names = [names[0], count(len(files) - 1, "other file")]
-    action = opening_of(text)
-    if action and _SORT_OF_THING.search(action.rest) and action.verb != "address":
-        return f"{_capitalised(action.text)} in {series(names)}"
-    verb = _VERBS.get(work.kind, "Update")
+    if work.subject.is_security:
+        return f"Security fix in {series(names)}"
+    if action_of(text) and _SORT_OF_THING.search(text):
+        return f"{_capitalised(text)} in {series(names)}"
+    verb = _VERBS_FOR_FILES.get(work.kind, "Update")
     if work.kind not in (Kind.FIX, Kind.REVERT):
         verb = {"A": "Add", "D": "Remove", "R": "Move"}.get(largest[0].status, verb)
     return f"{verb} {series(names)}"

@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from bot.analysis.changes import Change, Person
 from bot.analysis.facts import Kind
 from bot.analysis.work_items import WorkItem
-from bot.profile.areas import SUPPORTING, area_of, is_a_part
+from bot.profile.areas import SUPPORTING, area_of
 from bot.profile.hidden import Mask
 from bot.profile.model import ShownWorkItem
 from bot.profile.prose.openings import opening_of
@@ -92,7 +92,7 @@ def _rank(work: WorkItem, undone: Mapping[str, Change], mask: Mask) -> RankedWor
     lead = work.lead
     area = area_of(work)
     changes = [lead, *(c for c in work.changes if c is not lead and not c.author.is_hidden)]
-    title, is_specific = title_of(work, area)
+    title, is_specific = title_of(work)
     revert = _standing_revert(work, undone)
     result = next(filter(None, (result_of(change.commit) for change in changes)), None)
     item = ShownWorkItem(
@@ -106,10 +106,9 @@ def _rank(work: WorkItem, undone: Mapping[str, Change], mask: Mask) -> RankedWor
         people=_people(changes),
         reverted=revert is not None,
     )
-    place = item.area if area and is_a_part(area, lead.repository) else None
     weight = _weight(item, changes) - (0 if is_specific else 4)
     is_telling = is_specific and (" " in title or not title.isascii())
-    return RankedWorkItem(item, work.month, place, weight, is_telling)
+    return RankedWorkItem(item, work.month, item.area, weight, is_telling)
 
 
 def _standing_revert(work: WorkItem, undone: Mapping[str, Change]) -> Change | None:

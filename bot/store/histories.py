@@ -8,8 +8,8 @@ from sqlalchemy import Connection, delete, select, update
 
 from bot.store import caches
 from bot.store.database import save_rows, upsert
+from bot.store.tables.history import commits, histories
 from bot.store.tables.history import enrichment_positions as positions
-from bot.store.tables.history import histories
 
 
 class HistoryState(Struct, frozen=True):
@@ -74,3 +74,9 @@ def enrichment_position(connection: Connection, history_id: int) -> Position:
 
 def save_enrichment_position(connection: Connection, history_id: int, reached: Position) -> None:
     save_rows(connection, positions, [structs.asdict(reached) | {"history_id": history_id}])
+
+
+def sample_subjects(connection: Connection, history_id: int, most: int) -> list[str]:
+    """The subjects of the lowest shas: a fair draw, whatever order the commits were stored in."""
+    query = select(commits.c.subject).filter_by(history_id=history_id)
+    return list(connection.scalars(query.order_by(commits.c.sha).limit(most)))

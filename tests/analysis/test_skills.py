@@ -3,7 +3,8 @@ import re
 import pytest
 from msgspec.structs import replace
 
-from bot.analysis.facts import FileChange
+from bot.analysis.changes import Repository
+from bot.analysis.facts import FileChange, Kind
 from bot.analysis.skills.evidence import evidence_in
 from bot.analysis.skills.vocabulary import vocabulary
 from tests.support.made_up import change, profile_of
@@ -20,7 +21,9 @@ def test_each_skill_has_one_name_and_a_way_to_earn_it():
     implied = {entry.field for entry in entries.values() if entry.field}
     assert {vocabulary().categories[name] for name in implied} == {"field"}
     for name, entry in entries.items():
-        signs = entry.imports + entry.files + entry.folders + entry.words + entry.roles
+        signs = (
+            entry.imports + entry.files + entry.folders + entry.words + entry.terms + entry.roles
+        )
         assert signs or name in implied, name
 
 
@@ -33,12 +36,48 @@ def test_each_skill_has_one_name_and_a_way_to_earn_it():
         ("requirements.txt", ["+py:pandas"], {"pandas", "Data analysis"}),
         ("kernels/add.cu", [], {"CUDA", "GPU programming"}),
         ("deploy/main.tf", [], {"Terraform", "Cloud infrastructure"}),
-        (".github/workflows/ci.yml", [], {"GitHub Actions", "Continuous integration"}),
-        ("tests/test_a.py", ["py:pytest"], {"pytest", "Testing"}),
+        (".github/workflows/ci.yml", [], {"GitHub Actions"}),
+        ("tests/test_a.py", ["py:pytest"], {"pytest"}),
+        ("client/pool.py", ["py:ssl", "py:h11"], {"TLS", "HTTP"}),
+        ("check/unused.go", ["go:go/ast"], {"Static analysis"}),
+        ("train.py", ["py:trl"], {"Fine-tuning"}),
     ],
 )
 def test_what_was_touched_earns_a_skill(path, imports, earned):
-    assert earned <= skills(change("Some work", files=[path], imports=imports))
+    work = [change("Some work", files=[path], imports=imports) for _ in range(3)]
+    assert earned <= skills(*work)
+
+
+def test_a_small_change_earns_none():
+    fix = change("fix(kubernetes): read the context", Kind.FIX, ["src/kubernetes.rs"], lines=16)
+    assert skills(fix) == set()
+    assert skills(change("Draw a chart", imports=["py:matplotlib"], lines=2)) == set()
+
+
+def test_plain_terms_in_several_subjects_earn_a_field():
+    work = [change(f"Support {what} in LoRA", files=["a.py"]) for what in ("bias", "rank", "gain")]
+    assert skills(*work) == {"Fine-tuning"}
+    assert skills(*work[:2]) == set()
+    assert skills(*(change("Follow http://a.example/x", files=["a.py"]) for _ in range(3))) == set()
+
+
+def test_a_generic_field_counts_only_where_it_is_the_work_and_comes_last():
+    files = ["core.py", "tests/test_core.py", "README.md"]
+    features = [change("Add a mode", files=files, imports=["py:ssl"]) for _ in range(3)]
+    assert skills(*features) == {"TLS"}
+    tests = [change("Cover a mode", Kind.TEST, files[1:2]) for _ in range(5)]
+    assert [one.skill for one in evidence_in([*features, *tests])] == ["TLS", "Testing"]
+    assert "Testing" not in skills(*tests, *(change("Other work") for _ in range(30)))
+
+
+@pytest.mark.parametrize(("name", "library"), [("peft", "peft"), ("transformers", "transformers")])
+def test_the_projects_own_name_is_no_skill(name, library):
+    elsewhere = skills(change("Add a layer", imports=[f"py:{library}"]))
+    own = skills(
+        change("Add a layer", imports=[f"py:{library}"], repository=Repository(f"a/{name}"))
+    )
+    assert {vocabulary().categories[skill] for skill in elsewhere - own} == {"library"}
+    assert {vocabulary().categories[skill] for skill in own} == {"field"}
 
 
 def test_one_stray_word_earns_none():
@@ -47,7 +86,9 @@ def test_one_stray_word_earns_none():
 
 
 def test_a_word_in_a_path_counts_with_the_subject_or_with_more_commits():
-    assert skills(change("Add a GPTQ pass", files=["quantize/run.py"])) == {"Quantization"}
+    assert skills(change("Add a GPTQ pass", files=["quantize/run.py"], lines=60)) == {
+        "Quantization"
+    }
     several = [change("Rename a flag", files=["quantize/flags.py"]) for _ in range(3)]
     assert skills(*several) == {"Quantization"}
 

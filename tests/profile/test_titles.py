@@ -22,16 +22,24 @@ def item(subject, kind=FEATURE, **more):
 @pytest.mark.parametrize(
     ("subject", "title"),
     [
-        ("feat(editor)!: add undo (#12)", "Add undo"),
-        ("[Feature Enhancement] Added `undo`. (#12) (#13)", "Add undo"),
-        ("【Hackathon 9th No.8】feat: adding undo", "Add undo"),
+        ("feat(editor)!: add undo (#12)", "editor: Add undo"),
+        ("[Feature Enhancement] Added `undo`. (#12) (#13)", "Added undo"),
+        ("【Hackathon 9th No.8】feat: adding undo", "Adding undo"),
         ("✨ :sparkles: [WIP][3/N] Add undo, fixes #4", "Add undo"),
-        ("SHOP-431: Adds undo", "Add undo"),
+        ("SHOP-431: Adds undo", "Adds undo"),
         ('Reland "Add undo (#12)" (#20)', "Add undo"),
-        ("Parser: add undo", "Add undo"),
-        ("Scheduler: add undo", "Add undo (Scheduler)"),
+        ("Parser: add undo to the parser", "Add undo to the parser"),
+        ("[Orchard] Add undo", "Add undo"),
+        ("feat(tide_model): add effort variable", "tide_model: Add effort variable"),
+        ("FEAT Add undo", "Add undo"),
+        ("ENH Resolve partitioned shapes", "Resolve partitioned shapes"),
+        ("[MAINT] Drop old runtimes", "Drop old runtimes"),
+        ("Release: 1.4.0", "Release 1.4.0"),
+        ("Add undo (#12) [skip ci]", "Add undo"),
+        ("feat（地图）：添加撤销功能", "地图: 添加撤销功能"),
+        ("Scheduler: add undo", "Scheduler: Add undo"),
         ("Add undo. It keeps the last hundred steps", "Add undo"),
-        ("add src/editor/history/undo.py", "Add undo.py"),
+        ("add src/editor/history/undo.py", "Add src/editor/history/undo.py"),
         ("Support add/sub/mul on tensors", "Support add/sub/mul on tensors"),
         ("UTF-8 names in archives", "UTF-8 names in archives"),
         ("iOS widgets", "iOS widgets"),
@@ -43,7 +51,8 @@ def item(subject, kind=FEATURE, **more):
         ("Add undo (#12) D1234567 (#13)", "Add undo"),
         ("Keep names (3/n: top level)", "Keep names (3/n: top level)"),
         ("Choose a logger (eg. Syslog)", "Choose a logger (eg. Syslog)"),
-        ("Follow the advice on https://a.example/x", "Follow the advice"),
+        ("Follow the advice on https://a.example/x", "Follow the advice on a.example/x"),
+        ("Support sign in, fixes #4", "Support sign in"),
         ("添加撤销功能 (#12)", "添加撤销功能"),
     ],
 )
@@ -58,13 +67,18 @@ def test_a_title_is_clean(subject, title):
         ("Fix #12", FIX, {"files": ["a/x.py", "a/y.py"]}, "Fix x.py and y.py"),
         ("update", Kind.CHORE, {"files": ["x", "y", "z"]}, "Update x and 2 other files"),
         ("wip", FEATURE, {"files": ["+a/undo.py"]}, "Add undo.py"),
-        ("fixed typos", Kind.DOCS, {"files": ["README.md"]}, "Fix typos in README.md"),
+        ("fixed typos", Kind.DOCS, {"files": ["README.md"]}, "Fixed typos in README.md"),
         ("fix", FIX, {"pull": PullRequest(3, "fix: stop the leak")}, "Stop the leak"),
-        ("fix", FIX, {"body": TEMPLATE.format("This PR closes the pool.")}, "Close the pool"),
+        ("fix", FIX, {"body": TEMPLATE.format("This PR closes the pool.")}, "Closes the pool"),
         ("fix", FIX, {"body": TEMPLATE.format("")}, "Fix core.py"),
         ("fix", FIX, {"body": "Summary: Pull Request resolved: https://a.example"}, "Fix core.py"),
-        ("feat: dark mode", FEATURE, {}, "Add dark mode"),
-        ("fix(auth): login crash", FIX, {}, "Fix login crash"),
+        ("feat: dark mode", FEATURE, {}, "Dark mode"),
+        ("feat: undo", FEATURE, {}, "Add undo"),
+        ("fix: avoid crash", FIX, {}, "Avoid crash"),
+        ("Fix #3: Crash on exit", FIX, {}, "Fix crash on exit"),
+        ("git-svn-id: https://svn.example/trunk@12 6f1c-77aa", FIX, {}, "Fix core.py"),
+        ("Merge commit from fork", FIX, {}, "Security fix in core.py"),
+        ("fix(auth): login crash", FIX, {}, "auth: Fix login crash"),
         ("fix: typo", FIX, {}, "Fix typo in core.py"),
         ("fix: stricter link checks", FIX, {}, "Stricter link checks"),
         ("revert: feat: add undo", Kind.REVERT, {}, "Revert “Add undo”"),
@@ -74,6 +88,27 @@ def test_a_title_is_clean(subject, title):
 )
 def test_a_subject_that_says_nothing_gets_a_useful_title(subject, kind, more, title):
     assert item(subject, kind, **more).title == title
+
+
+@pytest.mark.parametrize(
+    "subject",
+    [
+        "Workaround for GCC regression: false positive in resize",
+        "Allow the script before --",
+        "Support build.lua, build/init.lua",
+        "Add bindings for HOME, DELETE & more",
+        "Choose Theme Based on the Terminal",
+        "HTTP proxies are honoured",
+        "CI runs twice",
+        "Save a little time - that check never fired",
+        "anonymous: true is ignored",
+        "std::span in the public headers",
+        "Polish the docs around #951",
+        "[[nodiscard]] on every getter",
+    ],
+)
+def test_ordinary_text_stays_as_it_was_written(subject):
+    assert item(subject).title == subject
 
 
 def test_a_title_that_github_cut_is_whole_again():

@@ -5,18 +5,26 @@ from collections.abc import Sequence
 from math import exp
 
 from bot.analysis.facts import FileChange, Kind
-from bot.analysis.kinds.declared import declared_kind, split_declaration
 from bot.analysis.kinds.features import features_of
 from bot.analysis.kinds.model import Weights, shipped_weights
+from bot.analysis.kinds.novelty import other_work
 from bot.analysis.kinds.roles import Role, role_of
+from bot.analysis.subjects import Subject, parse
 
 # Stored kinds are worked out again when this changes. It is the rules' number, which goes up with
 # any change in this package that can alter a kind, then the digest that training prints.
-VERSION = "4-b3894038"
+VERSION = "5-b3894038"
 
 _FILES_READ = 200
 # Too rare in the training data to outweigh a diff that is as large as a feature's.
 _SPEED_UP = re.compile(r"(?:spe?ed ?up|faster|improved? (?:the )?performance)\b", re.I)
+_MADE_PUBLIC = re.compile(r"(?:make|made|mark) .{1,60} (?:public|configurable)\b", re.I)
+# These are worded as repairs, but the product did nothing wrong.
+_TIDYING = re.compile(
+    r"^deprecat|\b(?:lint(?:er|ing)?|code review|review (?:comments?|feedback)|typos? in (?:a )?"
+    r"(?:function|variable|method) name)\b",
+    re.I,
+)
 _EXPLAINING = re.compile(r"\b(?:doc|example|demo|tutorial|notebook|readme|comment|typo)", re.I)
 _HEADLINES = (Kind.FEATURE, Kind.FIX)
 # A commit of nothing but such files leaves the product alone, whatever its message says.
@@ -33,16 +41,29 @@ def classify(
     subject: str, body: str, files: Sequence[FileChange], weights: Weights | None = None
 ) -> Kind:
     """Find a commit's kind, with Byline's own model unless `weights` is given."""
-    if declared := declared_kind(subject, body):
-        return declared
+    read = parse(subject, body)
+    if read.kind not in (None, Kind.FEATURE):
+        return read.kind
     files = sample_of(files)
+    kind = read.kind or _suggested(read, body, files, weights)
+    return (other_work(read, files) or kind) if kind is Kind.FEATURE else kind
+
+
+def _suggested(
+    read: Subject, body: str, files: Sequence[FileChange], weights: Weights | None
+) -> Kind:
+    subject = read.unmarked
+    if read.closes_an_issue:
+        # A tracker's "Fixed #12" says no more than "Fixes #12" in the body would.
+        body = f"Fixes #1\n{body}"
     roles = {role_of(file.path) for file in files}
     possible = _kinds_allowed_by(roles)
     if len(possible) == 1:
         return possible.pop()
-    _, subject = split_declaration(subject)
     if not possible and _SPEED_UP.match(subject):
         return Kind.PERFORMANCE
+    if not possible and _MADE_PUBLIC.match(read.text):
+        return Kind.FEATURE
     # The model learnt from programs, where data is a sideline. In a chart or a playbook it is
     # the product, so the message alone decides.
     if roles == {Role.DATA} and any(file.added or file.deleted for file in files):
@@ -54,7 +75,8 @@ def classify(
         return max(sorted(possible), key=scores.__getitem__)
     # Examples are often recipes that people run. Editing one is not writing documentation.
     may_be_docs = roles != {Role.EXAMPLE} or bool(_EXPLAINING.search(subject))
-    return _likeliest(scores, may_be_docs)
+    kind = _likeliest(scores, may_be_docs)
+    return Kind.CHORE if kind is Kind.FIX and _TIDYING.search(read.text) else kind
 
 
 def sample_of(files: Sequence[FileChange]) -> Sequence[FileChange]:

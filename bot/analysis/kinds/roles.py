@@ -42,7 +42,9 @@ _PATTERNS = {
     r"|nuspec|props|pbxproj|nix|sbt)$|/(?:requirements|gradle|cmake|buildsrc|_?vendor)/",
     Role.DOCS: rf"\.{_PROSE}$|^/(?:docs?|documentation|man)/|/docs/[^/]*\.(?:png|svg|jpg|gif|txt)$"
     r"|/(?:readme|contributing|install)(?:\.txt)?$|/(?:mkdocs|\.readthedocs)\.ya?ml$",
-    Role.EXAMPLE: r"/(?:examples?|demos?|tutorials?|notebooks|bench|benches|benchmarks?)/|\.ipynb$",
+    # Many Java and Android programs keep the package name com.example.
+    Role.EXAMPLE: r"(?<!/com)(?<!/org)(?<!/com/example)/(?:examples?|demos?|tutorials?|notebooks"
+    r"|bench|benches|benchmarks?)/|\.ipynb$",
     Role.TRANSLATION: r"\.(?:pot?|mo|xlf|xliff|arb|strings)$|/values-[\w-]+/strings\.xml$"
     r"|/(?:_?locales?|i18n|l10n|translations?|langs?)/.*\.(?:json|ya?ml|properties|php)$",
     Role.SETTINGS: r"/\.[^/]+$|^/\.(?:github|vscode|idea|devcontainer|husky)/"

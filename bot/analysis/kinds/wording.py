@@ -1,6 +1,7 @@
 """The words of a commit message, without what surrounds them: tags, templates and trailers."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 _BODY_CHARACTERS = 3000
@@ -57,17 +58,32 @@ def body_words(subject: str, body: str) -> tuple[list[str], list[str]]:
     prose: list[str] = []
     lists: list[str] = []
     title = _PULL_NUMBER.sub("", subject).strip()
-    lines = _HIDDEN.sub("", body[:_BODY_CHARACTERS]).split("\n")[:_BODY_LINES]
-    for line in filter(None, map(str.strip, lines)):
-        if _END_OF_DESCRIPTION.match(line):
-            break
-        if _NOT_PROSE.match(line):
-            continue
+    for line in filter(None, _prose_lines(body)):
         if not line.startswith("* "):
             prose.append(line)
         elif line[2:] != title:
             lists.append(line)
     return _stems(" ".join(prose), _BODY_WORDS), _stems(" ".join(lists), _BODY_WORDS // 2)
+
+
+def description_lines(body: str) -> list[str]:
+    """The description's paragraphs and list entries, each with its wrapped lines joined."""
+    found = [""]
+    for line in _prose_lines(body.removeprefix("Summary:")):
+        if not line or line.startswith(("* ", "- ")):
+            found.append(line)
+        else:
+            found[-1] = f"{found[-1]} {line}".lstrip()
+    return list(filter(None, found))
+
+
+def _prose_lines(body: str) -> Iterator[str]:
+    """Each line up to the checklist or test plan. A heading, trailer or table is an empty line."""
+    for line in _HIDDEN.sub("", body[:_BODY_CHARACTERS]).split("\n")[:_BODY_LINES]:
+        line = line.strip()
+        if _END_OF_DESCRIPTION.match(line):
+            break
+        yield "" if _NOT_PROSE.match(line) else line
 
 
 def name_parts(subject: str) -> set[str]:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -9,14 +10,21 @@ from bot.analysis.changes import Change
 from bot.analysis.facts import FileChange, Kind
 from bot.analysis.imports import DECLARED, is_manifest
 from bot.analysis.kinds.roles import Role, role_of
-from bot.analysis.skills.vocabulary import hinted_by, vocabulary
+from bot.analysis.skills.vocabulary import KIND_OF_GENERIC, hinted_by, shown_by, vocabulary
 
 # A commit that shows a skill for certain is worth this many that only hint at it.
 _SURE = 3
 _FILES_READ = 60
 _FEWEST_LINES = 5
+# The added lines that a skill needs in all, and that make one commit of the right words sure.
+_LINES_OF_A_SKILL = 20
+_LINES_OF_A_SURE_HINT = 50
 _COMMITS_PER_SIGN = 80
 _MOST_SIGNS_ASKED = 5
+# A generic field is someone's work where it has this many commits, and one in so many of theirs.
+_FEWEST_GENERIC_COMMITS = 3
+_COMMITS_PER_GENERIC_ONE = 4
+_UPKEEP = (Kind.DOCS, Kind.BUILD)
 
 
 class ShownSkill(Struct, frozen=True):
@@ -26,20 +34,28 @@ class ShownSkill(Struct, frozen=True):
     changes: tuple[Change, ...]  # the most telling first
 
 
+class _Sign(NamedTuple):
+    worth: int
+    lines: int
+
+
 def evidence_in(changes: Sequence[Change]) -> list[ShownSkill]:
-    """The libraries and fields that the changes show, those with the most commits first."""
-    shown: defaultdict[str, list[tuple[int, int, Change]]] = defaultdict(list)
+    """Libraries and fields: the distinctive ones first, then those with the most commits."""
+    known = vocabulary()
+    shown: defaultdict[str, list[tuple[_Sign, Change]]] = defaultdict(list)
     for change in changes:
         if change.kind is not Kind.REVERT:
-            for skill, (worth, lines) in _signs(change).items():
-                shown[skill].append((worth, lines, change))
-    needed = _SURE * signs_needed(len(changes))
-    found = [
-        ShownSkill(skill, tuple(sign[2] for sign in sorted(signs, key=lambda s: (-s[0], -s[1]))))
-        for skill, signs in shown.items()
-        if sum(worth for worth, _, _ in signs) >= needed
-    ]
-    return sorted(found, key=lambda one: (-len(one.changes), one.skill))
+            for skill, sign in _signs(change).items():
+                shown[skill].append((sign, change))
+    found = []
+    for skill, signs in shown.items():
+        names = {change.repository.name for _, change in signs}
+        own = {name for name in names if known.is_named(skill, name.rpartition("/")[2])}
+        signs = [entry for entry in signs if entry[1].repository.name not in own]
+        if _is_enough(skill, [sign for sign, _ in signs], len(changes)):
+            signs.sort(key=lambda entry: entry[0], reverse=True)
+            found.append(ShownSkill(skill, tuple(change for _, change in signs)))
+    return sorted(found, key=lambda e: (known.is_generic(e.skill), -len(e.changes), e.skill))
 
 
 def signs_needed(commits: int) -> int:
@@ -47,7 +63,17 @@ def signs_needed(commits: int) -> int:
     return min(1 + commits // _COMMITS_PER_SIGN, _MOST_SIGNS_ASKED)
 
 
-def _signs(change: Change) -> dict[str, tuple[int, int]]:
+def _is_enough(skill: str, signs: Sequence[_Sign], commits: int) -> bool:
+    if sum(sign.lines for sign in signs) < _LINES_OF_A_SKILL:
+        return False
+    if skill in KIND_OF_GENERIC:
+        return len(signs) >= max(_FEWEST_GENERIC_COMMITS, commits / _COMMITS_PER_GENERIC_ONE)
+    if vocabulary().is_generic(skill) and len(signs) < _FEWEST_GENERIC_COMMITS:
+        return False
+    return sum(sign.worth for sign in signs) >= _SURE * signs_needed(commits)
+
+
+def _signs(change: Change) -> dict[str, _Sign]:
     """For each skill, what this commit is worth as evidence, and the lines behind that."""
     known = vocabulary()
     # Deleting or moving a file takes no knowledge of what is in it.
@@ -55,29 +81,44 @@ def _signs(change: Change) -> dict[str, tuple[int, int]]:
     sweeping = len(written) > _FILES_READ
     certain: Counter[str] = Counter()
     hinted: Counter[str] = Counter()
+    code = 0
     for file in written[:: 1 + len(written) // _FILES_READ]:
         if not sweeping or file.added >= _FEWEST_LINES:
-            for skill in known.of_path(file.path):
+            surely, perhaps = shown_by(file.path)
+            for skill in surely:
                 certain[skill] += file.added
-            if role_of(file.path) is not Role.DOCS:
-                for skill in {one for part in file.path.split("/") for one in hinted_by(part)}:
-                    hinted[skill] += file.added
-    in_subject = hinted_by(change.commit.subject[:300]) if hinted else frozenset()
-    signs = {
-        skill: (_SURE if skill in in_subject else 1, lines)
-        for skill, lines in hinted.items()
-        if skill in in_subject or lines >= max(_FEWEST_LINES, change.lines_added / 3)
-    }
+            for skill in perhaps:
+                hinted[skill] += file.added
+            code += file.added if role_of(file.path) is Role.CODE else 0
+    signs = _signs_in_words(change, hinted, code)
     for skill, lines in certain.items():
-        if lines >= _FEWEST_LINES or lines == change.lines_added:
-            signs[skill] = (_SURE, lines)
+        is_its_work = KIND_OF_GENERIC.get(skill, change.kind) is change.kind
+        if is_its_work and (lines >= _FEWEST_LINES or lines == change.lines_added):
+            signs[skill] = _Sign(_SURE, lines)
     for library in change.commit.imports:
         if not library.startswith(DECLARED) or _adds_dependencies(written):
             for skill in known.of_library(library.removeprefix(DECLARED)):
-                signs[skill] = (_SURE, change.lines_added)
+                signs[skill] = _Sign(_SURE, change.lines_added)
     for skill, sign in list(signs.items()):
-        if field := known.entries[skill].field:
-            signs[field] = max(sign, signs.get(field, (0, 0)))
+        if (field := known.entries[skill].field) and field not in KIND_OF_GENERIC:
+            signs[field] = max(sign, signs.get(field, sign))
+    return signs
+
+
+def _signs_in_words(change: Change, in_paths: Counter[str], code: int) -> dict[str, _Sign]:
+    """Words only hint, unless the subject and the paths of a sizeable change agree."""
+    tokens = change.commit.subject[:300].split()
+    signs = {}
+    if code >= _FEWEST_LINES and change.kind not in _UPKEEP:
+        for token in tokens:
+            for skill in hinted_by(token, "terms"):
+                signs[skill] = _Sign(1, code)
+    in_subject = {skill for token in tokens for skill in hinted_by(token)} if in_paths else ()
+    for skill, lines in in_paths.items():
+        if skill in in_subject:
+            signs[skill] = _Sign(_SURE if lines >= _LINES_OF_A_SURE_HINT else 1, lines)
+        elif lines >= max(_FEWEST_LINES, change.lines_added / 3):
+            signs[skill] = _Sign(1, lines)
     return signs
 
 

@@ -9,9 +9,17 @@ from typing import Literal
 
 import msgspec
 
-from bot.analysis.kinds.roles import role_of
+from bot.analysis.facts import Kind
+from bot.analysis.kinds.roles import Role, role_of
 
 Category = Literal["library", "field"]
+# Fields that come with all other work. Only commits of their own kind are evidence of them.
+KIND_OF_GENERIC = {
+    "Testing": Kind.TEST,
+    "Documentation": Kind.DOCS,
+    "Continuous integration": Kind.BUILD,
+    "Build systems": Kind.BUILD,
+}
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z][a-z\d]*")
 _ECOSYSTEM = re.compile(r"(?!node:)\w+:")
@@ -22,6 +30,7 @@ class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     files: str = ""
     folders: str = ""
     words: str = ""
+    terms: str = ""
     roles: str = ""
     field: str | None = None
 
@@ -41,6 +50,9 @@ class Vocabulary:
             for kind in ("files", "folders", "words", "roles"):
                 for sign in getattr(entry, kind).split():
                     self._signs[kind, sign].add(name)
+            for sign in entry.terms.split():
+                self._signs["words", sign].add(name)
+                self._signs["terms", sign].add(name)
         self._folders = [sign for kind, sign in self._signs if kind == "folders"]
         self._beginnings = tuple(
             s[:-1] for kind, s in self._signs if kind == "words" and s[-1] == "*"
@@ -62,12 +74,22 @@ class Vocabulary:
             | self._named("roles", [role_of(path)])
         )
 
-    def of_word(self, word: str) -> set[str]:
+    def of_word(self, word: str, kind: str = "words") -> set[str]:
         if not word.startswith(self._beginnings):
-            return self._named("words", [word])
-        return self._named(
-            "words", [word, *(f"{b}*" for b in self._beginnings if word.startswith(b))]
-        )
+            return self._named(kind, [word])
+        return self._named(kind, [word, *(f"{b}*" for b in self._beginnings if word.startswith(b))])
+
+    def is_generic(self, skill: str) -> bool:
+        """Whether nearly every project needs it: testing, docs, builds, CI, and their tools."""
+        return skill in KIND_OF_GENERIC or self.entries[skill].field in KIND_OF_GENERIC
+
+    def is_named(self, skill: str, project: str) -> bool:
+        """Whether a library is the project itself, by its name or by what is imported."""
+        if self.categories[skill] != "library":
+            return False
+        first = _ECOSYSTEM.sub("", self.entries[skill].imports.partition(" ")[0])
+        names = (skill, first, skill.removeprefix("Hugging Face ").removeprefix("Apache "))
+        return _letters(project) in map(_letters, filter(None, names))
 
     def _named(self, kind: str, signs: list[str]) -> set[str]:
         return {name for sign in signs for name in self._signs.get((kind, sign), ())}
@@ -79,10 +101,27 @@ def vocabulary() -> Vocabulary:
 
 
 @lru_cache(maxsize=1 << 14)
-def hinted_by(text: str) -> frozenset[str]:
-    """The skills that the words of a subject, or of one part of a path, suggest."""
-    words = {*map(str.lower, _WORD.findall(text)), *re.findall(r"[a-z\d]+", text.lower())}
-    return frozenset(name for word in words for name in vocabulary().of_word(word))
+def shown_by(path: str) -> tuple[frozenset[str], frozenset[str]]:
+    """The skills that a file shows for certain, and those that its path's words suggest."""
+    certain = frozenset(vocabulary().of_path(path))
+    if role_of(path) is Role.DOCS:
+        return certain, frozenset()
+    return certain, frozenset().union(*[hinted_by(part) for part in path.split("/")])
+
+
+@lru_cache(maxsize=1 << 15)
+def hinted_by(token: str, kind: str = "words") -> frozenset[str]:
+    """The skills that one word of a subject, or one part of a path, suggests."""
+    if "://" in token:
+        return frozenset()
+    lowered = token.lower()
+    words = {*map(str.lower, _WORD.findall(token)), *re.findall(r"[a-z\d]+", lowered)}
+    words.update(word.replace("-", "") for word in re.findall(r"[a-z\d-]+", lowered))
+    return frozenset(name for word in words for name in vocabulary().of_word(word, kind))
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower()))
 
 
 def _spelling(library: str) -> str:

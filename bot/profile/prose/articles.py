@@ -2,7 +2,7 @@
 
 import re
 
-from bot.analysis.subjects import word_set
+from bot.analysis.words import word_set
 
 _FAULTS = word_set(
     "bug crash deadlock error exception issue leak mistake problem race regression typo"

@@ -8,7 +8,7 @@ import re
 from msgspec import Struct
 
 from bot.analysis.facts import Kind
-from bot.analysis.subjects import topic, word_set
+from bot.analysis.words import topic, word_set
 from bot.profile.prose import verbs
 from bot.profile.prose.articles import with_article
 from bot.profile.prose.openings import JOINT, ORDINARY, Opening, opening_of

@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 
 from bot.analysis.facts import Kind
-from bot.analysis.subjects import word_set
+from bot.analysis.words import word_set
 from bot.profile.prose import verbs
 
 JOINT = re.compile(r",? (?:and|&|\+|then|but) |[,;] ")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle, groupby
 
 from bot.analysis.changes import Person
-from bot.analysis.subjects import word_set
+from bot.analysis.words import word_set
 from bot.profile import areas
 from bot.profile.prose.clauses import Clause, clause
 from bot.profile.sanitize import public
@@ -107,7 +107,7 @@ def place(area: str) -> Span:
     """The slash shows that "render" or "ignore" is a folder."""
     if area in _PLACES:
         return Span(_PLACES[area])
-    return Span(area if "/" in area else f"{area}/", quoted=True)
+    return Span(area if "/" in area or " " in area else f"{area}/", quoted=True)
 
 
 def titled(ranked: RankedWorkItem) -> Span:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from bot.analysis.subjects import has_topic
+from bot.analysis.words import has_topic
 
 _FEWEST = 4
 _WORD = re.compile(r"[^\W\d_][\w+-]+|\S")

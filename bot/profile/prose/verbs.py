@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from bot.analysis.subjects import word_set
+from bot.analysis.words import word_set
 
 # At the head of a title these are verbs in any form: "Adds", "Added", "Adding".
 _IN_ANY_FORM = word_set(

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from bot.analysis.facts import Kind
-from bot.analysis.subjects import topic
+from bot.analysis.words import topic
 from bot.profile.prose.clauses import clause
 from bot.profile.prose.sentences import ALSO, Words, did, listed, place
 from bot.profile.prose.themes import theme

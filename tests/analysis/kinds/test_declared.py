@@ -1,7 +1,12 @@
 import pytest
 
 from bot.analysis.facts import Kind
-from bot.analysis.kinds.declared import declared_kind, kind_from_labels, split_declaration
+from bot.analysis.kinds.declared import declared_kind, kind_from_labels
+from bot.analysis.subjects import parse
+
+
+def split_declaration(subject):
+    return parse(subject).kind, parse(subject).unmarked
 
 
 @pytest.mark.parametrize(
@@ -23,7 +28,7 @@ from bot.analysis.kinds.declared import declared_kind, kind_from_labels, split_d
         ("BUG: keep blank lines", Kind.FIX, "keep blank lines"),
         ("ENH Add export", Kind.FEATURE, "Add export"),
         ("TST/ENH: add export", Kind.FEATURE, "add export"),
-        ("Feature/csv export (#12)", Kind.FEATURE, "csv export (#12)"),
+        ("Feature/csv export (#12)", Kind.FEATURE, "csv export"),
         ("🐛 Keep blank lines", Kind.FIX, "Keep blank lines"),
         ("♻️ Split the parser", Kind.REFACTOR, "Split the parser"),
         (":sparkles: Export", Kind.FEATURE, "Export"),
@@ -43,7 +48,6 @@ def test_a_mark_declares_the_kind_and_comes_off_the_subject(subject, kind, rest)
         "test/parser: share the grammar",
         "[New Sample] Add a model",
         "BUG-123 Add export",
-        "Bug 4512 - Add export",
         "Test::Runner accepts tags",
         "Revertible migrations",
         "🎃 Add export",

@@ -1,0 +1,75 @@
+"""Work that is worded or tagged as a feature, but gives the product's users nothing new."""
+
+import re
+from collections.abc import Sequence
+
+from bot.analysis.facts import FileChange, Kind
+from bot.analysis.kinds.names import kind_named
+from bot.analysis.kinds.roles import Role, role_of
+from bot.analysis.subjects import Subject
+
+# Some projects ship recipes as examples, so a new or much longer one is still a feature.
+_SMALL_EDIT = 100
+_KIND_OF_TOOLING = {
+    Role.TEST: Kind.TEST,
+    Role.CI: Kind.BUILD,
+    Role.SETTINGS: Kind.CHORE,
+    Role.NOTES: Kind.CHORE,
+}
+_KINDS_OF_PLACES = (Kind.TEST, Kind.DOCS, Kind.BUILD)
+_WORDINGS = {
+    Kind.REFACTOR: re.compile(
+        r"\b(?:refactor|code ?clean)|^(?:restructur|reorgani[sz]|simplif|consolidat|dedup|decoupl"
+        r"|clean(?:s|ed)? ?up|renam|mov(?:e[sd]?|ing) (?!.*\b(?:when|with|by|on)\b))",
+        re.I,
+    ),
+    Kind.PERFORMANCE: re.compile(r"^(?:optimi[sz]e[sd]?|speed ?up) |\bfor faster\b", re.I),
+}
+_ALSO_ADDS = re.compile(r"\b(?:add|support|enabl|allow|introduc|implement|new\b)", re.I)
+_NOT_FOR_USERS = re.compile(
+    r"^(?:add\w*|introduc\w+|implement\w*|creat\w+) (?:an? |the |some |more |missing )?"
+    r"(?:(?P<test>(?:unit |integration |e2e )?test(?:s| cases?| coverage)\b(?! and))"
+    r"|(?P<refactor>_[a-z]|type (?:annotation|hint)"
+    r"|(?:internal|private|shared|common) (?:\w+ )?(?:helper|util|function|method|class)))",
+    re.I,
+)
+_HELPER = re.compile(
+    r"^(?:add\w*|introduc\w+|creat\w+) (?:\S+ ){0,3}(?:helpers?|utils?)(?: |$)", re.I
+)
+_GUARD = re.compile(
+    r"^add\w* (?:an? |the )?(?:missing|(?:\w+ )?(?:assert\w*|guards?|checks?)\b)", re.I
+)
+
+
+def other_work(subject: Subject, files: Sequence[FileChange]) -> Kind | None:
+    """The kind that a supposed feature really has; None if it may well be new to users."""
+    if subject.kind and (place := kind_named(subject.scope)) in _KINDS_OF_PLACES:
+        return place  # as in "feat(docs)"
+    roles = {role_of(file.path) for file in files}
+    if roles and roles <= _KIND_OF_TOOLING.keys():
+        return next(kind for role, kind in _KIND_OF_TOOLING.items() if role in roles)
+    if Role.EXAMPLE in roles and Role.CODE not in roles and _only_edits_examples(files):
+        return Kind.CHORE
+    text = subject.text
+    if found := _NOT_FOR_USERS.match(text):
+        return Kind(found.lastgroup or Kind.REFACTOR)
+    # A helper that users may call comes with documentation, or is declared a feature.
+    if not subject.kind and roles.isdisjoint((Role.DOCS, Role.NOTES)):
+        added = sum(file.added for file in files if role_of(file.path) is Role.CODE)
+        if added < _SMALL_EDIT and _HELPER.match(text):
+            return Kind.REFACTOR
+        if added < _SMALL_EDIT and _GUARD.match(text):
+            return Kind.FIX
+    for kind, wording in _WORDINGS.items():
+        if wording.search(text) and (kind is Kind.PERFORMANCE or not _ALSO_ADDS.search(text)):
+            return kind
+    return None
+
+
+def _only_edits_examples(files: Sequence[FileChange]) -> bool:
+    examples = [file for file in files if role_of(file.path) is Role.EXAMPLE]
+    # A notebook has an example's role wherever it is, but may be the product.
+    if all(file.path.endswith(".ipynb") and "example" not in file.path for file in examples):
+        return False
+    is_small = sum(file.added - file.deleted for file in examples) < _SMALL_EDIT
+    return is_small and all(file.status != "A" for file in examples)
