@@ -50,6 +50,7 @@ class Change(Struct, frozen=True, gc=False):
     pull: PullRequest | None = None
     joined_by_name: tuple[Person, ...] = ()  # those credited on a likeness of names alone
     conventions: Conventions = NO_CONVENTIONS  # its repository's, by which its subject is read
+    release: str | None = None  # the tag of the release that first held it
 
     @property
     def sha(self) -> str:

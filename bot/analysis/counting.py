@@ -29,6 +29,7 @@ def count(
     rules: FileRules,
     zone: tzinfo,
     conventions: Conventions,
+    release: str | None = None,
 ) -> Change:
     own = []
     added = deleted = 0
@@ -62,6 +63,7 @@ def count(
         landed_by=landed_by,
         pull=pull,
         conventions=conventions,
+        release=release,
     )
 
 

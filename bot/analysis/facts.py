@@ -33,6 +33,20 @@ class FileChange(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fa
     is_link: bool = False  # a symlink or submodule, whose "line" is only its target
 
 
+class Definition(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    """A public function or type."""
+
+    name: str
+    doc: str = ""  # the first paragraph of its docstring or doc comment
+
+
+class Notes(Struct, frozen=True, array_like=True, gc=False):
+    """What a commit says of itself in its files, as it is stored."""
+
+    changelog: tuple[str, ...] = ()
+    definitions: tuple[Definition, ...] = ()
+
+
 class Commit(Struct, frozen=True, gc=False):
     """A commit other than a merge. Times are seconds since the epoch."""
 
@@ -47,6 +61,8 @@ class Commit(Struct, frozen=True, gc=False):
     lines_known: bool = True  # false where the clone lacks a blob or the parent
     kind: Kind = Kind.CHORE
     imports: tuple[str, ...] = ()  # libraries named by added lines; read only for profiles
+    changelog: tuple[str, ...] = ()  # the entries that it added
+    definitions: tuple[Definition, ...] = ()  # the new ones; read only for features
 
 
 class Account(Struct, frozen=True, array_like=True, gc=False):
@@ -65,6 +81,7 @@ class PullRequest(Struct, frozen=True, gc=False):
     author: Account | None = None
     labels: tuple[str, ...] = ()
     merged_at: int | None = None
+    description: str = ""  # its start; stored only once it is merged
 
 
 class Review(Struct, frozen=True, gc=False):

@@ -7,7 +7,9 @@ from msgspec import Struct
 from bot.analysis.facts import Commit, Identity, PullRequest
 
 MOST_NAMED = 500
+LONGEST_DESCRIPTION = 2000
 
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _WRAPPED_LINE = 60
 _LONGEST_JOINED = 300
 _COAUTHOR = re.compile(
@@ -51,6 +53,16 @@ def split_message(message: str) -> tuple[str, str]:
         if len(subject) >= _LONGEST_JOINED:
             break
     return subject.rstrip(), body.strip()
+
+
+def stored_description(text: str) -> str:
+    """The start of a pull request's description, in whole paragraphs and without its comments."""
+    text = _COMMENT.sub("", text.replace("\r\n", "\n")).strip()
+    return (
+        text
+        if len(text) <= LONGEST_DESCRIPTION
+        else text[:LONGEST_DESCRIPTION].rpartition("\n\n")[0]
+    )
 
 
 def signature_of(commit: Commit) -> Signature:

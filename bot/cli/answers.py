@@ -103,7 +103,9 @@ def _git_user(source: Clone) -> list[str]:
 
 
 def _answer_path(sources: Sequence[Clone], question: object) -> Path:
-    state = [(s.key, s.repository, s.checkout.tip, s.objects_stamp) for s in sources]
+    state = [
+        (s.key, s.repository, s.checkout.tip, s.checkout.tags, s.objects_stamp) for s in sources
+    ]
     key = ascii((build_id(), datetime.now(UTC).date(), state, question))
     return data_dir() / "cache" / "answers" / hashlib.sha256(key.encode()).hexdigest()[:32]
 

@@ -1,12 +1,14 @@
 """Finding a repository on disk, and the commit whose history counts."""
 
 import os
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from bot.errors import InputError
 from bot.git.objects import Git
 from bot.git.process import GitError, git_environment, run_git
+from bot.git.tags import LIST_TAGS, release_tags
 
 _USUAL_DEFAULTS = ("main", "master", "trunk")
 # A local repository's own config is read only for refs and names, and may start nothing.
@@ -19,6 +21,7 @@ class Checkout:
 
     git: Git
     tip: str | None  # None in a repository without commits
+    tags: Mapping[str, str] = field(default_factory=dict)  # releases' tags, and what each names
 
 
 class LocalRepository:
@@ -45,7 +48,8 @@ class LocalRepository:
 
     def checkout(self, rev: str | None = None) -> Checkout:
         git = Git(self.git_dir, sha256=self._is_sha256)
-        return Checkout(git, self._default_tip() if rev is None else self._resolve(rev))
+        tip = self._default_tip() if rev is None else self._resolve(rev)
+        return Checkout(git, tip, release_tags(self._git(*LIST_TAGS)))
 
     def config(self, key: str) -> str | None:
         return self._try_git("config", "--get", key)

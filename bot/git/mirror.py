@@ -1,4 +1,4 @@
-"""A disposable bare copy of a remote's default branch."""
+"""A disposable bare copy of a remote's default branch and release tags."""
 
 import base64
 import re
@@ -12,6 +12,7 @@ from bot.errors import InputError
 from bot.git.checkout import Checkout
 from bot.git.objects import Git, as_lines
 from bot.git.process import GitError, GitTimeoutError, git_environment, run_git
+from bot.git.tags import LIST_TAGS, release_tags
 
 MIRROR_BYTES = 10 * 1024**3
 FETCH_SECONDS = 3600
@@ -58,9 +59,10 @@ def fetch_mirror(
             tip = mirror.update(
                 (branch if as_user else branch and f"refs/heads/{branch}") or "HEAD"
             )
+            tags = mirror.tags()
     except Timeout:
         raise GitTimeoutError(f"Another fetch into {path} is still running.") from None
-    return Checkout(Git(path), tip)
+    return Checkout(Git(path), tip, tags)
 
 
 def open_mirror(path: Path, tip: str | None) -> Checkout | None:
@@ -130,23 +132,40 @@ class _Mirror:
         (self._path / _INVENTORY).write_text("\n".join(_packs(self._path)))
         return self._git("rev-parse", "--verify", f"{_TIP}^{{commit}}").decode().strip()
 
+    def tags(self) -> dict[str, str]:
+        return release_tags(self._git(*LIST_TAGS).decode(errors="replace"))
+
     def _fetch(self, source: str) -> None:
         # What a killed fetch left behind. We hold the lock, so none of it is in use.
         for pattern in ("*.lock", "refs/**/*.lock", "objects/pack/tmp_*", "objects/pack/*.keep"):
             for leftover in self._path.glob(pattern):
                 leftover.unlink(missing_ok=True)
-        refspec = f"+{source}:{_TIP}"
+        refspecs = as_lines([f"+{source}:{_TIP}", *self._tags_to_fetch()])
         try:
-            self._git_fetch("--no-filter", refspec)
+            self._git_fetch("--no-filter", wanted=refspecs)
         except GitError as error:
             if not _REMOTE_LACKS_OBJECTS.search(error.stderr):
                 raise
             try:
-                self._git_fetch("--filter=blob:none", refspec)
+                self._git_fetch("--filter=blob:none", wanted=refspecs)
                 self._fetch_available_blobs()
             except BaseException:
                 (self._path / _INVENTORY).unlink(missing_ok=True)
                 raise
+
+    def _tags_to_fetch(self) -> list[str]:
+        """Deletes the tags that the remote has dropped, and gives refspecs for the new and moved.
+
+        Other tags than releases' are left alone: some projects tag every run of their tests.
+        """
+        listed = self._git("ls-remote", "--tags", "--refs", "origin").decode(errors="replace")
+        theirs, ours = release_tags(listed), self.tags()
+        if gone := ours.keys() - theirs.keys():
+            deletions = as_lines(f"delete refs/tags/{tag}" for tag in gone)
+            self._git("update-ref", "--stdin", input=deletions)
+        return [
+            f"+refs/tags/{tag}:refs/tags/{tag}" for tag in theirs if ours.get(tag) != theirs[tag]
+        ]
 
     def _fetch_available_blobs(self) -> None:
         """Fetch blobs by id from a remote that lacks a few, and so cannot send a whole pack."""
@@ -156,7 +175,7 @@ class _Mirror:
             if not wanted:
                 return
             try:
-                self._git_fetch("--filter=blob:none", "--stdin", input=as_lines(sorted(wanted)))
+                self._git_fetch("--filter=blob:none", wanted=as_lines(sorted(wanted)), by_id=True)
                 return
             except GitError as error:
                 if not (refused := _REFUSED_OBJECT.search(error.stderr)):
@@ -164,11 +183,20 @@ class _Mirror:
                 wanted.discard(refused[1])
         raise GitError(f"The remote lacks more than {_MOST_REFUSED_BLOBS} of its own files.")
 
-    def _git_fetch(self, *args: str, input: bytes = b"") -> None:
+    def _git_fetch(self, filtering: str, *, wanted: bytes, by_id: bool = False) -> None:
         quietly = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head")
         # Blobs asked for by id are not sent if git first says which commits it has.
-        config = ("-c", "fetch.negotiationAlgorithm=noop") if input else ()
-        self._git(*config, "fetch", *quietly, "--update-shallow", "origin", *args, input=input)
+        config = ("-c", "fetch.negotiationAlgorithm=noop") if by_id else ()
+        self._git(
+            *config,
+            "fetch",
+            *quietly,
+            "--update-shallow",
+            filtering,
+            "--stdin",
+            "origin",
+            input=wanted,
+        )
 
     def _git(self, *args: str, input: bytes = b"") -> bytes:
         return run_git(
@@ -193,5 +221,6 @@ class _Mirror:
         if size > MIRROR_BYTES:
             shutil.rmtree(self._path / "objects", ignore_errors=True)
             raise RepositoryTooLargeError(
-                f"The default branch is larger than the limit of {MIRROR_BYTES / 1024**3:g} GiB."
+                f"The default branch, with its releases, is larger than the limit of "
+                f"{MIRROR_BYTES / 1024**3:g} GiB."
             )

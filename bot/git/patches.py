@@ -1,7 +1,8 @@
 """The lines that commits added."""
 
 import codecs
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import chain
 
 from bot.decoding import decode_bytes
 from bot.git.diffs import DIFF_TREE, raise_unless_absence, replace_absent_blobs
@@ -9,6 +10,7 @@ from bot.git.objects import Git, as_lines, split_fields
 from bot.git.process import GitError
 
 _LINE_BYTES = 1000
+_PATHS_AT_ONCE = 200  # they go on the command line
 
 
 def read_added_lines(
@@ -51,6 +53,47 @@ def _read(
                 path = name
     if path is not None and added:
         yield sha, path, added
+
+
+def read_hunks(
+    git: Git, files: Collection[tuple[str, str]]
+) -> Iterator[tuple[str, str, list[str], list[str]]]:
+    """For each hunk in these files (a commit and a path): those two, the old lines and the new."""
+    listed = list(files)
+    for start in range(0, len(listed), _PATHS_AT_ONCE):
+        yield from _read_hunks(git, listed[start : start + _PATHS_AT_ONCE])
+
+
+def _read_hunks(
+    git: Git, files: Sequence[tuple[str, str]]
+) -> Iterator[tuple[str, str, list[str], list[str]]]:
+    wanted = set(files)
+    shas = list(dict.fromkeys(sha for sha, _ in files))
+    command = (
+        *(*DIFF_TREE, "-p", "-U0", "--no-prefix", "--irreversible-delete"),
+        *("--output-indicator-new=>", "--output-indicator-old=<", "--"),
+        *sorted({f":(literal){path}" for _, path in files}),
+    )
+    try:
+        output = git.stream(*command, input=as_lines(shas))
+    except GitError as error:
+        raise_unless_absence(error)
+        replace_absent_blobs(git, shas)
+        output = git.stream(*command, input=as_lines(shas))
+    commits = {sha.encode() for sha in shas}
+    sha = path = ""
+    sides: dict[bytes, list[str]] = {b"<": [], b">": []}
+    for line in chain(split_fields(output, _LINE_BYTES, b"\n"), [b""]):
+        if line[:1] in sides:
+            sides[line[:1]].append(decode_bytes(line[1:]).removesuffix("\r"))
+        elif not line.startswith(b"\\"):  # "\\ No newline at end of file" is inside a hunk
+            if sides[b">"] and (sha, path) in wanted:
+                yield sha, path, sides[b"<"], sides[b">"]
+            sides = {b"<": [], b">": []}
+            if line in commits:
+                sha = line.decode()
+            elif line.startswith(b"+++ "):
+                path = unquoted(line[4:])
 
 
 def unquoted(name: bytes) -> str:

@@ -6,10 +6,20 @@ from typing import Any
 from msgspec.structs import replace
 
 from bot.analysis.facts import Account
+from bot.analysis.messages import stored_description
 from bot.github.errors import GraphQLUnavailableError
 from bot.github.repository import RepositoryClient
 from bot.github.session import Session
-from bot.github.values import Pull, PullPage, PullReview, User, account_of, decode, submitted
+from bot.github.values import (
+    Authored,
+    Pull,
+    PullPage,
+    PullReview,
+    User,
+    account_of,
+    decode,
+    submitted,
+)
 
 Json = dict[str, Any]
 
@@ -22,6 +32,12 @@ query CommitAuthors($owner: String!, $name: String!, %s) {
 fragment Authors on Commit { authors(first: 100) { nodes { email user { databaseId login } } } }
 """
 
+_DESCRIPTIONS = """
+query Descriptions($owner: String!, $name: String!) {
+  repository(owner: $owner, name: $name) { databaseId %s }
+}
+"""
+
 # The aliases give REST's names, so that the same types decode both.
 _PULLS = """
 query Pulls($owner: String!, $name: String!, $size: Int!, $after: String) {
@@ -30,7 +46,7 @@ query Pulls($owner: String!, $name: String!, $size: Int!, $after: String) {
     pullRequests(first: $size, after: $after, orderBy: {field: UPDATED_AT, direction: DESC}) {
       pageInfo { hasNextPage endCursor }
       nodes {
-        number title updated_at: updatedAt merged_at: mergedAt baseRefName
+        number title body updated_at: updatedAt merged_at: mergedAt baseRefName
         author { ...Who }
         mergeCommit { oid }
         commits { totalCount }
@@ -65,6 +81,16 @@ def pulls(repository: RepositoryClient, full_name: str, after: str | None, size:
     listed = found["pullRequests"]
     cursor = listed["pageInfo"]["endCursor"] if listed["pageInfo"]["hasNextPage"] else None
     return PullPage(tuple(_pull(node, repository) for node in _nodes(listed)), cursor)
+
+
+def descriptions(
+    repository: RepositoryClient, full_name: str, numbers: Sequence[int]
+) -> dict[int, str]:
+    """Each pull request's description, as it is stored; empty where it is gone."""
+    asked = " ".join(f"p{number}: pullRequest(number: {number}) {{ body }}" for number in numbers)
+    found = _ask_repository(repository, full_name, _DESCRIPTIONS % asked, {})
+    read = (decode(Authored, found.get(f"p{number}") or {}, "pull") for number in numbers)
+    return {n: stored_description(pull.body) for n, pull in zip(numbers, read, strict=True)}
 
 
 def account_ids(session: Session, logins: Sequence[str]) -> dict[str, int]:

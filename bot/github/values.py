@@ -13,6 +13,7 @@ from github.GithubObject import CompletableGithubObject, GithubObject
 from msgspec import Meta, Struct, ValidationError, convert, field
 
 from bot.analysis.facts import Account, PullRequest, Review
+from bot.analysis.messages import stored_description
 from bot.github.errors import PayloadError
 
 T = TypeVar("T")
@@ -174,6 +175,7 @@ class Pull(Struct, frozen=True):
     updated_at: Number
     base: Branch
     title: str = ""
+    body: str = ""
     user: User | None = None
     labels: tuple[Label, ...] = ()
     merged_at: Number | None = None
@@ -184,7 +186,8 @@ class Pull(Struct, frozen=True):
     @property
     def request(self) -> PullRequest:
         labels = tuple(label.name for label in self.labels)
-        return PullRequest(self.number, self.title, account_of(self.user), labels, self.merged_at)
+        author, description = account_of(self.user), stored_description(self.body)
+        return PullRequest(self.number, self.title, author, labels, self.merged_at, description)
 
     @property
     def base_branch(self) -> str:

@@ -71,6 +71,17 @@ def record_pulls(db: Database, history_id: int, records: Sequence[PullRecord]) -
         return _note(connection, history_id, authors, changed=merge_shas is not None)
 
 
+def undescribed_pulls(db: Database, history_id: int) -> list[int]:
+    with db.read() as connection:
+        return pulls.undescribed(connection, history_id)
+
+
+def record_descriptions(db: Database, history_id: int, descriptions: Mapping[int, str]) -> bool:
+    with db.write() as connection:
+        pulls.describe(connection, history_id, descriptions)
+        return _note(connection, history_id, (), changed=any(descriptions.values()))
+
+
 def record_reviews(db: Database, history_id: int, reviews: Sequence[Review]) -> bool:
     with db.write() as connection:
         histories.ensure(connection, history_id)

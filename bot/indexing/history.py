@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 from functools import cached_property
+from itertools import chain
 from typing import Self
 
 import msgspec
@@ -19,11 +20,12 @@ from bot.analysis.messages import MOST_NAMED, names_too_many, signature_of
 from bot.analysis.people.aliases import Policy
 from bot.analysis.people.directory import People
 from bot.analysis.period import ALL_TIME, Period, day_of, month_of
+from bot.analysis.releases import Releases, keys_of
 from bot.errors import BylineError
 from bot.indexing.roster import load_people, version_of
 from bot.indexing.tip_rules import TipRules
 from bot.profile import wording
-from bot.store import commits, histories, pulls, signatures
+from bot.store import commits, histories, pulls, releases, signatures
 from bot.store.commits import Selection, StoredCommit
 from bot.store.database import Database
 from bot.store.histories import HistoryState
@@ -110,6 +112,11 @@ class RepositoryHistory:
         with self.db.read() as connection:
             subjects = histories.sample_subjects(connection, self.history_id, SUBJECTS_LEARNED_FROM)
         return Conventions(subjects, self.config.areas)
+
+    @cached_property
+    def releases(self) -> Releases:
+        with self.db.read() as connection:
+            return Releases(releases.load(connection, self.history_id))
 
     def changes(self, person: Person | None = None, period: Period = ALL_TIME) -> list[Change]:
         """Those credited to the person, or to anyone; oldest first."""
@@ -238,6 +245,7 @@ class RepositoryHistory:
             numbers = {number for row in stored if (number := row.tied_pull or row.named_pull)}
             known = pulls.load(connection, self.history_id, numbers) if numbers else {}
         stored.sort(key=lambda row: (row.commit.authored_at, row.landed_at, row.commit.sha))
+        released = self._releases_of([row.commit for row in stored])
         people, files, zone = self.people, self.files, self.config.zone
         changes = []
         stored.reverse()
@@ -246,13 +254,28 @@ class RepositoryHistory:
             (self._unread.discard if row.is_filled else self._unread.add)(row.commit.sha)
             if credited := people.credited(row.signature_id):
                 pull = _pull_of(row, known)
+                tag = released.pop(row.commit.sha, None)
                 change = count(
-                    row.commit, credited, pull, self.repository, files, zone, self.conventions
+                    row.commit, credited, pull, self.repository, files, zone, self.conventions, tag
                 )
                 if by_name := people.joined_by_name(row.signature_id):
                     change = msgspec.structs.replace(change, joined_by_name=by_name)
                 changes.append(change)
         return changes
+
+    def _releases_of(self, found: Sequence[Commit]) -> dict[str, str | None]:
+        """By sha, the tag of each commit that a release holds."""
+        if not found or not self.releases.ordered:
+            return {}
+        keys = list(map(keys_of, found))
+        with self.db.read() as connection:
+            claims = releases.claims_on(connection, self.history_id, list(chain(*keys)))
+        firsts = (min(filter(None, map(claims.get, each)), default=None) for each in keys)
+        return {
+            commit.sha: self.releases.holding(first[1], commit.files)
+            for commit, first in zip(found, firsts, strict=True)
+            if first
+        }
 
 
 def _listed(changes: Sequence[Change]) -> str:

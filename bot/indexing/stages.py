@@ -1,4 +1,4 @@
-"""Filling in each commit's files, kind and imports, where they are missing or outdated."""
+"""Filling in each commit's files, kind, notes and imports, where they are missing or outdated."""
 
 import zlib
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -8,13 +8,14 @@ from typing import Any, TypeVar
 
 from bot.analysis import imports as import_rules
 from bot.analysis.changes import Person
-from bot.analysis.facts import FileChange
+from bot.analysis.facts import FileChange, Notes
 from bot.analysis.files.rules import built_in_rule
 from bot.analysis.kinds import classify as kinds
 from bot.analysis.period import ALL_TIME, Period
 from bot.git.diffs import Diff, read_diffs, read_paths
 from bot.git.objects import Git
 from bot.git.patches import read_added_lines
+from bot.indexing import notes
 from bot.indexing.head_start import Reader
 from bot.indexing.history import RepositoryHistory
 from bot.indexing.parallel import ahead, batches_of
@@ -24,8 +25,8 @@ from bot.store.commits import Selection
 
 Read = TypeVar("Read")
 
-FILES, KIND, IMPORTS, TOUCHES = (
-    f"{stage}_version" for stage in ("files", "kind", "imports", "touches")
+FILES, KIND, NOTES, IMPORTS, TOUCHES = (
+    f"{stage}_version" for stage in ("files", "kind", "notes", "imports", "touches")
 )
 # A commit this large imports or vendors code; its patch says nothing of its author's skills.
 MOST_LINES_SCANNED = 20_000
@@ -38,6 +39,7 @@ def _version(text: str) -> int:
 VERSIONS = {
     FILES: 1,
     KIND: _version(kinds.VERSION),
+    NOTES: notes.VERSION,
     IMPORTS: _version(import_rules.VERSION),
     TOUCHES: 1,
 }
@@ -60,7 +62,12 @@ def fill(
     stages = _Stages(
         history, git, _behind(history, scopes, _wanted(imports)), progress, should_stop
     )
-    return stages.files_and_kinds(diffs) and stages.imports() and stages.touches(read_paths)
+    return (
+        stages.files_and_kinds(diffs)
+        and stages.notes()
+        and stages.imports()
+        and stages.touches(read_paths)
+    )
 
 
 def fill_network(
@@ -84,7 +91,7 @@ def is_filled(
 
 
 def _wanted(imports: bool) -> tuple[str, ...]:
-    return tuple(VERSIONS) if imports else (FILES, KIND)
+    return tuple(VERSIONS) if imports else (FILES, KIND, NOTES)
 
 
 def _behind(
@@ -102,7 +109,7 @@ def _behind(
 class _Stages:
     _history: RepositoryHistory
     _git: Git
-    _behind: Mapping[str, frozenset[str]]
+    _behind: dict[str, frozenset[str]]
     _progress: Progress
     _should_stop: ShouldStop
 
@@ -114,8 +121,9 @@ class _Stages:
             counted, reclassified = [], []
             for sha, subject, body, stored in self._messages(shas):
                 files = fresh[sha].files if sha in fresh else _decoded(stored)
-                kind = kinds.classify(subject, body, files).value
-                row = {"key": sha, "kind": kind, KIND: VERSIONS[KIND]}
+                kind = kinds.classify(subject, body, files)
+                row = {"key": sha, "kind": kind.value, KIND: VERSIONS[KIND]}
+                row |= self._reset_notes(sha, notes.may_have_notes(subject, kind, files))
                 if sha in fresh:
                     counted.append(row | _diff_columns(fresh[sha]))
                 else:
@@ -123,6 +131,29 @@ class _Stages:
             self._save(counted, reclassified)
 
         return self._run("Counting lines", {FILES, KIND}, read, save)
+
+    def _reset_notes(self, sha: str, may_have_notes: bool) -> dict[str, Any]:
+        """Notes depend on the files and the kind. Most commits can have none, and are done now."""
+        lacking = self._behind[sha]
+        self._behind[sha] = lacking | {NOTES} if may_have_notes else lacking - {NOTES}
+        return {"notes": None, NOTES: 0 if may_have_notes else VERSIONS[NOTES]}
+
+    def notes(self) -> bool:
+        db, history_id = self._history.db, self._history.history_id
+
+        def read(shas: Sequence[str]) -> dict[str, Notes]:
+            with db.read() as connection:
+                outlines = commits.outlines(connection, history_id, shas)
+            return notes.read_notes(self._git, outlines)
+
+        def save(shas: Sequence[str], found: Mapping[str, Notes]) -> None:
+            rows = [{"key": sha, "notes": commits.encode(each)} for sha, each in found.items()]
+            with db.write() as connection:
+                histories.revise(connection, history_id)
+                commits.mark(connection, history_id, shas, {"notes": None, **_done(NOTES)})
+                commits.fill_in(connection, history_id, rows)
+
+        return self._run("Reading changelogs", {NOTES}, read, save)
 
     def imports(self) -> bool:
         def read(shas: Sequence[str]) -> dict[str, set[str]]:

@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from bot.analysis.facts import Commit, Kind, PullRequest
@@ -17,6 +18,7 @@ from bot.git.log import read_commits, read_graph
 from bot.git.objects import Git
 from bot.indexing.parallel import ahead
 from bot.indexing.progress import Progress, silent
+from bot.indexing.releases import sync_releases
 from bot.indexing.tip_rules import TipRules, rules_after
 from bot.store import commits, histories, pulls, signatures
 from bot.store.commits import Selection
@@ -29,7 +31,7 @@ BATCH = 2000
 
 class Synced(Struct, frozen=True):
     changed: bool = False
-    rules_changed: bool = False  # anyone's figures may differ, so `commits` is no guide
+    rules_changed: bool = False  # or releases: any output may differ, so `commits` is no guide
     commits: tuple[Commit, ...] = ()  # those added and those removed
     config_error: str | None = None
 
@@ -44,6 +46,13 @@ class _Plan(Struct):
 def sync_history(
     db: Database, history_id: int, checkout: Checkout, progress: Progress = silent
 ) -> Synced:
+    synced = _sync_commits(db, history_id, checkout, progress)
+    if sync_releases(db, history_id, checkout):
+        return replace(synced, changed=True, rules_changed=True)
+    return synced
+
+
+def _sync_commits(db: Database, history_id: int, checkout: Checkout, progress: Progress) -> Synced:
     git, tip = checkout.git, checkout.tip
     with db.read() as connection:
         before = histories.get(connection, history_id)
@@ -174,7 +183,8 @@ def _take_back(
     connection: Connection, history_id: int, removed: Sequence[str], completed: Sequence[str]
 ) -> set[int]:
     """Returns the signatures that lost a commit."""
-    unread = {"files_version": 0, "kind_version": 0, "imports_version": 0, "touches_version": 0}
+    stages = ("files", "kind", "notes", "imports", "touches")
+    unread = {f"{stage}_version": 0 for stage in stages}
     if completed:
         commits.mark(connection, history_id, completed, unread)
     losers = commits.remove(connection, history_id, removed) if removed else set()

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from bot.analysis.releases import parse_tag
 from bot.errors import InputError
 from bot.jobs.jobs import Job, Queue
 
@@ -62,6 +63,8 @@ def _is_wanted(event: str, payload: dict[str, Any]) -> bool:
     if event != "push" and payload.get("action") not in _ACTIONS.get(event, ()):
         return False
     match event, payload:
+        case "push", {"ref": str(ref)} if ref.startswith("refs/tags/"):
+            return parse_tag(ref.removeprefix("refs/tags/")) is not None
         case "push", {"repository": {"default_branch": str(branch)}}:
             return payload.get("ref") == f"refs/heads/{branch}"
         case "issue_comment", {"sender": {"type": "Bot"}}:

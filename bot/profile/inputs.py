@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from bot.analysis.changes import Change, Person, Repository, ReviewedPull
 from bot.analysis.period import Period
+from bot.analysis.releases import Release
 
 
 class Contribution(Struct, frozen=True):
@@ -42,6 +43,7 @@ class Activity(Struct, frozen=True):
     earlier: tuple[Change, ...] = ()  # the month before `previous`, or else before the period
     reverts: tuple[Change, ...] = ()  # those made after the period
     hidden: tuple[Person, ...] = ()  # everyone who is hidden, since others' titles may name them
+    releases: tuple[Release, ...] = ()  # those made in the period, oldest first
 
     @property
     def before(self) -> tuple[Change, ...]:

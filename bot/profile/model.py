@@ -145,6 +145,12 @@ class Automation(Struct, frozen=True):
     lines_excluded: int = 0
 
 
+class DatedRelease(Struct, frozen=True):
+    tag: str
+    day: date
+    is_prerelease: bool = False
+
+
 class Summary(Struct, frozen=True):
     repository: Repository
     period: Period
@@ -163,3 +169,4 @@ class Summary(Struct, frozen=True):
     excluded: tuple[ExcludedLines, ...] = ()
     languages: tuple[Language, ...] = ()
     months: tuple[Month, ...] = ()  # newest first; totals only
+    releases: tuple[DatedRelease, ...] = ()  # those made in the period, oldest first

@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from datetime import UTC
+from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
 from bot.analysis.changes import Change, Person
 from bot.analysis.facts import Kind
+from bot.analysis.period import day_of
 from bot.analysis.reverts import undone
 from bot.analysis.work_items import WorkItem, group, group_after, join_shared
 from bot.profile.areas import GENERAL, SUPPORTING
@@ -19,7 +22,7 @@ from bot.profile.contributors import (
 )
 from bot.profile.hidden import Mask
 from bot.profile.inputs import Activity
-from bot.profile.model import Area, Month, Summary, Totals
+from bot.profile.model import Area, DatedRelease, Month, Summary, Totals
 from bot.profile.prose import newsletter
 from bot.profile.totals import Tally, excluded_of, languages_of
 from bot.profile.work_items import DELIVERED, RankedWorkItem, by_importance, describe
@@ -61,6 +64,7 @@ def build_summary(activity: Activity) -> Summary:
         excluded=excluded_of(activity.changes),
         languages=languages_of(activity.changes),
         months=tuple(Month(month, tally.totals()) for month, tally in whole.by_month().items()),
+        releases=_releases(activity, mask),
     )
     return replace(summary, overview=newsletter.overview(summary, areas, ranked_items))
 
@@ -68,6 +72,14 @@ def build_summary(activity: Activity) -> Summary:
 def work_of(activity: Activity) -> tuple[list[WorkItem], list[WorkItem]]:
     """Each person's items that begin in the period, and those that began before it."""
     return group_after(_by_people(activity.before), _by_people(activity.changes))
+
+
+def _releases(activity: Activity, mask: Mask) -> tuple[DatedRelease, ...]:
+    zone = UTC if activity.timezone == "UTC" else ZoneInfo(activity.timezone)
+    return tuple(
+        DatedRelease(mask.text(each.tag), day_of(each.time, zone), each.is_prerelease)
+        for each in activity.releases
+    )
 
 
 def _by_people(changes: Sequence[Change]) -> list[Change]:

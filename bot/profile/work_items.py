@@ -13,7 +13,7 @@ from bot.profile.areas import SUPPORTING, area_of
 from bot.profile.hidden import Mask
 from bot.profile.model import ShownWorkItem
 from bot.profile.prose.openings import opening_of
-from bot.profile.results import result_of
+from bot.profile.results import result_among
 from bot.profile.sanitize import public
 from bot.profile.spans import Ref
 from bot.profile.titles import title_of
@@ -94,14 +94,14 @@ def _rank(work: WorkItem, undone: Mapping[str, Change], mask: Mask) -> RankedWor
     changes = [lead, *(c for c in work.changes if c is not lead and not c.author.is_hidden)]
     title, is_specific = title_of(work)
     revert = _standing_revert(work, undone)
-    result = next(filter(None, (result_of(change.commit) for change in changes)), None)
+    result = result_among(changes, mask)
     item = ShownWorkItem(
         kind=work.kind,
         title=mask.title(title, lead),
         commits=tuple(map(ref_of, changes)),
         area=area and mask.text(public(area)),
         lines=sum(change.lines for change in changes),
-        result=result and mask.text(result),
+        result=result.text if result else None,
         reverted_by=ref_of(revert) if revert and not revert.author.is_hidden else None,
         people=_people(changes),
         reverted=revert is not None,

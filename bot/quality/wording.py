@@ -9,7 +9,7 @@ from bot.analysis.facts import Kind
 from bot.analysis.subjects import parse
 from bot.profile.hidden import Mask
 from bot.profile.quality import Example, Metric, Quality
-from bot.profile.results import result_of
+from bot.profile.results import result_among
 from bot.profile.sanitize import public, shorten
 from bot.profile.wording import count, percent, series
 from bot.profile.work_items import ref_of
@@ -74,12 +74,12 @@ def _architecture(found: Scores, mask: Mask) -> Metric:
 
 def _performance(found: Scores, changes: Sequence[Change], mask: Mask) -> Metric:
     own_work = [
-        (change, result_of(change.commit))
+        (change, result_among([change], mask))
         for change in reversed(changes)
         if change.kind is Kind.PERFORMANCE
     ]
     listed = [
-        _example(change, mask.text(result) if result else "performance work", mask)
+        _example(change, result.text if result else "performance work", mask)
         for change, result in sorted(own_work, key=lambda work: work[1] is None)
     ]
     method = "The share of changes that no later fix of a performance regression was traced to."

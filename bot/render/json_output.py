@@ -78,6 +78,7 @@ def summary_json(summary: Summary) -> str:
                 for bot in summary.automation
             ],
             "months": [_month_figures(month) for month in summary.months],
+            "releases": [{"tag": public(each.tag), "date": each.day} for each in summary.releases],
         }
     )
 

@@ -86,6 +86,7 @@ def gather_activity(scope: Scope) -> Activity:
         reverts=() if end is None else tuple(history.select(later)),
         hidden=tuple(person for person in history.people.everyone if person.is_hidden),
         warnings=history.warnings_for(changes),
+        releases=history.releases.within(start, end),
     )
 
 

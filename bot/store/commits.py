@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import force_setattr
 from sqlalchemy import ColumnElement, Connection, bindparam, case, delete, func, or_, select, update
 
-from bot.analysis.facts import Commit, FileChange, Identity, Kind
+from bot.analysis.facts import Commit, FileChange, Identity, Kind, Notes
 from bot.store import signatures
 from bot.store.database import among, execute_many, upsert, within
 from bot.store.tables.history import commits
@@ -16,7 +16,9 @@ from bot.store.tables.history import commits
 encode = msgspec.msgpack.Encoder().encode
 decode_files = msgspec.msgpack.Decoder(tuple[FileChange, ...]).decode
 _decode_imports = msgspec.msgpack.Decoder(tuple[str, ...]).decode
+_decode_notes = msgspec.msgpack.Decoder(Notes).decode
 
+_NO_NOTES = Notes()
 _KINDS: dict[str | None, Kind] = {kind.value: kind for kind in Kind}
 _ROWS_AT_ONCE = 1000
 
@@ -60,11 +62,11 @@ def fill_in(connection: Connection, history_id: int, values: Sequence[dict[str, 
 
 
 def mark(
-    connection: Connection, history_id: int, shas: Collection[str], versions: Mapping[str, int]
+    connection: Connection, history_id: int, shas: Collection[str], values: Mapping[str, object]
 ) -> None:
-    """Records which version of each indexing stage has been run on these commits."""
+    """Sets the same values, such as an indexing stage's version, on each of these commits."""
     conditions = _conditions(connection, history_id, Selection(shas=shas))
-    connection.execute(update(commits).where(*conditions).values(dict(versions)))
+    connection.execute(update(commits).where(*conditions).values(dict(values)))
 
 
 def places(
@@ -117,17 +119,18 @@ def load(
         *commits.c[
             "sha", "parent", "signature_id", "authored_at", "committed_at", "subject", "body"
         ],
-        *commits.c["files", "absent", "kind", "imports"],
+        *commits.c["files", "absent", "kind", "imports", "notes"],
         *commits.c["landed_at", "named_pull", "named_title", "tied_pull"],
     ).where(*conditions)
     rows = connection.execute(query.execution_options(yield_per=_ROWS_AT_ONCE))
     # A long history repeats its paths, and each sha is another's parent. One copy of each will do.
     shared = dict[Any, Any]().setdefault
     for sha, parent, key, authored, committed, subject, body, *rest in rows:
-        files, absent, kind, imports, landed_at, named_pull, named_title, tied_pull = rest
+        files, absent, kind, imports, notes, landed_at, named_pull, named_title, tied_pull = rest
         is_filled = kind is not None
         if not with_files:
-            files = absent = kind = imports = None
+            files = absent = kind = imports = notes = None
+        noted = _decode_notes(notes) if notes else _NO_NOTES
         sha, parent, author = shared(sha, sha), shared(parent, parent), authors.get(key, nobody)
         commit = Commit(
             *(sha, parent, author, authored, committed, subject, body),
@@ -135,6 +138,8 @@ def load(
             lines_known=absent is None,
             kind=_KINDS.get(kind, Kind.REVERT if selection.only_reverts else Kind.CHORE),
             imports=_decode_imports(imports) if imports else (),
+            changelog=noted.changelog,
+            definitions=noted.definitions,
         )
         for file in commit.files:
             force_setattr(file, "path", shared(file.path, file.path))
@@ -148,6 +153,19 @@ def messages(
     query = select(commits.c.sha, commits.c.subject, commits.c.body, commits.c.files)
     conditions = _conditions(connection, history_id, Selection(shas=shas))
     return connection.execute(query.where(*conditions)).all()
+
+
+def outlines(
+    connection: Connection, history_id: int, shas: Collection[str]
+) -> list[tuple[str, str, Kind, tuple[FileChange, ...]]]:
+    """Each commit's sha, subject, kind and files, where those have been read."""
+    query = select(*commits.c["sha", "subject", "kind", "files"]).where(
+        commits.c.files.is_not(None)
+    )
+    rows = connection.execute(
+        query.where(*_conditions(connection, history_id, Selection(shas=shas)))
+    )
+    return [(sha, subject, _KINDS[kind], decode_files(files)) for sha, subject, kind, files in rows]
 
 
 def signatures_of(connection: Connection, history_id: int, shas: Collection[str]) -> dict[str, int]:

@@ -20,6 +20,7 @@ class HistoryState(Struct, frozen=True):
     rules: bytes | None
     revision: str
     people_revision: str
+    tags: str
 
 
 def get(connection: Connection, history_id: int) -> HistoryState | None:

@@ -1,6 +1,6 @@
 """Pull requests and reviews, and which commits belong to which."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 import msgspec
 from msgspec import Struct
@@ -49,6 +49,7 @@ def save(
             "merged_at": pull.merged_at or before.get("merged_at"),
             "updated_at": record.updated_at,
             "merge_sha": record.merge_sha or before.get("merge_sha"),
+            "description": pull.description if pull.merged_at else before.get("description"),
             "commit_count": record.commit_count or before.get("commit_count", 0),
         }
         if record.updated_at >= before.get("updated_at", 0) and row != before:
@@ -115,16 +116,33 @@ def load(
     author = (logins.c.history_id == history_id) & (logins.c.account_id == pulls.c.author_id)
     query = (
         select(*pulls.c["number", "title", "labels", "merged_at", "merge_sha", "author_id"])
-        .add_columns(logins.c.login, logins.c.is_bot)
+        .add_columns(logins.c.login, logins.c.is_bot, pulls.c.description)
         .outerjoin(logins, author)
         .where(pulls.c.history_id == history_id, among(connection, pulls.c.number, numbers))
     )
     found = {}
-    for number, title, labels, merged_at, merge_sha, *account in connection.execute(query):
+    for number, title, labels, merged_at, merge_sha, *account, description in connection.execute(
+        query
+    ):
         opener = Account(*account) if account[1] else None
         names = tuple(msgspec.msgpack.decode(labels))
-        found[number] = PullRequest(number, title, opener, names, merged_at), merge_sha
+        pull = PullRequest(number, title, opener, names, merged_at, description or "")
+        found[number] = pull, merge_sha
     return found
+
+
+def undescribed(connection: Connection, history_id: int) -> list[int]:
+    """The merged pull requests that were stored without their descriptions, the latest first."""
+    query = select(pulls.c.number).filter_by(history_id=history_id, description=None)
+    merged = query.where(pulls.c.merged_at.is_not(None)).order_by(pulls.c.number.desc())
+    return list(connection.scalars(merged))
+
+
+def describe(connection: Connection, history_id: int, descriptions: Mapping[int, str]) -> None:
+    """One that an event has brought meanwhile is newer, and stays."""
+    lacking = update(pulls).filter_by(history_id=history_id, description=None)
+    for number, text in descriptions.items():
+        connection.execute(lacking.filter_by(number=number).values(description=text))
 
 
 def latest_merged(connection: Connection, history_id: int, author_id: int, most: int) -> list[int]:

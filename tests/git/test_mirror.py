@@ -109,3 +109,21 @@ def test_the_command_line_reads_a_url(cli, github, repo):
     for rev in ("v1", sha[:10]):
         assert [row["sha"] for row in cli.commits(f"{url}.git", "--rev", rev)] == [sha]
     assert cli.run("commits", f"{url}.git", "--rev", "nowhere").code == 2
+
+
+def test_it_follows_release_tags_and_fetches_no_others(repo, fetch):
+    first = repo.commit("Add a part")
+    repo.git("switch", "-qc", "release")
+    released = repo.commit("Prepare the release")
+    repo.git("tag", "v1.0")
+    tried = repo.commit("Try something")
+    repo.git("tag", "ciflow/trunk/7")
+    checkout = fetch()
+    assert checkout.tags == {"v1.0": released}
+    assert checkout.git.sizes([released, tried]).keys() == {released}
+    repo.git("tag", "-f", "v1.0", first)
+    repo.git("tag", "-a", "-m", "Next", "pkg/v1.1")
+    annotated = repo.git("rev-parse", "pkg/v1.1")
+    assert fetch().tags == {"v1.0": first, "pkg/v1.1": annotated}
+    repo.git("tag", "-d", "v1.0")
+    assert fetch().tags == {"pkg/v1.1": annotated}

@@ -30,7 +30,7 @@ def test_one_commit_reads_well():
     profile = profile_of(only)
     assert plain(profile.overview) == (
         "Mira Okafor contributed 1 feature to acme/orchard in March 2025. In parser/, they updated"
-        " the means, reporting accuracy from 0.61 to 0.74.\n\nThey worked in Python."
+        " the means, reporting Accuracy: 0.61 -> 0.74.\n\nThey worked in Python."
     )
     cited = {span.text: span.ref for span in profile.months[0].summary if span.ref}
     assert (cited["updated the means"].sha, cited["updated the means"].pull) == (only.sha, 4)

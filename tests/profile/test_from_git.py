@@ -28,5 +28,5 @@ def test_a_real_history_gives_items_skills_and_cited_prose(tmp_path):
     ]
     assert (profile.totals.features, profile.totals.bugs) == (2, 0)
     assert {skill.name: skill.evidence[0].sha for skill in profile.skills}["pandas"] == feature
-    assert "added CSV export, reporting export time from 9s to 2s" in plain(month.summary)
+    assert "added CSV export, reporting Export time: 9s -> 2s" in plain(month.summary)
     assert next(span.ref.pull for span in month.summary if span.ref) == 1

@@ -158,24 +158,3 @@ def test_a_title_that_github_cut_is_whole_again():
 def test_a_title_becomes_a_clause(title, kind, words):
     said = clause(title, kind)
     assert f"{said.verb} {said.rest}" == words
-
-
-@pytest.mark.parametrize(
-    ("body", "result"),
-    [
-        ("New means, to improve accuracy. .61\n-> .74", "accuracy from 0.61 to 0.74"),
-        ("Peak memory drops from 1,200 MB to ~800 MB.", "peak memory from 1,200 MB to ~800 MB"),
-        ("Startup time: 9s → 3s", "startup time from 9s to 3s"),
-        ("Parsing is now up to 3.5x\nfaster.", "a speed-up of up to 3.5x"),
-        ("That library is 12x faster than this one.", None),
-        ("Bump the size plugin from 1.2.3 to 1.3.0", None),
-        ("Raise the time limit from 10s to 30s", None),
-        ("Change the size from 4 to 8", None),
-        ("This should cut latency from 9ms to 2ms", None),
-        ("A refactoring made latency go from 2ms to 9ms, a regression.", None),
-        ("The load time is 2 to 3 seconds", None),
-        ("", None),
-    ],
-)
-def test_only_a_recorded_result_is_quoted(body, result):
-    assert item("Tune the model", body=TEMPLATE.format(body)).result == result

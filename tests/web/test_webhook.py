@@ -105,7 +105,7 @@ def test_a_hook_that_was_set_to_send_forms_works(byline, post):
     [
         ("ping", {}),
         ("star", PUSH),
-        ("push", PUSH | {"ref": "refs/tags/v1"}),
+        ("push", PUSH | {"ref": "refs/tags/nightly"}),
         ("repository", {"action": []}),
     ],
 )

@@ -57,6 +57,7 @@ def enrich(
         _read_addresses(db, repository, full_name),
         _read_pulls(db, repository, full_name),
         _follow_renames(db, repository),
+        _read_descriptions(db, repository, full_name),
     )
     return _run_steps(steps, should_stop)
 
@@ -216,6 +217,19 @@ def _record(db: Database, repository: RepositoryClient, pulls: Sequence[Pull]) -
     reviews = [review for pull in pulls for review in pull.reviews]
     changed = enrichment.record_pulls(db, repository.id, records)
     return enrichment.record_reviews(db, repository.id, reviews) or changed
+
+
+def _read_descriptions(
+    db: Database, repository: RepositoryClient, full_name: str
+) -> Iterator[Enriched]:
+    """Completes the pull requests that release 1.0 stored without their descriptions."""
+    numbers = enrichment.undescribed_pulls(db, repository.id)
+    # Without GraphQL it would be a call each, so they wait for a later run.
+    with suppress(GraphQLUnavailableError, TransientError):
+        for start in range(0, len(numbers), graphql.BATCH_SIZE):
+            batch = numbers[start : start + graphql.BATCH_SIZE]
+            found = graphql.descriptions(repository, full_name, batch)
+            yield Enriched(enrichment.record_descriptions(db, repository.id, found))
 
 
 def _follow_renames(db: Database, repository: RepositoryClient) -> Iterator[Enriched]:

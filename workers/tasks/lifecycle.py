@@ -179,10 +179,13 @@ def _update(
         repositories.change(connection, stored.id, **changes)
     if changes.keys() & {"full_name", "private", "archived", "has_issues"}:
         enqueue(connection, work.withdraw_job(stored.id))
-    if changes.keys() & {"pushed_at", "default_branch", "full_name"}:
+    # Release 1.0 read no tags or descriptions, and a quiet repository has no push to wait for.
+    history = histories.get(connection, stored.id)
+    is_from_1_0 = bool(history and history.in_step and not history.tags)
+    if is_from_1_0 or changes.keys() & {"pushed_at", "default_branch", "full_name"}:
         schedule_sync(connection, stored, ctx.now())
     is_overdue = (stored.enriched_at or ctx.now()) < ctx.now() - READ_PULLS_SECONDS
-    if "pushed_at" in changes or is_overdue:
+    if is_from_1_0 or "pushed_at" in changes or is_overdue:
         enqueue(connection, work.enrich_job(stored.id))
     if stored.archived and not info.archived:
         left = outputs.stale(connection, stored.installation_id)

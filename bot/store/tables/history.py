@@ -39,6 +39,7 @@ histories = Table(
     # Random tokens that caches are keyed by: one for any change, one for who is who.
     Column("revision", Text, nullable=False),
     Column("people_revision", Text, nullable=False),
+    Column("tags", Text, nullable=False, server_default=""),  # a digest of those in `releases`
 )
 
 # Each distinct combination of an author and the people that a message names. Credit is worked
@@ -74,12 +75,14 @@ commits = Table(
     Column("kind_version", Integer, nullable=False, server_default="0"),
     Column("imports_version", Integer, nullable=False, server_default="0"),
     Column("touches_version", Integer, nullable=False, server_default="0"),
+    Column("notes_version", Integer, nullable=False, server_default="0"),
     Column("kind", Text),
     Column("absent", Text),  # the objects that its line counts wait for; null if they are known
     Column("subject", Text, nullable=False),
     Column("body", Text, nullable=False),
     Column("files", LargeBinary),
     Column("imports", LargeBinary),
+    Column("notes", LargeBinary),  # its changelog entries and new definitions, if it has any
     UniqueConstraint("history_id", "sha"),
     Index(None, "history_id", "signature_id", "authored_at"),
     Index(None, "history_id", "authored_at"),
@@ -87,6 +90,7 @@ commits = Table(
     Index(
         "ix_commits_stages",
         *("history_id", "files_version", "kind_version", "imports_version", "touches_version"),
+        "notes_version",
     ),
 )
 for _name, _rows in {
@@ -111,6 +115,25 @@ touches = Table(
     history_column(primary_key=True),
     Column("path", BigInteger, primary_key=True),  # a hash
     Column("signature_id", BigInteger, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
+releases = Table(
+    "releases",
+    metadata,
+    history_column(primary_key=True),
+    Column("position", Integer, primary_key=True),  # in the order in which they claim commits
+    Column("tag", Text, nullable=False),
+    Column("facts", LargeBinary, nullable=False),
+)
+
+# Which release first held each commit, on the default branch or off it.
+released = Table(
+    "released",
+    metadata,
+    history_column(primary_key=True),
+    Column("key", BigInteger, primary_key=True),  # a hash of the commit, or of its cherry-picks
+    Column("position", Integer, nullable=False),
     sqlite_with_rowid=False,
 )
 
@@ -144,6 +167,7 @@ pulls = Table(
     Column("updated_at", BigInteger, nullable=False),
     Column("merge_sha", Text),
     Column("commit_count", Integer, nullable=False),
+    Column("description", Text),  # null until GitHub has been asked
     Index(None, "history_id", "merge_sha"),
     Index(None, "history_id", "author_id"),
 )

@@ -3,6 +3,9 @@
 import random
 from collections import Counter
 
+from bot.analysis.changes import Repository
+from bot.indexing.history import RepositoryHistory
+from bot.indexing.stages import is_filled
 from tests.support.mischief import play
 from tests.support.scenes import commits_in, ever_held, ever_said, only
 
@@ -85,3 +88,15 @@ def test_nothing_that_others_do_after_the_upgrade_brings_a_hidden_person_back(up
     for _ in play(random.Random(scene.byline.db.engine.name), scene, engine, steps=4):
         said = shown(scene, engine)
         assert [words for words in HIDDEN if words in said] == []
+
+
+def test_notes_releases_and_descriptions_are_read_without_a_push(upgraded):
+    scene, engine = upgraded.scene, upgraded.engine
+    engine.repo.git("tag", "v1.0")
+    thread(engine, "Add themes").body = "Themes let readers choose their colours."
+    scene.wait(900)
+    scene.wait(300)
+    history = RepositoryHistory.open(scene.byline.db, engine.hub.id, Repository("lumen/engine"))
+    assert is_filled(history, imports=True)
+    assert {change.release for change in history.changes()} == {"v1.0"}
+    assert history.changes_of_pull(3)[0].pull.description.startswith("Themes let")

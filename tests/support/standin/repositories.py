@@ -80,6 +80,13 @@ class Repository:
         self.pushed_at = max(self.github.now, self.pushed_at + 1)
         return self.emit("push", sender=sender, **shapes.push(self, branch, before, after))
 
+    def push_tag(self, tag):
+        """Announces that a tag of the source was made, moved or deleted."""
+        after = self.git("rev-parse", "-q", "--verify", f"refs/tags/{tag}") or NO_COMMIT
+        self.pushed_at = max(self.github.now, self.pushed_at + 1)
+        details = shapes.push(self, tag, after, after) | {"ref": f"refs/tags/{tag}"}
+        return self.emit("push", **details)
+
     def open_issue(self, user, title, body="", *, number=None):
         return Thread(self, user, title, body, number)
 

@@ -267,3 +267,37 @@ def test_a_pass_pays_for_one_time_out_only(github, project):
         pass
     assert len(project.titles()) == 25
     assert [call.status for call in github.api_calls].count(502) == 1
+
+
+def descriptions(project):
+    with project.db.read() as connection:
+        stored = pulls.load(connection, project.hub.id, range(200))
+    return {number: pull.description for number, (pull, _) in stored.items()}
+
+
+@either_api
+def test_the_start_of_a_merged_pulls_description_is_stored(github, project, has_graphql):
+    github.graphql = has_graphql
+    project.repo.commit("Add undo")
+    body = "<!-- Say why. -->\r\nUndo saves time.\r\n\r\n" + "More. " * 400
+    project.hub.open_pull(project.mira, "Add undo", body).merge()
+    project.hub.open_pull(project.mira, "Add redo", "It is not merged.")
+    project.enrich()
+    assert descriptions(project) == {1: "Undo saves time.", 2: ""}
+
+
+def test_pulls_stored_without_descriptions_get_them_in_bulk_and_once(github, project, monkeypatch):
+    project.repo.commit("Add undo")
+    for pull in project.open_pulls(7):
+        github.advance(10)
+        pull.body = f"Reason {pull.number}"
+        pull.merge(push=False)
+    project.enrich()
+    usual = project.calls(project.enrich)
+    with project.db.write() as connection:
+        connection.exec_driver_sql("UPDATE pulls SET description = NULL")
+    del project.hub.threads[1]
+    monkeypatch.setattr(graphql, "BATCH_SIZE", 3)
+    assert project.calls(project.enrich) == usual + 2
+    assert descriptions(project) == {1: ""} | {n: f"Reason {n}" for n in range(2, 8)}
+    assert project.calls(project.enrich) == usual

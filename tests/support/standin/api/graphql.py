@@ -26,7 +26,7 @@ type Review { fullDatabaseId: BigInt, state: String!, submittedAt: String, autho
 type Reviews { nodes: [Review], pageInfo: PageInfo! }
 type PullRequest {
   number: Int!, title: String!, updatedAt: String!, mergedAt: String, baseRefName: String!
-  author: Actor, mergeCommit: Commit, commits: Count!
+  body: String!, author: Actor, mergeCommit: Commit, commits: Count!
   labels(first: Int!): Labels, reviews(first: Int!): Reviews
 }
 type PullRequests { nodes: [PullRequest], pageInfo: PageInfo! }
@@ -36,6 +36,7 @@ input IssueOrder { field: Field!, direction: Direction! }
 type Repository {
   databaseId: BigInt
   object(oid: GitObjectID): GitObject
+  pullRequest(number: Int!): PullRequest
   pullRequests(first: Int!, after: String, orderBy: IssueOrder!): PullRequests!
 }
 type Query { repository(owner: String!, name: String!): Repository, user(login: String!): User }
@@ -107,6 +108,7 @@ def _repository(github, request, full_name):
     return {
         "databaseId": repository.id,
         "object": lambda _, oid: _commit(repository, oid),
+        "pullRequest": lambda _, number: _numbered_pull(repository, number),
         "pullRequests": lambda _, **asked: _pulls(repository, asked),
     }
 
@@ -144,10 +146,18 @@ def _pulls(repository, asked):
     return page
 
 
+def _numbered_pull(repository, number):
+    for pull in repository.pulls:
+        if pull.number == number:
+            return _pull(pull)
+    raise TypedError("NOT_FOUND", f"Could not resolve to a PullRequest with the number {number}.")
+
+
 def _pull(pull):
     return {
         "number": pull.number,
         "title": pull.title,
+        "body": pull.body or "",
         "updatedAt": iso(pull.updated_at),
         "mergedAt": iso(pull.merged_at),
         "baseRefName": pull.base,

@@ -1,0 +1,198 @@
+"""Releases: which tags name one, and which release first held a commit."""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+
+from msgspec import Struct
+
+from bot.analysis.facts import Commit, FileChange
+
+_LONGEST_TAG = 120
+_TAG = re.compile(
+    r"(?:(?P<series>[@a-z][\w@./-]*?)(?:[-_/@]|(?<=[a-z])(?<!v)(?=\d+\.\d)))??"
+    r"(?:(?:v\.?)?(?P<dotted>\d+(?:[._]\d+)+)|v?(?P<day>20\d\d-\d\d-\d\d)|v\.?(?P<major>\d+))"
+    r"(?:(?P<pre>[-._]?(?:alpha|beta|rc|cr|pre|preview|next|milestone)(?:[-._]?\d+)*"
+    r"|[-._]?[abm]\d+)"
+    r"|[-._]?(?:post|p|patch|hotfix)[-._]?\d+|[-._](?:final|release|ga|lts|stable|\d{1,2})|[a-z])?"
+    r"(?:\+[\w.-]+)?",
+    re.IGNORECASE | re.ASCII,
+)
+# Tags that build machines and people make for their own use, though they carry a version.
+_NO_RELEASE = re.compile(
+    r"(?:^|[-_/])(?:nightly|daily|snapshots?|canary|ciflow|untagged|backup|before|after|wip)"
+    r"(?:[-_/]|$)|^(?:ci|dev|test|testing|tmp|temp|old|archive|build|deploy|staging|pre|upstream)"
+    r"(?:/|$|[-_](?:release|build|tag)$)",
+    re.IGNORECASE,
+)
+_PLAIN_SERIES = re.compile(r"(?:^|[-_/])(?:releases?|rel|version|ver|stable|tags?)$", re.IGNORECASE)
+_COMPARED_CHARACTERS = 50
+
+
+class Version(Struct, frozen=True, gc=False):
+    """What a release's tag says."""
+
+    series: str  # "pkg" in pkg/v1.2 and pkg-1.2; empty in v1.2
+    numbers: tuple[int, ...]
+    is_prerelease: bool
+
+
+class Release(Struct, frozen=True, gc=False):
+    tag: str
+    target: str  # the object that the tag names: its annotation, or else the commit
+    sha: str
+    committed_at: int
+    time: int  # of the annotation, or else of the commit
+    is_prerelease: bool
+    has_folder: bool = False  # whether its series is also the name of a package's folder
+    boundary: tuple[str, ...] = ()  # where its own commits end, and earlier releases' begin
+
+
+@lru_cache(maxsize=1 << 14)
+def parse_tag(tag: str) -> Version | None:
+    """None for a tag that names no release, such as `nightly-v1.2` or `ciflow/trunk/123`."""
+    found = _TAG.fullmatch(tag) if len(tag) <= _LONGEST_TAG else None
+    if not found or _NO_RELEASE.search(found["series"] or ""):
+        return None
+    series = _PLAIN_SERIES.sub("", found["series"] or "")
+    if series and found["day"]:
+        return None
+    digits = re.findall(r"\d+", found["major"] or found["dotted"] or found["day"])
+    return Version(series, tuple(map(int, digits)), bool(found["pre"]))
+
+
+def in_order(releases: Iterable[Release]) -> list[Release]:
+    """The order in which releases claim commits: oldest first, and pre-releases after all others.
+
+    A floating tag is left out, such as `v1` on the commit of `v1.4.2`.
+    """
+    versions = [(release, _version(release)) for release in releases]
+    floating = {
+        (release.sha, version.series, version.numbers[:length])
+        for release, version in versions
+        for length in range(1, len(version.numbers))
+        if not version.is_prerelease
+    }
+    versions.sort(key=lambda v: (v[1].is_prerelease, v[0].committed_at, v[1].numbers, v[0].tag))
+    return [r for r, v in versions if (r.sha, v.series, v.numbers) not in floating]
+
+
+def claim(
+    tips: Iterable[str], parents: Mapping[str, Sequence[str]]
+) -> Iterator[tuple[list[str], list[str]]]:
+    """For each tip: the commits that it reaches and no earlier tip does, and their boundary."""
+    claimed: set[str] = set()
+    for tip in tips:
+        own: dict[str, None] = {}
+        boundary = set()
+        waiting = [tip]
+        while waiting:
+            sha = waiting.pop()
+            if sha in claimed or sha not in parents:
+                boundary.add(sha)
+            elif sha not in own:
+                own[sha] = None
+                waiting.extend(parents[sha])
+        claimed.update(own)
+        yield list(own), sorted(boundary)
+
+
+def commit_key(sha: str) -> int:
+    """A number that stands for a commit in the store."""
+    return int(sha[:15], 16)
+
+
+def copy_key(email: str, authored_at: int, subject: str) -> int:
+    """A number that a commit shares with its cherry-picks, and with no `commit_key`."""
+    text = f"{email}\n{authored_at}\n{subject[:_COMPARED_CHARACTERS].rstrip()}"
+    return -1 - int.from_bytes(hashlib.blake2b(text.encode(), digest_size=7).digest())
+
+
+def keys_of(commit: Commit) -> tuple[int, int]:
+    """A release holds the commit's work if it has claimed either."""
+    return commit_key(commit.sha), copy_key(commit.author.email, commit.authored_at, commit.subject)
+
+
+class Releases:
+    """A repository's releases, as `in_order` lists them.
+
+    In a repository of several packages, a package's tag reaches every earlier commit, yet it
+    releases only those that changed that package.
+    """
+
+    def __init__(self, ordered: Sequence[Release]) -> None:
+        self.ordered = ordered
+        self._shas = {release.tag: release.sha for release in ordered}
+        self._series: defaultdict[str, list[Release]] = defaultdict(list)
+        self._boundaries: dict[str, tuple[str, ...]] = {}
+        for release in ordered:
+            self._series[_version(release).series].append(release)
+            self._boundaries.setdefault(release.sha, release.boundary)
+        packages = [series for series in self._series if self._is_package(series)]
+        self._by_folder = {re.split("[/@]", series)[-1]: series for series in packages}
+        self._holders: dict[str | None, dict[str, Release]] = {}
+
+    def within(self, start: int | None, end: int | None) -> tuple[Release, ...]:
+        """Those made from `start` on and before `end`, oldest first. None leaves a side open."""
+        found = (
+            r for r in self.ordered if (start or 0) <= r.time and (end is None or r.time < end)
+        )
+        return tuple(sorted(found, key=lambda release: (release.time, not release.is_prerelease)))
+
+    def holding(self, tag: str, files: Sequence[FileChange]) -> str | None:
+        """The tag that released a commit with these files, given the first tag to reach it."""
+        if not self._by_folder:
+            return tag
+        for series in (*self._packages_of(files)[:1], None):
+            if release := self._holders_in(series).get(self._shas.get(tag, "")):
+                return release.tag
+        return None
+
+    def _is_package(self, series: str) -> bool:
+        """`name-1.2` is also how a whole project is tagged, perhaps before it took to `v1.3`."""
+        if not series or len(self._series) == 1:
+            return False
+        own = self._series[series]
+        if own[0].tag[len(series)] in "/@":
+            return True
+        start, end = _span(own)
+        others = (_span(theirs) for name, theirs in self._series.items() if name != series)
+        alternates = any(begins <= end and start <= ends for begins, ends in others)
+        return alternates and any(release.has_folder for release in own)
+
+    def _packages_of(self, files: Sequence[FileChange]) -> list[str]:
+        """Those that the files are in, the most changed first."""
+        lines: defaultdict[str, int] = defaultdict(int)
+        for file in files:
+            folders = reversed(file.path.split("/")[:-1])
+            if series := next(filter(None, map(self._by_folder.get, folders)), None):
+                lines[series] += file.added + file.deleted
+        return sorted(lines, key=lambda series: -lines[series])
+
+    def _holders_in(self, series: str | None) -> dict[str, Release]:
+        """By a tagged commit, the package's first release to reach it; None is the whole's."""
+        if series not in self._holders:
+            packages = set(self._by_folder.values())
+            members = (
+                self._series[series]
+                if series
+                else [r for r in self.ordered if _version(r).series not in packages]
+            )
+            claims = claim((release.sha for release in members), self._boundaries)
+            self._holders[series] = {
+                sha: release
+                for release, (own, _) in zip(members, claims, strict=True)
+                for sha in own
+            }
+        return self._holders[series]
+
+
+def _version(release: Release) -> Version:
+    return parse_tag(release.tag) or Version("", (), release.is_prerelease)
+
+
+def _span(releases: Sequence[Release]) -> tuple[int, int]:
+    times = [release.committed_at for release in releases]
+    return min(times), max(times)

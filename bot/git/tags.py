@@ -1,0 +1,91 @@
+"""Reading release tags, and the commits that they reach."""
+
+import re
+from collections.abc import Collection, Mapping
+from itertools import chain
+
+from bot.analysis.releases import Release, commit_key, copy_key, parse_tag
+from bot.decoding import decode_bytes
+from bot.git.log import MESSAGE_BYTES
+from bot.git.objects import Git, as_lines, split_fields
+
+# Prints what `ls-remote` does, and reads no object, so a broken tag cannot make it fail.
+LIST_TAGS = ("for-each-ref", "--format=%(objectname) %(refname)", "refs/tags")
+
+_OBJECT_BYTES = 1 << 20
+# Where a repository of several packages usually keeps them.
+_PARENTS = ("", "packages/", "crates/", "modules/", "libs/", "plugins/", "charts/", "apps/")
+_TIME = re.compile(rb"^(?:tagger|committer) .* (\d{1,11}) [-+]\d+$", re.MULTILINE)
+_PICKED_FROM = re.compile(rb"\(cherry picked from commit\s+([0-9a-f]{40,64})\)")
+
+
+def release_tags(listing: str) -> dict[str, str]:
+    """From the output of `LIST_TAGS` or `ls-remote`: each release's tag, and what it names."""
+    refs = (line.partition("refs/tags/") for line in listing.split("\n"))
+    return {tag: target.strip() for target, _, tag in refs if parse_tag(tag)}
+
+
+def read_releases(git: Git, tags: Mapping[str, str]) -> list[Release]:
+    """Those of the tags that lead to a commit which this clone has."""
+    if not tags:
+        return []
+    peeled = git.run(
+        "cat-file",
+        "--batch-check=%(objectname)",
+        input=as_lines(f"{target}^{{commit}}" for target in tags.values()),
+    )
+    lines = peeled.decode().splitlines()
+    shas = {tag: sha for tag, sha in zip(tags, lines, strict=True) if sha.isalnum()}
+    times = {
+        oid: int(found[1])
+        for oid, text in git.read_blobs([*tags.values(), *shas.values()], _OBJECT_BYTES)
+        if text and (found := _TIME.search(text.partition(b"\n\n")[0]))
+    }
+    versions = {tag: version for tag in shas if (version := parse_tag(tag))}
+    folders = {
+        tag: [f"{shas[tag]}:{parent}{version.series}" for parent in _PARENTS]
+        for tag, version in versions.items()
+        if version.series and tag[len(version.series)] not in "/@"
+    }
+    present = git.sizes(chain(*folders.values()))
+    return [
+        Release(
+            *(tag, tags[tag], sha),
+            committed_at=times[sha],
+            time=times.get(tags[tag], times[sha]),
+            is_prerelease=version.is_prerelease,
+            has_folder=any(folder in present for folder in folders.get(tag, ())),
+        )
+        for tag, version in versions.items()
+        if (sha := shas[tag]) in times
+    ]
+
+
+def read_released(
+    git: Git, tips: Collection[str], since: Collection[str]
+) -> tuple[dict[str, list[str]], dict[str, list[int]]]:
+    """The commits that `tips` reach and `since` do not: their parents, and their keys.
+
+    A cherry-pick also has the keys of its original, so that a fix counts as released when a
+    release branch ships it.
+    """
+    parents: dict[str, list[str]] = {}
+    keys: dict[str, list[int]] = {}
+    if not tips:
+        return parents, keys
+    output = git.stream(
+        *("log", "--stdin", "-z", "--encoding=UTF-8", "--format=%H %P%n%at%n%ct%n%ae%n%B"),
+        input=as_lines([*tips, *(f"^{sha}" for sha in since)]),
+    )
+    for record in split_fields(output, MESSAGE_BYTES):
+        line, authored_at, committed_at, email, message = record.split(b"\n", 4)
+        sha, *its_parents = line.decode().split()
+        parents[sha] = its_parents
+        keys[sha] = [
+            commit_key(sha),
+            *(commit_key(s.decode()) for s in _PICKED_FROM.findall(message)),
+        ]
+        if authored_at != committed_at and authored_at.isdigit():
+            subject = decode_bytes(message.strip().partition(b"\n")[0])
+            keys[sha].append(copy_key(decode_bytes(email), int(authored_at), subject))
+    return parents, keys

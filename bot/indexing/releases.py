@@ -1,0 +1,77 @@
+"""Making the stored releases equal to the repository's release tags.
+
+They depend on the tags alone. A new tag costs only the commits since the one before it; a tag that
+is moved or deleted costs those from there on.
+"""
+
+import hashlib
+from collections.abc import Sequence
+from itertools import takewhile
+
+from msgspec.structs import replace
+
+from bot.analysis.releases import Release, claim, in_order
+from bot.git.checkout import Checkout
+from bot.git.tags import read_released, read_releases
+from bot.store import histories, releases
+from bot.store.database import Database
+
+# Raise it when tags or commits are read in a new way, so that all are read again.
+VERSION = 1
+# Each batch is one transaction, short enough that a webhook never waits long behind it.
+BATCH = 20_000
+
+
+def sync_releases(db: Database, history_id: int, checkout: Checkout) -> bool:
+    """Whether any release changed."""
+    basis = _digest(VERSION, sorted(checkout.git.shallow))
+    stamp = f"{basis} {_digest(sorted(checkout.tags.items()))}"
+    with db.read() as connection:
+        state = histories.get(connection, history_id)
+        if state and state.tags == stamp:
+            return False
+        stored = releases.load(connection, history_id)
+    usable = stored if state and state.tags.startswith(basis) else []
+    wanted = _wanted(checkout, usable)
+    pairs = zip(usable, wanted, strict=False)
+    kept = len(list(takewhile(lambda pair: pair[0] is pair[1], pairs)))
+    fresh, claims = _read(checkout, wanted, kept)
+
+    with db.write() as connection:
+        histories.ensure(connection, history_id)
+        releases.drop_from(connection, history_id, kept)
+        histories.change(connection, history_id, tags=basis)
+    # Claims count for nothing until their release is stored, and an unfinished run's are dropped.
+    for start in range(0, len(claims), BATCH):
+        with db.write() as connection:
+            releases.add_claims(connection, history_id, claims[start : start + BATCH])
+    changed = bool(fresh) or kept < len(stored)
+    with db.write() as connection:
+        releases.add(connection, history_id, kept, fresh)
+        histories.change(connection, history_id, tags=stamp)
+        histories.revise(connection, history_id)
+    return changed
+
+
+def _wanted(checkout: Checkout, stored: Sequence[Release]) -> list[Release]:
+    same = {each.tag: each for each in stored if checkout.tags.get(each.tag) == each.target}
+    unread = {tag: target for tag, target in checkout.tags.items() if tag not in same}
+    return in_order([*same.values(), *read_releases(checkout.git, unread)])
+
+
+def _read(
+    checkout: Checkout, wanted: Sequence[Release], kept: int
+) -> tuple[list[Release], list[tuple[int, int]]]:
+    """The releases after the first `kept`, and their claims as (commit's key, position)."""
+    shas = [release.sha for release in wanted]
+    parents, keys = read_released(checkout.git, shas[kept:], since=shas[:kept])
+    fresh = []
+    claims: list[tuple[int, int]] = []
+    for position, (own, boundary) in enumerate(claim(shas[kept:], parents), kept):
+        fresh.append(replace(wanted[position], boundary=tuple(boundary)))
+        claims += ((key, position) for sha in own for key in keys[sha])
+    return fresh, claims
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha1(repr(parts).encode()).hexdigest()

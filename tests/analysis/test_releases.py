@@ -1,0 +1,47 @@
+import pytest
+
+from bot.analysis.releases import Version, parse_tag
+
+
+@pytest.mark.parametrize(
+    ("tag", "series", "numbers", "is_prerelease"),
+    [
+        ("v1.2", "", (1, 2), False),
+        ("0.10.0", "", (0, 10, 0), False),
+        ("v3", "", (3,), False),
+        ("v.0.7.1", "", (0, 7, 1), False),
+        ("release-2025-03-01", "", (2025, 3, 1), False),
+        ("releases/v2.0", "", (2, 0), False),
+        ("REL_16_1", "", (16, 1), False),
+        ("5.1.0.Final", "", (5, 1, 0), False),
+        ("v0.2.1.post1", "", (0, 2, 1), False),
+        ("3.3a", "", (3, 3), False),
+        ("v1.2.0+build.7", "", (1, 2, 0), False),
+        ("orchard-1.2", "orchard", (1, 2), False),
+        ("orchard1.21.0", "orchard", (1, 21, 0), False),
+        ("orchard-core-v1.2", "orchard-core", (1, 2), False),
+        ("http2-0.3.1", "http2", (0, 3, 1), False),
+        ("pkg/v1.2", "pkg", (1, 2), False),
+        ("@acme/cli@2.1.0", "@acme/cli", (2, 1, 0), False),
+        ("v1.0.0-rc.1", "", (1, 0, 0), True),
+        ("v1.0.0-rc1", "", (1, 0, 0), True),
+        ("1.0b2", "", (1, 0), True),
+        ("v11.2.1-beta-19", "", (11, 2, 1), True),
+        ("pkg/v2.0.0-alpha", "pkg", (2, 0, 0), True),
+    ],
+)
+def test_a_release_tag_gives_its_series_and_version(tag, series, numbers, is_prerelease):
+    assert parse_tag(tag) == Version(series, numbers, is_prerelease)
+
+
+@pytest.mark.parametrize(
+    "tag",
+    [
+        *("nightly", "latest", "main", "1234", "aarch64", "qdq-04-02-2025", "run-2025-03-01"),
+        *("nightly-v0.6.9-20260427", "nightly-1.2", "ciflow/trunk/21407", "ci/1.2", "backup/v1.2"),
+        *("v1.2.0.dev1", "v1.2-SNAPSHOT", "v1.0.0-rc1-test", "v1.2-20250301", "v1.2.3-canary.4"),
+        *("v1.2<b>", "v" + "1." * 100 + "1", ""),
+    ],
+)
+def test_other_tags_name_no_release(tag):
+    assert parse_tag(tag) is None

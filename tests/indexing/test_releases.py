@@ -1,0 +1,157 @@
+"""Releases, from real tags into the store."""
+
+import json
+import random
+
+import pytest
+
+from bot.indexing import releases
+from bot.indexing.clones import open_clone
+from bot.indexing.stages import fill
+from tests.support.repos import lines
+
+
+@pytest.fixture
+def held(repo, tmp_path):
+    """Each commit's release. The same store is brought up to date by every call."""
+
+    def held(*shas, store="data"):
+        history, git = open_clone(str(repo.path), tmp_path / store)
+        fill(history, git)
+        found = {change.sha: change.release for change in history.changes()}
+        return [found[sha] for sha in shas]
+
+    return held
+
+
+def release(repo, *tags, files=None, **more):
+    sha = repo.commit("Add a part", files, **more)
+    for tag in tags:
+        repo.git("tag", tag)
+    return sha
+
+
+def test_a_prerelease_holds_a_commit_until_a_release_does(repo, held):
+    shas = [release(repo, "v1.0", "v1"), release(repo, "v1.1-rc1"), release(repo, "nightly-1.2")]
+    assert held(*shas) == ["v1.0", "v1.1-rc1", None]
+    repo.git("tag", "-a", "-m", "Second", "v1.1")
+    assert held(*shas) == ["v1.0", "v1.1", "v1.1"]
+
+
+def test_a_moved_or_deleted_tag_is_followed(repo, held):
+    shas = [release(repo, "v1.0"), release(repo), release(repo, "v2.0")]
+    assert held(*shas) == ["v1.0", "v2.0", "v2.0"]
+    repo.git("tag", "-f", "v1.0", shas[1])
+    assert held(*shas) == ["v1.0", "v1.0", "v2.0"]
+    repo.git("tag", "-d", "v1.0")
+    assert held(*shas) == ["v2.0"] * 3
+    repo.git("tag", "-d", "v2.0")
+    assert held(*shas) == [None] * 3
+
+
+def test_a_release_branch_holds_its_base_and_what_was_picked_onto_it(repo, held):
+    base, later, picked, marked = (release(repo) for _ in range(4))
+    repo.git("switch", "-qc", "release/1", base)
+    release(repo, "v1.0.0")
+    repo.git("cherry-pick", picked, GIT_COMMITTER_DATE="2025-04-01T12:00:00Z")
+    repo.commit(f"Backport\n\n(cherry picked from commit {marked})", date="2025-04-02")
+    repo.git("tag", "v1.0.1")
+    repo.git("switch", "-q", "main")
+    release(repo, "v1.1.0", date="2025-05-01")
+    assert held(base, later, picked, marked) == ["v1.0.0", "v1.1.0", "v1.0.1", "v1.0.1"]
+
+
+@pytest.mark.parametrize("form", ["{}/v{}", "{}-{}", "@acme/{}@{}"])
+def test_a_package_releases_only_what_changed_it(repo, held, form):
+    def work(package, *version):
+        tags = [form.format(package, each) for each in version]
+        return release(repo, *tags, files={f"packages/{package}/a.py": lines(len(shas) + 1)})
+
+    shas = []
+    for step in (
+        ["cli", "1.0"],
+        ["cli"],
+        ["core", "2.0"],
+        ["cli", "1.1"],
+        ["core"],
+        ["cli", "1.2"],
+    ):
+        shas.append(work(*step))
+    cli, core = form.format("cli", "1.1"), form.format("core", "2.0")
+    assert held(*shas[1:5]) == [cli, core, cli, None]
+
+
+def test_a_project_may_change_how_it_spells_its_tags(repo, held):
+    shas = [release(repo, tag) for tag in ("orchard-1.0", "v1.1", "orchard-1.2")]
+    assert held(*shas) == ["orchard-1.0", "v1.1", "orchard-1.2"]
+
+
+def test_a_tag_that_leads_to_no_commit_is_passed_over(repo, held):
+    sha = release(repo)
+    repo.git("tag", "v0.1", "HEAD^{tree}")
+    repo.git("tag", "-a", "-m", "Inner", "inner")
+    repo.git("tag", "-a", "-m", "Outer", "v1.0", "inner")
+    (repo.path / ".git/refs/tags/v0.2").write_text("1" * 40 + "\n")
+    assert held(sha) == ["v1.0"]
+
+
+def test_a_new_tag_reads_only_the_commits_since_the_last(repo, held, monkeypatch):
+    release(repo), release(repo, "v1.0")
+    held()
+    read, counts = releases.read_released, []
+
+    def counted(*args, **more):
+        parents, keys = read(*args, **more)
+        counts.append(len(parents))
+        return parents, keys
+
+    monkeypatch.setattr(releases, "read_released", counted)
+    assert held(release(repo)) == [None]
+    assert held(release(repo, "v1.1")) == ["v1.1"]
+    assert counts == [2]
+
+
+def test_a_sync_that_was_cut_short_leaves_no_wrong_claim(repo, held, monkeypatch):
+    shas = [release(repo), release(repo, "v1.0")]
+    with monkeypatch.context() as crash, pytest.raises(ZeroDivisionError):
+        crash.setattr(releases.releases, "add", lambda *_: 1 / 0)
+        held()
+    repo.git("tag", "-f", "v1.0", shas[0])
+    assert held(*shas) == ["v1.0", None]
+
+
+def test_any_sequence_of_tag_changes_ends_as_git_says(repo, held):
+    chance = random.Random(7)
+    shas = [release(repo)]
+    for number in range(4):
+        repo.git("switch", "-qc", f"side{number}", chance.choice(shas))
+        shas.append(release(repo))
+        repo.git("switch", "-q", "main")
+        shas.append(release(repo))
+        repo.git("merge", "-q", "--no-edit", f"side{number}")
+    tags = {}
+    for _ in range(12):
+        tag = f"v1.{chance.randrange(5)}"
+        if tag in tags and chance.random() < 0.3:
+            repo.git("tag", "-d", tag)
+            del tags[tag]
+        else:
+            tags[tag] = chance.randrange(len(shas))
+            repo.git("tag", "-f", tag, shas[tags[tag]])
+        expected = dict.fromkeys(shas)
+        for each in sorted(tags, key=lambda each: (tags[each], each), reverse=True):
+            expected |= dict.fromkeys(set(repo.git("rev-list", each).split()) & set(shas), each)
+        assert held(*shas) == list(expected.values())
+
+
+def test_a_summary_lists_the_releases_of_its_period(repo, cli):
+    release(repo, "v0.9", date="2025-02-10")
+    release(repo, date="2025-02-27")
+    repo.git("tag", "-a", "-m", "First", "v1.0", GIT_COMMITTER_DATE="2025-03-02T12:00:00Z")
+    release(repo, "v1.1-rc1", "nightly", date="2025-03-20")
+    release(repo, "v1.1", date="2025-04-01")
+    done = cli.run("summary", repo.path, "--month", "2025-03", "--format", "json")
+    assert json.loads(done.out)["releases"] == [
+        {"tag": "v1.0", "date": "2025-03-02"},
+        {"tag": "v1.1-rc1", "date": "2025-03-20"},
+    ]
