@@ -76,11 +76,15 @@ def key_words(text: str) -> frozenset[str]:
 
 
 def pull_description(change: Change, mask: Mask) -> str:
-    """Empty where a hidden person opened the pull request."""
+    """Empty where the words are a hidden person's, or anyone's but the change's author's."""
     if not change.pull or not change.pull.description:
         return ""
-    opener = f"@{change.pull.author.login}" if change.pull.author else ""
-    return change.pull.description if mask.text(opener) == opener else ""
+    opener = change.pull.author
+    if opener and not opener.is_bot:
+        is_another = change.author.account_id not in (None, opener.id)
+        if is_another or mask.text(f"@{opener.login}") != f"@{opener.login}":
+            return ""
+    return change.pull.description
 
 
 def quote(sentence: str, change: Change, mask: Mask) -> Quote | None:

@@ -41,6 +41,13 @@ _NEEDS_CONTEXT = re.compile(
     r"(?!\w)",
     re.IGNORECASE,
 )
+# A template's request to the author, who left it in.
+_INSTRUCTION = re.compile(
+    r"(?:briefly|describe|explain|summari[sz]e|tell us|fill in|replace this|make sure|if this"
+    r"|if you(?:r|'re| are)|(?:provide|include|write|give|add) an? (?:\w+ ){0,3}"
+    r"(?:description|summary|overview|explanation) of)\b",
+    re.IGNORECASE,
+)
 _QUOTED_CODE = re.compile(r"`[^`]*`")
 
 
@@ -55,7 +62,7 @@ def stands_alone(sentence: str, *, is_first: bool, needs_stop: bool = True) -> b
         return False
     if continues(prose) or _NEEDS_CONTEXT.search(prose) or not is_balanced(sentence):
         return False
-    if not is_first and _POINTS_BACK.search(prose):
+    if _INSTRUCTION.match(prose) or (not is_first and _POINTS_BACK.search(prose)):
         return False
     opening = " ".join(_THIS_CHANGE.sub("", prose).split()[:4])
     return (

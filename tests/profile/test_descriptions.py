@@ -1,6 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
+from bot.analysis.changes import Person
 from bot.analysis.facts import Account, Definition, Kind, PullRequest
 from bot.profile.descriptions import description_of
 from bot.profile.hidden import Mask
@@ -54,6 +55,7 @@ def test_the_sentence_that_says_what_it_was_for_is_quoted_whole(body):
         f"Release-note: {GOOD}",
         f"* wip\n\n{GOOD}\n\n* Add offline mode",
         "Please describe how offline mode allows users to reach their goal.",
+        "Provide a short description of why offline mode is useful to users.",
         "Also, offline mode lets travellers read their saved pages.",
         "These changes let users read saved pages in offline mode on a train.",
         "Offline mode allows users to do what was asked in #12 last spring.",
@@ -82,6 +84,8 @@ def test_the_changelog_entry_about_this_work_comes_first():
 
 def test_a_pull_request_describes_a_commit_without_a_body():
     assert said(noted(pull=PullRequest(7, TITLE, description=GOOD))) == GOOD
+    for opener, expected in ((Account(1, "mira"), GOOD), (Account(2, "tomas"), None)):
+        assert said(noted(pull=PullRequest(7, TITLE, opener, description=GOOD))) == expected
 
 
 def test_a_bare_name_is_explained_by_its_docs():
@@ -103,7 +107,7 @@ def test_nothing_of_or_about_a_hidden_person_is_quoted():
     assert said(noted(body=GOOD), mask=mask) == GOOD
     for hidden in (
         noted(body=GOOD, by=HIDDEN),
-        noted(pull=theirs),
+        noted(pull=theirs, by=Person("q", "Q. H.")),
         noted(body=GOOD.replace("travellers", HIDDEN.name)),
         noted(body=GOOD.replace("travellers", "Quinn `Harlow`")),
         noted(f'Revert "{TITLE}"', body=GOOD, kind=Kind.REVERT),
