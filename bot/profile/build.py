@@ -10,16 +10,20 @@ from bot.analysis.facts import Kind
 from bot.analysis.period import Period
 from bot.analysis.reverts import undone
 from bot.analysis.work_items import WorkItem, group, group_after
-from bot.profile.areas import SUPPORTING
 from bot.profile.hidden import Mask
 from bot.profile.inputs import Contribution
-from bot.profile.model import CommitLine, Month, Profile, RepositoryWork, Skill
+from bot.profile.model import HIGHLIGHTS, CommitLine, Month, Profile, RepositoryWork, Skill
 from bot.profile.network import network_of
+from bot.profile.projects.ranking import RankedProject, by_month, find_projects, is_pinned
+from bot.profile.projects.showing import show_projects
 from bot.profile.prose import personal
 from bot.profile.sanitize import public
 from bot.profile.skills import skills_of
 from bot.profile.totals import Tally, excluded_of, languages_of
-from bot.profile.work_items import RankedWorkItem, Story, by_importance, describe, ref_of
+from bot.profile.work_items import Story, by_importance, describe, ref_of
+
+# Only the latest months quote descriptions, so that a long history costs no more than a year.
+_MONTHS_DESCRIBED = 12
 
 
 def build_profile(contributions: Sequence[Contribution], period: Period) -> Profile:
@@ -28,6 +32,7 @@ def build_profile(contributions: Sequence[Contribution], period: Period) -> Prof
     person = min((work.person for work in contributions), key=lambda one: one.is_hidden)
     whole, story = Tally(), Story()
     lines: list[tuple[int, CommitLine]] = []
+    found: list[RankedProject] = []
     sections = []
     skills: tuple[Skill, ...] = ()
     for work in contributions:
@@ -37,22 +42,24 @@ def build_profile(contributions: Sequence[Contribution], period: Period) -> Prof
         skills = skills_of(work.authored)
         sections.append(_section(work, tally, skills))
         if not work.person.is_hidden:
-            lines += _tell(work, items, older, story)
+            lines += _tell(work, items, older, story, found)
     if len(contributions) > 1:
         skills = skills_of(whole.authored)
-        story = _across_repositories(story)
+        story = Story(by_importance(story.begun), story.continued, by_importance(story.assisted))
+    projects, running = show_projects(found), contributions[0].running_month
     return Profile(
         person=person,
         period=period,
         totals=whole.totals(),
-        overview=personal.overview(person, whole, story, sections, skills),
+        overview=personal.overview(person, whole, story, projects, sections, skills, running),
+        projects=projects,
         warnings=tuple(dict.fromkeys(text for work in contributions for text in work.warnings)),
         excluded=excluded_of(whole.authored),
         languages=languages_of(whole.authored),
         skills=skills,
         repositories=tuple(sections),
         network=network_of(contributions),
-        months=_months(whole, story),
+        months=_months(whole, story, found, running),
         commits=tuple(line for _, line in sorted(lines, key=lambda entry: entry[0])[::-1]),
     )
 
@@ -74,16 +81,30 @@ def _without_repeats(contributions: Sequence[Contribution]) -> list[Contribution
 
 
 def _tell(
-    work: Contribution, items: Sequence[WorkItem], older: Sequence[WorkItem], story: Story
+    work: Contribution,
+    items: Sequence[WorkItem],
+    older: Sequence[WorkItem],
+    story: Story,
+    projects: list[RankedProject],
 ) -> list[tuple[int, CommitLine]]:
-    """Adds the work to the story, and gives its commits with their times."""
+    """Adds the work to the story and the projects, and gives its commits with their times."""
     assisted = [change for change in work.coauthored if not change.author.is_hidden]
     known = [*work.authored, *assisted]
     reverted = undone(known, [*work.reverts, *(c for c in known if c.kind is Kind.REVERT)])
     mask = Mask(work.others, known, reverted)
-    story.begun.extend(describe(items, reverted, mask))
-    story.continued.extend(describe(older, reverted, mask))
-    story.assisted.extend(describe(group(assisted), reverted, mask))
+    begun, continued = describe(items, reverted, mask), describe(older, reverted, mask)
+    helped = describe(group(assisted), reverted, mask)
+    story.begun.extend(begun)
+    story.continued.extend(continued)
+    story.assisted.extend(helped)
+    # A pin may also be on work that they co-authored, or began before the period.
+    counted = {change.sha for change in known}
+    pinned = [
+        ranked
+        for ranked in (*continued, *helped)
+        if is_pinned(ranked, work.pins) and any(c.sha in counted for c in ranked.changes)
+    ]
+    projects += find_projects([*begun, *pinned], work.authored, work.earlier, mask, work.pins)
     return [(change.commit.authored_at, line_of(change, work.person, mask)) for change in known]
 
 
@@ -96,18 +117,6 @@ def line_of(change: Change, person: Person, mask: Mask) -> CommitLine:
     languages = tuple(language for language, _ in change.languages)
     lines = change.lines_added, change.lines_deleted, change.lines_excluded
     return CommitLine(*start, *lines, languages, joined_by_name=by_name)
-
-
-def _across_repositories(story: Story) -> Story:
-    def placed(ranked: RankedWorkItem) -> RankedWorkItem:
-        repository = public(ranked.ref.repository)
-        is_a_folder = ranked.place and ranked.place not in SUPPORTING
-        return replace(ranked, place=f"{repository}/{ranked.place}" if is_a_folder else repository)
-
-    begun = by_importance(story.begun)
-    if len({ranked.ref.repository for ranked in begun}) > 1:
-        begun = [placed(ranked) for ranked in begun]
-    return Story(begun, story.continued, by_importance(story.assisted))
 
 
 def _section(work: Contribution, tally: Tally, skills: Sequence[Skill]) -> RepositoryWork:
@@ -123,7 +132,9 @@ def _section(work: Contribution, tally: Tally, skills: Sequence[Skill]) -> Repos
     )
 
 
-def _months(whole: Tally, story: Story) -> tuple[Month, ...]:
+def _months(
+    whole: Tally, story: Story, projects: Sequence[RankedProject], running: str | None
+) -> tuple[Month, ...]:
     stories: defaultdict[str, Story] = defaultdict(Story)
     month_of = {change.sha: change.month for change in whole.authored}
     for ranked in story.begun:
@@ -134,12 +145,12 @@ def _months(whole: Tally, story: Story) -> tuple[Month, ...]:
         months = {month_of.get(ref.sha, ranked.month) for ref in ranked.item.commits}
         for month in months - {ranked.month}:
             stories[month].continued.append(ranked)
-    return tuple(
-        Month(
-            month,
-            tally.totals(),
-            personal.month_summary(tally, stories[month]),
-            tuple(ranked.item for ranked in stories[month].begun),
-        )
-        for month, tally in whole.by_month().items()
-    )
+    projects_of = by_month(projects)
+    found: list[Month] = []
+    for month, tally in whole.by_month().items():
+        is_recent = len(found) < _MONTHS_DESCRIBED
+        highlights = show_projects(projects_of[month], HIGHLIGHTS, describe=is_recent)
+        lead = personal.month_summary(tally, stories[month], highlights, month == running)
+        items = tuple(ranked.item for ranked in stories[month].begun)
+        found.append(Month(month, tally.totals(), lead, items, highlights, month == running))
+    return tuple(found)

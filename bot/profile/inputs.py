@@ -26,6 +26,8 @@ class Contribution(Struct, frozen=True):
     others: tuple[Person, ...] = ()  # everyone else who contributed to the repository
     warnings: tuple[str, ...] = ()
     earlier: tuple[Change, ...] = ()  # theirs, in the month before the period; never counted
+    pins: frozenset[str | int] = frozenset()  # full shas and pull request numbers to highlight
+    running_month: str | None = None  # the month that it is now, in the repository's zone
 
 
 class Activity(Struct, frozen=True):
@@ -44,6 +46,7 @@ class Activity(Struct, frozen=True):
     reverts: tuple[Change, ...] = ()  # those made after the period
     hidden: tuple[Person, ...] = ()  # everyone who is hidden, since others' titles may name them
     releases: tuple[Release, ...] = ()  # those made in the period, oldest first
+    running_month: str | None = None  # the month that it is now, in the repository's zone
 
     @property
     def before(self) -> tuple[Change, ...]:

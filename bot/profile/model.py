@@ -9,7 +9,9 @@ from bot.analysis.changes import ExcludedLines, Person, Repository
 from bot.analysis.facts import Kind
 from bot.analysis.period import Period
 from bot.profile.quality import Quality
-from bot.profile.spans import Prose, Ref
+from bot.profile.spans import Prose, Ref, Span
+
+HIGHLIGHTS = 6  # the first projects of a profile, a month or a summary
 
 
 class Totals(Struct, frozen=True, array_like=True):
@@ -55,6 +57,25 @@ class ShownWorkItem(Struct, frozen=True, array_like=True, omit_defaults=True, gc
     reverted: bool = False  # also where `reverted_by` is withheld, as a hidden person's commit
 
 
+class Project(Struct, frozen=True, omit_defaults=True):
+    """Work items that belong together, or one alone. It names nobody hidden."""
+
+    title: str
+    kind: Kind  # of its main item
+    commits: tuple[Ref, ...]  # the main one first
+    first_month: str
+    last_month: str
+    items: int = 1
+    features: int = 0  # among its items, as are fixes
+    fixes: int = 0
+    is_theme: bool = False  # the title is a phrase for all of its items, not the main one's title
+    name: str | None = None  # a noun phrase for it, which can stand in a sentence
+    description: Span | None = None  # the author's words and their commit, as is the result
+    result: Span | None = None
+    releases: tuple[str, ...] = ()  # the tags that first held its commits, oldest first
+    people: tuple[Person, ...] = ()
+
+
 class CommitLine(Struct, frozen=True, array_like=True, gc=False):
     """A commit behind the numbers."""
 
@@ -75,6 +96,8 @@ class Month(Struct, frozen=True):
     totals: Totals
     summary: Prose = ()
     items: tuple[ShownWorkItem, ...] = ()  # what matters most comes first
+    highlights: tuple[Project, ...] = ()
+    is_running: bool = False  # the month has not ended
 
 
 class RepositoryWork(Struct, frozen=True):
@@ -110,7 +133,8 @@ class Profile(Struct, frozen=True):
     person: Person
     period: Period
     totals: Totals
-    overview: Prose = ()
+    overview: Prose = ()  # the lead
+    projects: tuple[Project, ...] = ()  # the most important first
     narrated_by: str | None = None  # the language model that wrote the prose, if one did
     warnings: tuple[str, ...] = ()
     excluded: tuple[ExcludedLines, ...] = ()
@@ -157,10 +181,12 @@ class Summary(Struct, frozen=True):
     timezone: str
     totals: Totals  # of every commit, those of automation and hidden people too
     people: int = 0  # who wrote or co-wrote a commit, hidden ones too
-    overview: Prose = ()
+    overview: Prose = ()  # the lead
+    projects: tuple[Project, ...] = ()  # the most important first
+    is_running: bool = False  # the period is a month that has not ended
     narrated_by: str | None = None
     warnings: tuple[str, ...] = ()
-    previous: Totals | None = None  # the month before, if the period is a month
+    previous: Totals | None = None  # the month before, if the period is a month that has ended
     shipped: tuple[Area, ...] = ()
     fixes: tuple[ShownWorkItem, ...] = ()  # the most notable first
     late: tuple[ShownWorkItem, ...] = ()  # landed now, written and counted in an earlier month

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import UTC
+from heapq import nlargest
 from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
@@ -23,6 +24,8 @@ from bot.profile.contributors import (
 from bot.profile.hidden import Mask
 from bot.profile.inputs import Activity
 from bot.profile.model import Area, DatedRelease, Month, Summary, Totals
+from bot.profile.projects.ranking import MOST_GROUPED, find_projects
+from bot.profile.projects.showing import show_projects
 from bot.profile.prose import newsletter
 from bot.profile.totals import Tally, excluded_of, languages_of
 from bot.profile.work_items import DELIVERED, RankedWorkItem, by_importance, describe
@@ -44,6 +47,10 @@ def build_summary(activity: Activity) -> Summary:
     assisted = describe(only_assisted(tallies), reverted, mask)
     stories = stories_of(own, went_on, assisted)
     late = describe(group(_by_people(activity.late)), reverted, mask)
+    projects = find_projects(ranked_items, activity.changes, activity.before, mask)
+    is_running = (
+        activity.running_month is not None and activity.period.month == activity.running_month
+    )
 
     summary = Summary(
         repository=activity.repository,
@@ -52,7 +59,9 @@ def build_summary(activity: Activity) -> Summary:
         totals=whole.totals(),
         people=sum(1 for tally in tallies.values() if tally.authored or tally.coauthored),
         warnings=activity.warnings,
-        previous=_previous(activity, older),
+        projects=show_projects(projects),
+        is_running=is_running,
+        previous=None if is_running else _previous(activity, older),
         shipped=tuple(
             Area(area[0].item.area or GENERAL, tuple(ranked.item for ranked in area))
             for area in areas
@@ -66,7 +75,8 @@ def build_summary(activity: Activity) -> Summary:
         months=tuple(Month(month, tally.totals()) for month, tally in whole.by_month().items()),
         releases=_releases(activity, mask),
     )
-    return replace(summary, overview=newsletter.overview(summary, areas, ranked_items))
+    undone_items = [ranked.item for ranked in ranked_items if ranked.item.reverted]
+    return replace(summary, overview=newsletter.overview(summary, undone_items))
 
 
 def work_of(activity: Activity) -> tuple[list[WorkItem], list[WorkItem]]:
@@ -108,14 +118,17 @@ def _reverts_and_mask(
 
 
 def _worth_naming(items: Sequence[WorkItem], tallies: Mapping[str, Tally]) -> list[WorkItem]:
-    """All features and fixes; other work only where a person's line needs it."""
+    """All features and fixes, the largest of the other work, and what a person's line needs."""
     main = (*DELIVERED, Kind.FIX)
     named = [item for item in items if item.kind in main]
+    spare = []
     for tally in tallies.values():
         rest = [item for item in tally.items if item.kind not in main]
         if len(tally.items) - len(rest) < 2:
             named += rest
-    return named
+        else:
+            spare += rest
+    return named + nlargest(MOST_GROUPED, spare, key=lambda item: item.lead.lines)
 
 
 def _for_the_repository(

@@ -1,7 +1,5 @@
 """Turns work items into what readers see, and ranks them by how much they matter."""
 
-import math
-import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct, field
@@ -9,10 +7,10 @@ from msgspec import Struct, field
 from bot.analysis.changes import Change, Person
 from bot.analysis.facts import Kind
 from bot.analysis.work_items import WorkItem
-from bot.profile.areas import SUPPORTING, area_of
+from bot.profile.areas import area_of
 from bot.profile.hidden import Mask
+from bot.profile.importance import is_security_fix, weight_of
 from bot.profile.model import ShownWorkItem
-from bot.profile.prose.openings import opening_of
 from bot.profile.results import result_among
 from bot.profile.sanitize import public
 from bot.profile.spans import Ref
@@ -20,34 +18,20 @@ from bot.profile.titles import title_of
 
 DELIVERED = (Kind.FEATURE, Kind.PERFORMANCE)
 _TIER = {Kind.FEATURE: 0, Kind.PERFORMANCE: 0, Kind.FIX: 1, Kind.CHORE: 3, Kind.REVERT: 4}
-# Beyond these, more lines do not make a work item matter more.
-_LARGE = {Kind.FIX: 150}
-_LARGE_OTHERWISE = 1500
-_LONG_TITLE = 85
-_MORE_THAN_BY_HAND = 10_000
-_SERIOUS = re.compile(
-    r"\b(?:crash|segfault|leak|deadlock|race|hang|corrupt|(?:buffer|integer|stack).overflow"
-    r"|security|vulnerab|cve-|xss"
-    r"|data loss|regression|out.of.bounds|use.after.free|infinite|incorrect|wrong"
-    r"|panic|oom\b|injection)"
-)
-_NOVEL = ("add ", "implement ", "introduce ", "support ", "enable ", "allow ")
-_ROUTINE = ("update ", "rename ", "remove ", "move ", "tweak ", "bump ", "change ", "modify ")
-_SLIGHT = re.compile(
-    r"\b(?:typos?|lint\w*|format(?:ting)?|warnings?|tests?|unittests?|ci|readme|comments?|flaky"
-    r"|mypy|pyre|minor|small|nits?|wip|internal|buck|docs?|links?|changelog|docstrings?"
-    r"|documentation|misc|random|various|tmp|temp)\b"
-)
+# A title that was made from file names tells a reader little, however large the work.
+_WITHOUT_A_TITLE = -3
 
 
 class RankedWorkItem(Struct, frozen=True, gc=False):
-    """A shown work item, with what the prose needs to choose and place it."""
+    """A shown work item, with what is needed to rank it and to find its project."""
 
     item: ShownWorkItem
     month: str
-    place: str | None  # the area, if it is worth naming in a sentence
+    changes: Sequence[Change]  # the lead first; none by anyone hidden
+    subject: str  # the author's own title, without tags and scope; not fit to show
     weight: float  # orders one list of work; it is never shown, and never compares people
-    is_telling: bool  # false for a title of one word, or one made from file names
+    is_telling: bool  # false for a title that was made from file names
+    is_security: bool
 
     @property
     def ref(self) -> Ref:
@@ -106,9 +90,12 @@ def _rank(work: WorkItem, undone: Mapping[str, Change], mask: Mask) -> RankedWor
         people=_people(changes),
         reverted=revert is not None,
     )
-    weight = _weight(item, changes) - (0 if is_specific else 4)
-    is_telling = is_specific and (" " in title or not title.isascii())
-    return RankedWorkItem(item, work.month, item.area, weight, is_telling)
+    is_security = is_security_fix(work, changes)
+    weight = weight_of(item, work.subject, changes, is_security=is_security)
+    weight += 0 if is_specific or is_security else _WITHOUT_A_TITLE
+    return RankedWorkItem(
+        item, work.month, changes, work.subject.text, weight, is_specific, is_security
+    )
 
 
 def _standing_revert(work: WorkItem, undone: Mapping[str, Change]) -> Change | None:
@@ -124,27 +111,3 @@ def _people(changes: Sequence[Change]) -> tuple[Person, ...]:
     everyone = [change.author for change in changes]
     everyone += [person for change in changes for person in change.coauthors]
     return tuple({p.slug: p for p in everyone if not (p.is_hidden or p.is_automation)}.values())
-
-
-def _weight(item: ShownWorkItem, changes: Sequence[Change]) -> float:
-    """A point for each doubling of size, more or less for what the title says."""
-    size = sum(change.lines_added + change.lines_deleted // 4 for change in changes)
-    weight = math.log2(1 + min(size, _LARGE.get(item.kind, _LARGE_OTHERWISE)))
-    weight += min(math.log2(len(changes)), 2) / 2
-    title, area = item.title.lower(), item.area or ""
-    signs = (
-        (2, item.result),
-        (3, item.kind is Kind.FIX and _SERIOUS.search(title)),
-        (1, item.kind is Kind.FEATURE and title.startswith(_NOVEL)),
-        (1, item.kind is Kind.FIX and title.startswith(("fix ", "prevent "))),
-        (-1, title.startswith(_ROUTINE)),
-        (-1.5, size > _MORE_THAN_BY_HAND),
-        (-3, area in SUPPORTING or _SLIGHT.search(title)),
-        (-1.5, "example" in area or "sample" in area),
-        # These titles tell a reader little: two words, a list of things, or no verb.
-        (-2, title.count(" ") < 2),
-        (-1, len(title) > _LONG_TITLE or ", " in title or "; " in title),
-        (-2, title.endswith("…")),
-        (-1.5, not title.startswith(_NOVEL) and opening_of(item.title) is None),
-    )
-    return weight + sum(points for points, applies in signs if applies)

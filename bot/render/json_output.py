@@ -13,6 +13,7 @@ from bot.profile.model import (
     Month,
     Network,
     Profile,
+    Project,
     RepositoryWork,
     ShownWorkItem,
     Summary,
@@ -91,6 +92,7 @@ def _header(report: Profile | Summary, links: Links) -> Json:
     return {
         "period": _period(report.period),
         **_prose(report.overview, links),
+        "projects": [_project(project, links) for project in report.projects],
         "narrated_by": report.narrated_by,
         "warnings": [public(warning) for warning in report.warnings],
         "totals": _totals(report.totals),
@@ -150,6 +152,20 @@ def _item(item: ShownWorkItem, links: Links) -> Json:
         "reverted": item.reverted or item.reverted_by is not None,
         "reverted_by": item.reverted_by and item.reverted_by.sha,
         "authors": [_person(person) for person in item.people],
+    }
+
+
+def _project(project: Project, links: Links) -> Json:
+    return {
+        "title": public(project.title),
+        "kind": project.kind,
+        "commits": _shas(project.commits),
+        "items": project.items,
+        "description": project.description and public(project.description.text),
+        "result": project.result and public(project.result.text),
+        "releases": [public(tag) for tag in project.releases],
+        "authors": [_person(person) for person in project.people],
+        "url": links.url(project.commits[0]),
     }
 
 

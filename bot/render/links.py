@@ -1,5 +1,6 @@
 """Where a citation leads. A local clone may have no web page, and then nothing is linked."""
 
+from collections.abc import Iterable
 from typing import Self
 from urllib.parse import quote
 
@@ -53,6 +54,14 @@ class Links(Struct, frozen=True):
 
 def label(ref: Ref) -> str:
     return f"#{ref.pull}" if ref.pull else ref.sha[:7]
+
+
+def distinct(refs: Iterable[Ref]) -> list[Ref]:
+    """One reference for each pull request, or for each commit that has none."""
+    firsts: dict[tuple[str, str], Ref] = {}
+    for ref in refs:
+        firsts.setdefault((ref.repository, label(ref)), ref)
+    return list(firsts.values())
 
 
 def web_url(url: str | None) -> str | None:

@@ -13,7 +13,6 @@ from bot.profile.model import (
     Network,
     Profile,
     RepositoryWork,
-    ShownWorkItem,
     Summary,
     Totals,
 )
@@ -52,6 +51,14 @@ def span(period: Period, months: Sequence[Month]) -> str:
     return month_span(months[-1].month, months[0].month)
 
 
+def month_title(month: Month) -> str:
+    return month_name(month.month) + (" so far" if month.is_running else "")
+
+
+def summary_span(summary: Summary) -> str:
+    return span(summary.period, summary.months) + (" so far" if summary.is_running else "")
+
+
 def tally(totals: Totals) -> list[str]:
     """Counts such as "3 commits" and "1 review", leaving out those that are zero."""
     figures = (
@@ -84,12 +91,6 @@ def repository_figures(work: RepositoryWork) -> str:
 def repository_skills(work: RepositoryWork) -> str:
     names = dict.fromkeys([*(language.name for language in work.languages[:3]), *work.skills])
     return listed(list(names), 8)
-
-
-def untold(month: Month) -> list[ShownWorkItem]:
-    """The items that the month's prose does not name."""
-    told = {span.ref for span in month.summary if span.quoted}
-    return [item for item in month.items if told.isdisjoint(item.commits)]
 
 
 def features_against_bugs(totals: Totals, width: int = 20) -> str | None:

@@ -58,6 +58,7 @@ def _contribution(history: RepositoryHistory, person: Person, period: Period) ->
         organisations=tuple((domain, there) for domain, there in colleagues if there),
         others=others,
         warnings=history.warnings_for(authored, person),
+        running_month=history.this_month(),
     )
 
 
@@ -86,6 +87,7 @@ def gather_activity(scope: Scope) -> Activity:
         reverts=() if end is None else tuple(history.select(later)),
         hidden=tuple(person for person in history.people.everyone if person.is_hidden),
         warnings=history.warnings_for(changes),
+        running_month=history.this_month(),
         releases=history.releases.within(start, end),
     )
 

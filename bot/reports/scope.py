@@ -1,13 +1,14 @@
 """What a report covers: which repositories, whose work, and which part of their history."""
 
 from collections.abc import Callable, Sequence
+from datetime import date
 from typing import Self, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.analysis.changes import Person
-from bot.analysis.period import ALL_TIME, Period
+from bot.analysis.period import ALL_TIME, Period, month_of
 from bot.indexing.history import RepositoryHistory
 from bot.store import caches
 
@@ -46,6 +47,12 @@ class Scope(Struct, frozen=True):
         """The scope without its repositories and people, which leaves plain data."""
         return replace(self, repositories=(), people=())
 
+    @property
+    def running_months(self) -> list[str]:
+        """The months that have not ended and that the period reaches. A report words them so."""
+        last = month_of(self.period.until or date.max)
+        return [month for each in self.repositories if (month := each.this_month()) <= last]
+
     def cached(
         self, name: str, kind: type[Value], build: Callable[[], Value], stamp: str = ""
     ) -> Value:
@@ -55,6 +62,7 @@ class Scope(Struct, frozen=True):
         span = "all" if self.filters == Scope() else (self.period.month or "")[5:] or "filtered"
         who = [f"{history.history_id}/{person.slug}" for history, person in self.work]
         version = [*(history.version for history in self.repositories), repr(self.filters), stamp]
+        version += self.running_months
         # On the command line each clone has a database of its own.
         ids = [each.history_id for each in self.repositories if each.db.engine is db.engine]
         return caches.cached(db, ids, " ".join([name, *who, span]), " ".join(version), kind, build)

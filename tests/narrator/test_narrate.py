@@ -55,7 +55,7 @@ def test_only_the_prose_changes_and_it_is_marked_and_cited(project, model):
     told, built_in = project.narrated(), project.profile
     assert told.narrated_by == "tiny-1"
     assert plain(told.overview).startswith("The work included")
-    assert plain(told.months[0].summary).lower() == "the work included: added a profiler."
+    assert plain(told.months[0].summary).lower() == "the work included: add a profiler."
     assert [span.ref.sha for span in told.months[0].summary if span.ref] == [project.repo.head]
     assert (told.months[3:], len(model.requests)) == (built_in.months[3:], 4)
     assert (

@@ -29,11 +29,25 @@ def test_one_commit_reads_well():
     only = change("Updating the means (#4)", body="Accuracy: .61 -> .74", pull=4)
     profile = profile_of(only)
     assert plain(profile.overview) == (
-        "Mira Okafor contributed 1 feature to acme/orchard in March 2025. In parser/, they updated"
-        " the means, reporting Accuracy: 0.61 -> 0.74.\n\nThey worked in Python."
+        "Mira Okafor’s work on acme/orchard in March 2025 consisted of “Updating the means”."
+        " It came to 1 feature in 1 commit. They worked in Python."
     )
-    cited = {span.text: span.ref for span in profile.months[0].summary if span.ref}
-    assert (cited["updated the means"].sha, cited["updated the means"].pull) == (only.sha, 4)
+    assert [(span.ref.sha, span.ref.pull) for span in profile.overview if span.ref] == [
+        (only.sha, 4)
+    ]
+    assert "0.61 -> 0.74" in profile.projects[0].result.text
+
+
+def test_the_lead_says_whether_they_built_a_thing_or_mended_it():
+    lead = plain(
+        profile_of(
+            change("Fix tide tables for leap years", FIX, ["sea.py"], lines=400),
+            change("Sort the tide tables", FIX, ["sea.py"], on="2025-05-01"),
+            change("Add a radar overlay", files=["radar.py"]),
+            change("Fix a typo", Kind.DOCS, ["README.md"], lines=1),
+        ).overview
+    )
+    assert "in March and May 2025 centred on a radar overlay and fixes to tide tables." in lead
 
 
 def test_a_month_leads_with_what_matters_and_says_with_whom():
@@ -45,10 +59,13 @@ def test_a_month_leads_with_what_matters_and_says_with_whom():
         reviews_given=(review(MIRA, YUKI, 8),),
     )
     assert plain(profile.months[0].summary) == (
-        "In engine/, added streaming mode. Fixed a crash on empty input, as well as a typo in a"
-        " message. Also updated the guide. Wrote 1 commit with Tomas Lind. Also reviewed"
-        " 1 pull request by Yuki Arai."
+        "Contributed 1 feature and 2 fixes in 4 commits. The work included the streaming mode."
+        " Wrote 1 commit with Tomas Lind and reviewed 1 pull request."
     )
+    assert [one.title for one in profile.months[0].highlights][:2] == [
+        "Add streaming mode",
+        "Fix crash on empty input",
+    ]
 
 
 def test_a_thousand_commits_take_a_paragraph():
@@ -60,15 +77,14 @@ def test_a_thousand_commits_take_a_paragraph():
     ]
     profile = profile_of(*changes)
     overview = plain(profile.overview)
-    assert overview.startswith("Mira Okafor contributed 1,000 features to acme/orchard between")
-    assert "Another 999 changes concern “model graph”." in overview
+    assert "consisted of model graph. It came to 1,000 features in 1,000 commits." in overview
     assert max(len(overview), *(len(plain(m.summary)) for m in profile.months)) < 600
 
 
 def test_a_recurring_phrase_is_whole():
     titles = [f"Add m{n} Model Graph Sample for v{n}" for n in range(12)]
     profile = profile_of(*(change(t, files=[f"+zoo/m{n}.py"]) for n, t in enumerate(titles)))
-    assert "changes concern “Model Graph Sample”." in plain(profile.overview)
+    assert [(one.title, one.items) for one in profile.projects] == [("Model Graph Sample", 12)]
 
 
 def test_the_opening_counts_other_work_and_only_the_months_of_their_commits():
@@ -79,7 +95,8 @@ def test_the_opening_counts_other_work_and_only_the_months_of_their_commits():
         coauthored=(change("Add redo", by=TOMAS, coauthors=[MIRA], on="2025-08-01"),),
     )
     assert plain(profile.overview).startswith(
-        "Mira Okafor contributed 1 feature and 2 other changes to acme/orchard in March 2025."
+        "Mira Okafor’s work on acme/orchard in March 2025 included undo. It came to 1 feature and"
+        " 2 other changes in 3 commits."
     )
 
 
@@ -88,18 +105,12 @@ def test_the_opening_names_only_the_repositories_of_their_commits():
     helped = change("Add redo", by=TOMAS, coauthors=[MIRA], repository=other)
     own = Contribution(ORCHARD, MIRA, authored=(change("Add undo"),))
     profile = build_profile([own, Contribution(other, MIRA, coauthored=(helped,))], Period())
-    assert "contributed 1 feature to acme/orchard in March" in plain(profile.overview)
+    assert "work on acme/orchard in March" in plain(profile.overview)
 
 
-def test_a_month_gives_its_figures_where_it_cannot_name_everything():
-    parts = ["lexer", "printer", "loader", "linker", "optimizer"]
-    changes = [change(f"Fix the {part}", FIX, [f"engine/{part}.py"]) for part in parts]
-    assert plain(profile_of(*changes).months[0].summary).startswith(
-        "Contributed 5 fixes. In engine/"
-    )
-    assert plain(profile_of(*changes[:3]).months[0].summary) == (
-        "In engine/, fixed the lexer, the printer and the loader."
-    )
+def test_a_month_does_not_repeat_its_list_as_prose():
+    changes = [change(f"Add a {part}", files=[f"{part}.py"]) for part in ("lexer", "linker")]
+    assert plain(profile_of(*changes).months[0].summary) == "Contributed 2 features in 2 commits."
 
 
 def test_no_work_and_only_helping_are_said_plainly():
@@ -107,7 +118,7 @@ def test_no_work_and_only_helping_are_said_plainly():
     shared = change("Add undo", by=TOMAS, coauthors=[MIRA])
     profile = profile_of(coauthored=(shared,))
     assert (profile.totals.coauthored, profile.totals.lines, profile.totals.features) == (1, 0, 0)
-    assert "added undo" not in plain(profile.overview)
+    assert profile.projects == ()
     assert "co-authored “Add undo” with Tomas Lind" in plain(profile.overview)
 
 
@@ -117,7 +128,7 @@ def test_reverted_work_is_marked_until_it_lands_again():
     revert = change('Revert "Add a result cache"', REVERT, by=TOMAS, body=body, on="2025-03-11")
     month = profile_of(cache, reverts=(revert,)).months[0]
     assert month.items[0].reverted_by.sha == revert.sha
-    assert plain(month.summary) == "In parser/, added a result cache (later reverted)."
+    assert month.highlights == ()
     again = change('Reland "Add a result cache"', on="2025-03-13")
     (item,) = profile_of(cache, again, reverts=(revert,)).months[0].items
     assert (item.reverted, len(item.commits)) == (False, 2)
@@ -151,7 +162,7 @@ def test_a_commit_that_a_fork_shares_counts_once():
     ]
     assert [(one.person, one.coauthored) for one in profile.network.closest] == [(TOMAS, 1)]
     assert profile.network.people == 2
-    assert "In acme/orchard/parser, they added undo" in plain(profile.overview)
+    assert {one.commits[0].repository for one in profile.projects} == {ORCHARD.name, fork.name}
 
 
 def test_the_network_is_closest_first_and_names_nobody_hidden():
@@ -192,4 +203,4 @@ def test_a_period_does_not_count_again_what_began_before_it():
     work = Contribution(ORCHARD, MIRA, authored=(ended,), earlier=(begun,))
     profile = build_profile([work], Period(since=date(2025, 3, 1)))
     assert (profile.totals.commits, profile.totals.features) == (1, 0)
-    assert plain(profile.months[0].summary) == "Continued earlier work on “Add a writer”."
+    assert plain(profile.months[0].summary).endswith(" Continued earlier work on “Add a writer”.")

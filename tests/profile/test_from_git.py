@@ -1,6 +1,5 @@
 from bot.indexing.clones import open_clone
 from bot.indexing.stages import fill
-from bot.profile.spans import plain
 from bot.reports.build import load_profile
 from bot.reports.scope import Scope
 from tests.support.repos import Repo, lines
@@ -28,5 +27,5 @@ def test_a_real_history_gives_items_skills_and_cited_prose(tmp_path):
     ]
     assert (profile.totals.features, profile.totals.bugs) == (2, 0)
     assert {skill.name: skill.evidence[0].sha for skill in profile.skills}["pandas"] == feature
-    assert "added CSV export, reporting Export time: 9s -> 2s" in plain(month.summary)
-    assert next(span.ref.pull for span in month.summary if span.ref) == 1
+    [export] = [one for one in month.highlights if one.title == "Add CSV export"]
+    assert (export.result.text, export.commits[0].pull) == ("Export time: 9s -> 2s", 1)

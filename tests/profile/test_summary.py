@@ -34,18 +34,15 @@ def test_a_month_is_ready_for_a_newsletter():
         last_seen={"tomas": date(2024, 6, 1)},
         late=(change("Add redo", on="2025-01-20"),),
     )
-    assert plain(summary.overview).split("\n\n") == [
+    assert plain(summary.overview) == (
         "In March 2025, acme/orchard gained 2 features and 1 fix in 4 commits by 2 people and"
-        " automation. That is up from 1 commit in February.",
-        "In engine/, Tomas Lind added streaming mode. In ui/, Mira Okafor added dark theme."
-        " Mira Okafor fixed a crash on empty input.",
-        "Mira Okafor contributed for the first time. Tomas Lind returned after a break."
-        " Yuki Arai reviewed 1 pull request. One change written earlier also landed.",
-    ]
+        " automation, up from 1 commit in February. The work included the streaming mode and dark"
+        " theme. Mira Okafor contributed for the first time; Tomas Lind returned after a break."
+    )
     assert [area.name for area in summary.shipped] == ["engine", "ui"]
     assert [(one.person, plain(one.line)) for one in summary.contributors] == [
-        (MIRA, "Added dark theme and fixed a crash on empty input."),
-        (TOMAS, "Added streaming mode."),
+        (MIRA, "Contributed “Add dark theme” and “Fix crash on empty input”."),
+        (TOMAS, "Contributed “Add streaming mode”."),
         (YUKI, "Reviewed 1 pull request."),
     ]
     assert [(one.name, one.commits) for one in summary.automation] == [("tidy[bot]", 1)]
@@ -66,8 +63,8 @@ def test_reverted_work_did_not_ship():
     revert = change("Undo", REVERT, body=f"This reverts commit {cache.sha}.", on="2025-04-02")
     summary = summary_of(cache, reverts=(revert,))
     assert summary.shipped == ()
-    assert "One feature was later reverted" in plain(summary.overview)
-    assert plain(summary.contributors[0].line) == "Added a cache (later reverted)."
+    assert "; 1 feature was later reverted" in plain(summary.overview)
+    assert plain(summary.contributors[0].line) == "Contributed “Add a cache” (later reverted)."
 
 
 def test_a_shared_pull_request_ships_once_and_credits_both():
@@ -157,6 +154,7 @@ def test_any_message_gives_a_title_and_whole_sentences():
         one = change(subject, draw.choice(list(Kind)), body=body)
         month = profile_of(one).months[0]
         assert month.items[0].title.strip(), subject
-        for prose in (month.summary, summary_of(one).contributors[0].line):
-            assert re.fullmatch(r"[A-Z].*[.…!?]", plain(prose)), subject
-            assert [span.ref.sha for span in prose if span.ref] == [one.sha]
+        line = summary_of(one).contributors[0].line
+        assert [span.ref.sha for span in line if span.ref] == [one.sha]
+        for prose in (month.summary, line, profile_of(one).overview):
+            assert re.fullmatch(r"[A-Z].*\.", plain(prose)), subject

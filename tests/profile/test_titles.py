@@ -1,7 +1,6 @@
 import pytest
 
 from bot.analysis.facts import Kind, PullRequest
-from bot.profile.prose.clauses import clause
 from tests.support.made_up import change, profile_of
 
 FEATURE, FIX = Kind.FEATURE, Kind.FIX
@@ -114,47 +113,3 @@ def test_ordinary_text_stays_as_it_was_written(subject):
 def test_a_title_that_github_cut_is_whole_again():
     cut = item("Allow recent runtimes and im… (#5)", body="…prove logging\n\nMore words.")
     assert cut.title == "Allow recent runtimes and improve logging"
-
-
-@pytest.mark.parametrize(
-    ("title", "kind", "words"),
-    [
-        ("Add retry option for uploads", FEATURE, "added a retry option for uploads"),
-        ("Add NPU backend", FEATURE, "added the NPU backend"),
-        ("Add export button", FEATURE, "added an export button"),
-        ("Rewrite the lexer and drop tabs", FEATURE, "rewrote the lexer, and dropped tabs"),
-        ("Add a flag to add and remove tags", FEATURE, "added a flag to add and remove tags"),
-        ("Add import and export dialogs", FEATURE, "added import and export dialogs"),
-        ("Fix crash when adding and removing", FIX, "fixed a crash when adding and removing"),
-        ("Enable and document caching", FEATURE, "enabled and documented caching"),
-        ("Fix & cleanup the lexer", FIX, "fixed and cleaned up the lexer"),
-        ("Adds undo and removes redo", FEATURE, "added undo, and removed redo"),
-        ("Add undo and fixes to redo", FEATURE, "added undo and fixes to redo"),
-        ("Split tabs and rename to panes", FEATURE, "split tabs, and renamed to panes"),
-        ("Fuse loops and call run_all once", FEATURE, "fused loops, and called run_all once"),
-        ("Recognise short links", FEATURE, "recognised short links"),
-        ("Elementwise sums", FEATURE, "contributed “Elementwise sums”"),
-        ("Hook to run the linter", FEATURE, "contributed “Hook to run the linter”"),
-        ("Try to fix the build", FIX, "tried to fix the build"),
-        ("Don't link zlib anymore", FIX, "stopped linking zlib"),
-        ("Error out on bad input", FIX, "contributed the fix “Error out on bad input”"),
-        ("Renames to avoid a crash", FIX, "contributed the fix “Renames to avoid a crash”"),
-        ("Support YAML", FEATURE, "added support for YAML"),
-        ("Dark mode support", FEATURE, "added Dark mode support"),
-        ("Gracefully handle timeouts", FIX, "gracefully handled timeouts"),
-        ("Cleanup old flags", Kind.CHORE, "cleaned up old flags"),
-        ("Don't copy weights twice", FIX, "stopped copying weights twice"),
-        ("Show a hint on hover", FEATURE, "added code to show a hint on hover"),
-        ("Export scale regression", FIX, "fixed “Export scale regression”"),
-        ("Stricter link checks", FIX, "contributed the fix “Stricter link checks”"),
-        ("Optimized kernels for ARM", FEATURE, "contributed “Optimized kernels for ARM”"),
-        ("Export of large files", FEATURE, "contributed “Export of large files”"),
-        ("Better fill rendering", FEATURE, "contributed “Better fill rendering”"),
-        ("Pad token fix in the exporter", FIX, "contributed “Pad token fix in the exporter”"),
-        ("Get rid of globals", Kind.REFACTOR, "got rid of globals"),
-        ("Añadir búsqueda", FEATURE, "contributed “Añadir búsqueda”"),
-    ],
-)
-def test_a_title_becomes_a_clause(title, kind, words):
-    said = clause(title, kind)
-    assert f"{said.verb} {said.rest}" == words

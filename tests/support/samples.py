@@ -40,6 +40,21 @@ def item(number, title, kind=Kind.FEATURE, person=MIRA, **more):
     return ShownWorkItem(kind, title, (ref(number),), people=(person,), **more)
 
 
+def project(number, title, words, tag, person=MIRA):
+    """A run of two fixes, with a description, a result and a release."""
+    refs = ref(number), ref(number + 1)
+    return model.Project(
+        *(title, Kind.FIX, refs, "2025-11", "2025-12"),
+        items=2,
+        fixes=2,
+        is_theme=True,
+        description=Span(f"Why: {words}", refs[0], True),
+        result=Span(f"Result: {words}", refs[1], True),
+        releases=(tag,),
+        people=(person,),
+    )
+
+
 def quality(note="Reverted after two days"):
     evidence = (Example(ref(1), note, ref(2)),)
     return Quality(
@@ -60,6 +75,8 @@ def profile(text=None, *, months=2, items=2, repository=ENGINE):
     def say(usual):
         return usual if text is None else text
 
+    projects = (project(7000, say("Tide tables"), say("it is quick"), say("v1.2")),)
+
     def month(index):
         first = index * items + 1
         work = [item(first, say("Add a streaming parser"), result=say("from 40 s to 12 s"))]
@@ -69,7 +86,7 @@ def profile(text=None, *, months=2, items=2, repository=ENGINE):
         ]
         story = (Span(say("Added a streaming parser"), ref(first), True), Span("."))
         totals = Totals(items, 0, 1, items - 1, 100, 20, active_months=1)
-        return Month(shift_month("2025-12", -index), totals, story, tuple(work))
+        return Month(shift_month("2025-12", -index), totals, story, tuple(work), projects)
 
     totals = Totals(months * items, 1, months, months * (items - 1), 1200, 34, 2290, months)
     history = tuple(map(month, range(months)))
@@ -85,6 +102,7 @@ def profile(text=None, *, months=2, items=2, repository=ENGINE):
             *(Span(say("added a streaming parser"), ref(1), True), Span(" and ")),
             *(Span(say("fixed the crash on empty input"), ref(2, pull=False), True), Span(".")),
         ),
+        projects=projects if months else (),
         warnings=() if text is None else (text,),
         excluded=(ExcludedLines(say("lock file"), 2290),),
         languages=languages,
@@ -131,6 +149,7 @@ def summary(text=None, *, people=3, pulls=6, areas=2):
         totals,
         people,
         overview=(Span("The project "), Span(say("added a reader"), ref(1), True), Span(".")),
+        projects=(project(7000, say("Tide tables"), say("it is quick"), say("v1.2"), persons[0]),),
         previous=Totals(pulls + 5, features=pulls),
         shipped=tuple(model.Area(say(f"area{n}"), tuple(work[n::areas])) for n in range(areas)),
         fixes=(item(5000, say("Fix the crash"), Kind.FIX, reverted_by=ref(5001)),),

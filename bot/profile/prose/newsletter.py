@@ -1,18 +1,16 @@
-"""The prose of a repository's summary."""
+"""The lead of a repository's summary, and the line on each of its contributors."""
 
 from collections.abc import Sequence
 
 from bot.analysis.facts import Kind
 from bot.analysis.period import shift_month
-from bot.profile.model import Contributor, Summary
-from bot.profile.prose import work
+from bot.profile.model import ShownWorkItem, Summary
 from bot.profile.prose.sentences import (
     Words,
-    did,
     listed,
-    name,
+    main_projects,
     names,
-    place,
+    project_names,
     prose,
     titled,
     work_done,
@@ -20,66 +18,48 @@ from bot.profile.prose.sentences import (
 from bot.profile.sanitize import public
 from bot.profile.spans import Prose, Span
 from bot.profile.totals import Tally
-from bot.profile.wording import count, month_name, period_name
-from bot.profile.work_items import RankedWorkItem, Story
+from bot.profile.wording import count, month_name, period_name, plural
+from bot.profile.work_items import Story
 
-_MOST_NAMES = 8
+_MOST_NAMES = 5
+_MOST_RELEASES = 3
 
 
-def overview(
-    summary: Summary,
-    areas: Sequence[Sequence[RankedWorkItem]],
-    ranked_items: Sequence[RankedWorkItem],
-) -> Prose:
-    """`areas` hold what shipped, and `ranked_items` everything that may be named."""
-    _, fixes, rest = work.split([ranked for ranked in ranked_items if not ranked.item.reverted])
-    news: list[Words] = []
-    placed = [group for group in areas[1:] if group[0].place]
-    unplaced = [group for group in areas[1:] if not group[0].place]
-    for group in [*areas[:1], *placed, *unplaced[:1]][:4]:
-        area = group[0].place
-        opening: Words = ["in ", place(area), ", "] if area else "elsewhere, " if news else ""
-        told = work.highlights(group, 2)
-        news += [[opening, _who_did(told)], work.recurring(group, told)]
-    if fixes:
-        told = work.highlights(fixes, 2)
-        plain = len(fixes) == len(told) and all(map(work.reads_as_a_fix, told))
-        opening = "among the fixes, " if len(fixes) > 1 else "to fix a bug, "
-        news.append(["" if plain else opening, _who_did(told)])
-    if len(areas) + bool(fixes) < 2 and rest:
-        news.append(_who_did(work.highlights(rest, 2)))
+def overview(summary: Summary, reverted: Sequence[ShownWorkItem]) -> Prose:
+    """How much was done, what it was, what was released, and who was new."""
+    main = main_projects(summary.projects)
     return prose(
-        [_figures(summary), _change(summary)], [*news, _reverted(ranked_items)], _people(summary)
+        [_figures(summary), _change(summary), _reverted(reverted)],
+        ["the work included ", project_names(main)] if main else [],
+        _releases(summary),
+        _people(summary),
     )
 
 
 def line(tally: Tally, story: Story) -> Prose:
-    """What one person did, in a sentence."""
-    delivered, fixes, rest = work.split(story.begun)
-    told = work.highlights([*delivered[:1], *fixes[:1], *delivered[1:], *fixes[1:], *rest], 2)
+    """What one person did, in a sentence that leaves out their name."""
+    standing = [ranked.item for ranked in story.begun if not ranked.item.reverted]
+    told = standing[:1] + [item for item in standing[1:10] if item.title != standing[0].title][:1]
     made: Words = []
     if told:
         more = len(tally.items) - len(told)
-        made = [did(told), f", plus {count(more, 'other change')}" if more else ""]
+        others = count(more, "other change") if more else ""
+        made = ["contributed ", listed([*map(titled, told), others])]
+    elif story.begun:
+        item = story.begun[0].item
+        made = ["contributed ", titled(item), " (", Span("later reverted", item.reverted_by), ")"]
     elif story.continued:
-        made = ["continued earlier work on ", titled(story.continued[0])]
+        made = ["continued earlier work on ", titled(story.continued[0].item)]
     elif tally.authored:
         made = f"made {count(len(tally.authored), 'commit')}"
     helped: list[Words] = []
     if story.assisted and len(tally.coauthored) == 1:
-        helped.append(["co-authored ", titled(story.assisted[0])])
+        helped.append(["co-authored ", titled(story.assisted[0].item)])
     elif tally.coauthored:
         helped.append(f"co-authored {count(len(tally.coauthored), 'commit')}")
     if tally.reviews:
         helped.append(f"reviewed {count(len(tally.reviews), 'pull request')}")
-    return prose([[made, "; " if made and helped else "", listed(helped)]])
-
-
-def _who_did(ranked_items: Sequence[RankedWorkItem]) -> Words:
-    by_author: dict[str, list[RankedWorkItem]] = {}
-    for ranked in ranked_items:
-        by_author.setdefault(ranked.item.people[0].slug, []).append(ranked)
-    return listed([[name(own[0].item.people[0]), " ", did(own)] for own in by_author.values()])
+    return prose([made, "; " if made and helped else "", listed(helped)])
 
 
 def _figures(summary: Summary) -> Words:
@@ -93,64 +73,60 @@ def _figures(summary: Summary) -> Words:
         )
     elif not period.since and not period.until:
         when = "over its whole history"
+    start = [when, " so far, " if summary.is_running else ", ", repository]
+    had, gained = (" has had ", " has gained ") if summary.is_running else (" had ", " gained ")
     if not totals.commits:
-        return [when, ", ", repository, " had no commits"]
+        return [start, had, "no commits"]
     makers = [count(summary.people, "person", "people")] if summary.people else []
     makers += ["automation"] if summary.automation else []
     commits = f"{count(totals.commits, 'commit')} by {' and '.join(makers)}"
     done = work_done(totals.features, totals.bugs)
-    return [when, ", ", repository, [" gained ", done, " in "] if done else " had ", commits]
+    return [start, [gained, done, " in "] if done else had, commits]
 
 
-def _change(summary: Summary) -> Words:
+def _change(summary: Summary) -> str:
     month, before, now = summary.period.month, summary.previous, summary.totals.commits
     if month is None or before is None or not now:
-        return []
+        return ""
     last = month_name(shift_month(month, -1)).split()[0]
     if not before.commits:
-        return f"{last} had no commits"
+        return f", after no commits in {last}"
     if now == before.commits:
-        return f"{last} had as many commits"
+        return f", as many commits as in {last}"
     direction = "up" if now > before.commits else "down"
-    return f"that is {direction} from {count(before.commits, 'commit')} in {last}"
+    return f", {direction} from {count(before.commits, 'commit')} in {last}"
 
 
-def _people(summary: Summary) -> list[Words]:
-    def those(among: list[Contributor], what: str) -> Words:
-        if len(among) > _MOST_NAMES:
-            return f"{count(len(among), 'person', 'people')} {what}"
-        return [names([one.person for one in among], _MOST_NAMES), f" {what}"] if among else []
-
-    new = [one for one in summary.contributors if one.standing == "first_time"]
-    back = [one for one in summary.contributors if one.standing == "returning"]
-    reviewers = [one for one in summary.contributors if one.totals.reviews]
-    # Several people may have reviewed the same pull request.
-    reviews = sum(one.totals.reviews for one in reviewers)
-    reviewing = (
-        f"reviewed {count(reviews, 'pull request')}"
-        if len(reviewers) == 1
-        else f"gave {reviews:,} reviews"
-    )
-    late = len(summary.late)
-    return [
-        those(new, "contributed for the first time"),
-        those(back, "returned after a break"),
-        those(reviewers, reviewing),
-        f"{count(late, 'change')} written earlier also landed" if late else [],
-    ]
-
-
-def _reverted(ranked_items: Sequence[RankedWorkItem]) -> Words:
-    """They are among the figures, but not among what shipped."""
-    undone = [
-        p.item for p in ranked_items if p.item.reverted and p.item.kind in (Kind.FEATURE, Kind.FIX)
-    ]
+def _reverted(reverted: Sequence[ShownWorkItem]) -> Words:
+    """Reverted work is among the figures, but not among what shipped."""
+    undone = [item for item in reverted if item.kind in (Kind.FEATURE, Kind.FIX)]
     if not undone:
         return []
     features = sum(item.kind is Kind.FEATURE for item in undone)
     fate = Span("later reverted", undone[0].reverted_by if len(undone) == 1 else None)
-    return [
-        work_done(features, len(undone) - features),
-        " was " if len(undone) == 1 else " were ",
-        fate,
-    ]
+    verb = " was " if len(undone) == 1 else " were "
+    return ["; ", work_done(features, len(undone) - features), verb, fate]
+
+
+def _releases(summary: Summary) -> Words:
+    final = [release for release in summary.releases if not release.is_prerelease]
+    tags = [Span(public(release.tag), quoted=True) for release in final or summary.releases]
+    if not tags:
+        return []
+    noun = "release" if final else "pre-release"
+    saw = f"the {'month' if summary.period.month else 'period'} saw "
+    if len(tags) > _MOST_RELEASES:
+        return [saw, count(len(tags), noun), ", from ", tags[0], " to ", tags[-1]]
+    return [saw, f"the {plural(len(tags), noun)} ", listed(tags)]
+
+
+def _people(summary: Summary) -> Words:
+    new = [one.person for one in summary.contributors if one.standing == "first_time"]
+    back = [one.person for one in summary.contributors if one.standing == "returning"]
+    first: Words = [names(new, _MOST_NAMES), " contributed for the first time"] if new else []
+    if len(new) > _MOST_NAMES:
+        first = f"there were {len(new):,} first-time contributors"
+    again: Words = [names(back, _MOST_NAMES), " returned after a break"] if back else []
+    if len(back) > _MOST_NAMES:
+        again = f"{len(back):,} people returned after a break"
+    return [first, "; " if first and again else "", again]

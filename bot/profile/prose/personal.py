@@ -1,21 +1,18 @@
-"""The prose of a profile: an overview, and a summary of each month."""
+"""The lead of a profile, and of each of its months."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from bot.analysis.changes import Person
-from bot.analysis.facts import Kind
 from bot.analysis.skills.vocabulary import vocabulary
-from bot.profile.areas import SUPPORTING
-from bot.profile.model import RepositoryWork, Skill, Totals
-from bot.profile.prose import work
-from bot.profile.prose.company import with_whom
+from bot.profile.model import Project, RepositoryWork, Skill
 from bot.profile.prose.sentences import (
     Words,
-    cited_in,
     listed,
+    main_projects,
     name,
-    place,
+    names,
+    project_names,
     prose,
     titled,
     work_done,
@@ -24,69 +21,75 @@ from bot.profile.sanitize import public
 from bot.profile.spans import Prose, Span
 from bot.profile.totals import Tally
 from bot.profile.wording import count, month_name
-from bot.profile.work_items import DELIVERED, RankedWorkItem, Story
+from bot.profile.work_items import DELIVERED, Story
 
-_ROOM = 6
-_VERY_MANY = 60
-_MANY = 6
+_MOST_NAMES = 3
 
 
 def overview(
     person: Person,
     tally: Tally,
     story: Story,
+    projects: Sequence[Project],
     repositories: Sequence[RepositoryWork],
     skills: Sequence[Skill],
+    running_month: str | None,
 ) -> Prose:
-    totals, ranked_items = tally.totals(), story.begun
-    # The opening counts their own commits, so it leaves out where and when they only helped.
+    """What the work was, how much it came to, what it was done with, and with whom."""
+    # The lead counts their own commits, so it leaves out where and when they only helped.
     active = [one.repository.name for one in repositories if one.totals.commits]
     active = active or [one.repository.name for one in repositories if one.first_month]
     if not active:
-        return prose([[name(person), " has no work on record in this period"]])
-    where = _repositories(active)
-    when = _when(sorted({change.month for change in tally.authored}) or tally.months())
-    focus, only_place = _focus(ranked_items) if len(active) == 1 else ([], None)
-    room = _ROOM + 2 if len(ranked_items) > _VERY_MANY else _ROOM
-    if totals.commits:
-        size = _size(totals, len(tally.items))
-        opening: Words = [name(person), " contributed ", size, " to ", where, when, focus]
+        return prose([name(person), " has no work on record in this period"])
+    months = sorted({change.month for change in tally.authored}) or tally.months()
+    where = [_repositories(active), _when(months), " so far" if months == [running_month] else ""]
+    opening: list[Words]
+    if not tally.authored:
+        opening = [[name(person), " took part in ", where]]
+    elif main := main_projects(projects):
+        verb = _extent(main, tally)
+        opening = [[name(person), "’s work on ", where, verb, project_names(main)]]
+        opening.append(["it came to ", _size(tally)])
     else:
-        opening = [name(person), " took part in ", where, when]
+        opening = [[name(person), " contributed ", _size(tally), " to ", where]]
+    company = _company(tally, story)
+    return prose(*opening, _tools(skills), company and ["they ", company])
+
+
+def month_summary(tally: Tally, story: Story, projects: Sequence[Project], running: bool) -> Prose:
+    """The month's figures. It names projects only where they sum up a longer list of items."""
+    size: Words = []
+    if tally.authored:
+        size = ["contributed ", _size(tally), " so far" if running else ""]
+    main = [project for project in main_projects(projects) if project.name]
+    is_long = len(tally.items) > len(projects) > 1
+    continued = [r.item for r in story.continued if r.item.kind in DELIVERED or not story.begun]
     return prose(
-        [opening, *work.tell(ranked_items, "they ", room=room, known_place=only_place)],
-        [_tools(skills), *with_whom(tally, story.assisted, "they ")],
+        size,
+        ["the work included ", project_names(main)] if main and is_long else [],
+        ["continued earlier work on ", listed(map(titled, continued[:2]))] if continued else [],
+        _company(tally, story),
     )
 
 
-def month_summary(tally: Tally, story: Story) -> Prose:
-    totals, ranked_items, continued = tally.totals(), story.begun, story.continued
-    sentences = work.tell(ranked_items, "", room=_ROOM)
-    # Where not every feature and fix is named, their number comes first.
-    if {p.ref for p in ranked_items if p.item.kind in (Kind.FEATURE, Kind.FIX)} - cited_in(
-        sentences
-    ):
-        focus, only_place = _focus(ranked_items)
-        sentences = work.tell(ranked_items, "", room=_ROOM, known_place=only_place)
-        sentences.insert(0, ["contributed ", _size(totals, len(tally.items)), focus])
-    if ranked_items:
-        continued = [ranked for ranked in continued if ranked.item.kind in DELIVERED]
-    if continued:
-        sentences.append(["continued earlier work on ", listed([titled(p) for p in continued[:2]])])
-    elif totals.commits and not ranked_items:
-        sentences.append(f"made {count(totals.commits, 'commit')}")
-    return prose([*sentences, *with_whom(tally, story.assisted, "")])
+def _extent(main: Sequence[Project], tally: Tally) -> str:
+    """The verb that is true of the share of their commits that these projects have."""
+    named = {ref.sha for project in main for ref in project.commits}
+    share = sum(change.sha in named for change in tally.authored) / len(tally.authored)
+    if share == 1 and all(project.is_theme or project.items == 1 for project in main):
+        return " consisted of "
+    return " centred on " if share >= 0.5 else " included "
 
 
-def _size(totals: Totals, items: int) -> Words:
+def _size(tally: Tally) -> Words:
+    totals = tally.totals()
     commits = count(totals.commits, "commit")
     named = totals.features + totals.bugs
     if not named:
         return commits
     # "1 feature in 9 commits" would be unfair to someone who mostly did other work.
-    others = items - named if items >= 2 * named else 0
-    done = work_done(totals.features, totals.bugs, others)
-    return done if totals.commits == named + others else [done, f" in {commits}"]
+    others = len(tally.items) - named if len(tally.items) >= 2 * named else 0
+    return [work_done(totals.features, totals.bugs, others), f" in {commits}"]
 
 
 def _repositories(active: Sequence[str]) -> Words:
@@ -101,26 +104,31 @@ def _when(months: Sequence[str]) -> str:
         return f" in {last}"
     if months[0][:4] == months[-1][:4]:
         first = first.split()[0]
-    return f" {'in' if len(months) == 2 else 'between'} {first} and {last}"
+    return f" in {first} and {last}" if len(months) == 2 else f" from {first} to {last}"
 
 
-def _focus(ranked_items: Sequence[RankedWorkItem]) -> tuple[Words, str | None]:
-    """Where more than half of the work is, and that area if it is a single one."""
-    if len(ranked_items) < _MANY:
-        return [], None
-    sizes = Counter(ranked.place for ranked in ranked_items if ranked.place)
-    main: list[str] = []
-    for area, size in sizes.most_common(3):
-        if size > 1 and (area not in SUPPORTING or 5 * size > len(ranked_items)):
-            main.append(area)
-        share = sum(sizes[one] for one in main) / len(ranked_items)
-        if share > 0.5:
-            extent = "all" if share == 1 else "mostly"
-            where = listed([place(one) for one in main])
-            return [f", {extent} in ", where], main[0] if len(main) == 1 else None
-    if len(ranked_items) > _VERY_MANY and 4 * sum(sizes[one] for one in main) > len(ranked_items):
-        return [", most often in ", listed([place(one) for one in main])], None
-    return [], None
+def _company(tally: Tally, story: Story) -> Words:
+    """With whom they worked, as a predicate. Its figures are those of the totals."""
+    parts: list[Words] = []
+    shown = (change for change in tally.authored if not change.author.is_hidden)
+    shared = [c for c in shown if any(not person.is_hidden for person in c.coauthors)]
+    if partners := _most_often(person for change in shared for person in change.coauthors):
+        parts.append([f"wrote {count(len(shared), 'commit')} with ", partners])
+    if tally.coauthored:
+        what: Words = count(len(tally.coauthored), "more commit" if parts else "commit")
+        if len(tally.coauthored) == 1 and story.assisted:
+            what = titled(story.assisted[0].item)
+        authors = [] if parts else _most_often(change.author for change in tally.coauthored)
+        parts.append(["co-authored ", what, authors and [" with ", authors]])
+    if tally.reviews:
+        parts.append(f"reviewed {count(len(tally.reviews), 'pull request')}")
+    return listed(parts)
+
+
+def _most_often(people: Iterable[Person]) -> Words:
+    times = Counter(person for person in people if not (person.is_hidden or person.is_automation))
+    order = sorted(times, key=lambda person: (-times[person], person.name.casefold(), person.slug))
+    return names(order, _MOST_NAMES)
 
 
 def _tools(skills: Sequence[Skill]) -> Words:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from bot.profile.model import Month, Profile, ShownWorkItem, Summary
+from bot.profile.model import Month, Profile, Project, ShownWorkItem, Summary
 from bot.profile.sanitize import public, shorten
 from bot.profile.spans import Prose, Ref, paragraphs
 from bot.profile.wording import count
-from bot.render import activity, phrases
-from bot.render.links import Links, label, web_url
+from bot.render import activity, highlights, phrases
+from bot.render.links import Links, distinct, label, web_url
 from bot.render.markdown.escape import code_block, escape, escape_within, guard_line, link
 from bot.render.markdown.fit import Room
 
@@ -60,11 +60,9 @@ def cite(ref: Ref, links: Links) -> str:
 
 
 def citations(refs: Sequence[Ref], links: Links, limit: int) -> str:
-    distinct: dict[tuple[str, str], Ref] = {}
-    for ref in refs:
-        distinct.setdefault((ref.repository, label(ref)), ref)
-    shown = [cite(ref, links) for ref in list(distinct.values())[:limit]]
-    rest = len(distinct) - len(shown)
+    each = distinct(refs)
+    shown = [cite(ref, links) for ref in each[:limit]]
+    rest = len(each) - len(shown)
     return ", ".join(shown) + (f" and {rest:,} more" if rest else "")
 
 
@@ -103,6 +101,29 @@ def item_line(item: ShownWorkItem, links: Links, room: Room, *, credit: bool = F
     elif item.reverted:
         line += " · *reverted*"
     return line
+
+
+def project_list(
+    projects: Sequence[Project], links: Links, room: Room, *, credit: bool = False
+) -> str:
+    """A bullet for each project, as far as there is room for its authors' words."""
+    lines = [_project_line(project, links, room, credit) for project in projects[: room.projects]]
+    return bullets(lines, len(projects), "project")
+
+
+def _project_line(project: Project, links: Links, room: Room, credit: bool) -> str:
+    refs = citations(project.commits, links, min(room.citations, 3))
+    line = f"**{words(project.title) or 'Untitled'}** ({refs})"
+    if credit and project.people:
+        line += " by " + phrases.listed([words(person.name, 60) for person in project.people], 3)
+    line += "".join(f" · {words(fact)}" for fact in highlights.facts(project))
+    # A quotation is whole or absent.
+    quotes = [
+        f"“{words(text, room.prose)}”" + (f" ({cite(ref, links)})" if ref else "")
+        for text, ref in highlights.quotations(project)
+        if len(text) <= room.prose
+    ]
+    return line + (f"{LINE_BREAK}  {' '.join(quotes)}" if quotes else "")
 
 
 def chart(months: Sequence[Month]) -> str:

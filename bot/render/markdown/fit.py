@@ -12,6 +12,7 @@ COMMENT_LIMIT = 64_000
 class Room(Struct, frozen=True):
     """How much of each list is shown."""
 
+    projects: int
     months: int
     items: int  # of each month or area
     areas: int
@@ -24,17 +25,17 @@ class Room(Struct, frozen=True):
 
 
 _ALL = sys.maxsize
-EVERYTHING = Room(_ALL, _ALL, _ALL, _ALL, _ALL, _ALL, citations=5, evidence=_ALL, prose=_ALL)
+EVERYTHING = Room(_ALL, _ALL, _ALL, _ALL, _ALL, _ALL, _ALL, citations=5, evidence=_ALL, prose=_ALL)
 _STEPS = (
-    Room(24, 30, 40, 400, 200, 20, 3, 5, 4000),
-    Room(24, 10, 20, 400, 200, 12, 3, 5, 4000),
-    Room(12, 8, 15, 400, 150, 12, 2, 5, 4000),
-    Room(12, 5, 12, 400, 120, 10, 2, 3, 3000),
-    Room(12, 5, 12, 400, 0, 10, 2, 3, 3000),
-    Room(6, 3, 8, 300, 0, 8, 1, 2, 2000),
-    Room(3, 3, 5, 100, 0, 5, 1, 1, 1000),
-    Room(1, 1, 2, 20, 0, 2, 1, 0, 500),
-    Room(0, 0, 0, 0, 0, 0, 0, 0, 0),
+    Room(20, 24, 30, 40, 400, 200, 20, 3, 5, 4000),
+    Room(14, 24, 10, 20, 400, 200, 12, 3, 5, 4000),
+    Room(6, 12, 8, 15, 400, 150, 12, 2, 5, 4000),
+    Room(6, 12, 5, 12, 400, 120, 10, 2, 3, 3000),
+    Room(6, 12, 5, 12, 400, 0, 10, 2, 3, 3000),
+    Room(6, 6, 3, 8, 300, 0, 8, 1, 2, 2000),
+    Room(6, 3, 3, 5, 100, 0, 5, 1, 1, 1000),
+    Room(3, 1, 1, 2, 20, 0, 2, 1, 0, 500),
+    Room(0, 0, 0, 0, 0, 0, 0, 0, 0, 0),
 )
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from textwrap import indent
 
-from bot.profile.model import Month, Profile, Skill
+from bot.profile.model import HIGHLIGHTS, Month, Profile, Skill
 from bot.profile.quality import Metric, Quality
-from bot.profile.wording import count, month_name
-from bot.render import phrases
+from bot.profile.wording import count
+from bot.render import highlights, phrases
 from bot.render.links import Links
 from bot.render.markdown import blocks
 from bot.render.markdown.blocks import LINE_BREAK, bullets, cite, join, section, table, words
@@ -16,7 +16,7 @@ from bot.render.markdown.fit import EVERYTHING, Room, fitted
 QUALITY_OFFER = "If this is you, `/profile quality` adds your quality metrics."
 FULL_PROFILE_OFFER = "`/profile` shows the whole profile."
 _MOST_REPOSITORIES_NAMED = 3
-_FEW_ITEMS = 3
+_AT_A_GLANCE = 3  # highlights that a comment shows outside its folds
 
 
 def profile_comment(
@@ -73,9 +73,14 @@ def _compact(profile: Profile, room: Room) -> str:
     if profile.months and room.months:
         month = profile.months[0]
         story = blocks.prose(month.summary, links, room, between=" ")
-        latest = f"**{month_name(month.month)}:** {story or ', '.join(phrases.tally(month.totals))}"
+        latest = join(
+            f"**{phrases.month_title(month)}:** {story or ', '.join(phrases.tally(month.totals))}",
+            blocks.project_list(month.highlights[:_AT_A_GLANCE], links, room),
+        )
+    is_longer = len(profile.months) > 1
     more = join(
-        blocks.prose(profile.overview, links, room) if len(profile.months) > 1 else "",
+        blocks.prose(profile.overview, links, room) if is_longer else "",
+        blocks.project_list(profile.projects[:HIGHLIGHTS], links, room) if is_longer else "",
         _statistics(profile, room),
     )
     return join(
@@ -90,17 +95,21 @@ def _compact(profile: Profile, room: Room) -> str:
 
 def _full(profile: Profile, room: Room, *, folded: bool) -> str:
     links = Links.of(profile)
+    in_view = _AT_A_GLANCE if folded else HIGHLIGHTS
     opening = join(
         _glance(profile),
         blocks.prose(profile.overview, links, room),
+        blocks.project_list(profile.projects[:in_view], links, room),
         blocks.narration(profile),
         blocks.warnings(profile, room),
     )
     if not profile.months:
         return opening
     active = count(len(profile.months), "month")
+    more = profile.projects[in_view : HIGHLIGHTS if len(profile.months) == 1 else None]
     return join(
         opening,
+        section("More projects", blocks.project_list(more, links, room), folded=folded),
         section("Statistics and activity", _statistics(profile, room), folded=folded),
         section("Work history", _history(profile, links, room, folded), folded=folded, hint=active),
         section("Skills", _skills(profile, links, room), folded=folded),
@@ -136,7 +145,9 @@ def _statistics(profile: Profile, room: Room) -> str:
 
 def _history(profile: Profile, links: Links, room: Room, folded: bool) -> str:
     heading = "####" if folded else "###"
-    months = [_month(month, heading, links, room) for month in profile.months[: room.months]]
+    months = [
+        _month(profile, month, heading, links, room) for month in profile.months[: room.months]
+    ]
     if earlier := profile.months[room.months :]:
         commits = count(sum(month.totals.commits for month in earlier), "commit")
         left_out = count(len(earlier), "earlier month")
@@ -144,16 +155,18 @@ def _history(profile: Profile, links: Links, room: Room, folded: bool) -> str:
     return join(*months)
 
 
-def _month(month: Month, heading: str, links: Links, room: Room) -> str:
+def _month(profile: Profile, month: Month, heading: str, links: Links, room: Room) -> str:
+    projects, rest = highlights.of_month(profile, month, room.items)
     items = [
         f"**{phrases.KINDS[item.kind]}:** {blocks.item_line(item, links, room)}"
-        for item in month.items[: room.items]
+        for item in rest[: room.items - len(projects)]
     ]
-    said_already = len(month.items) <= _FEW_ITEMS and not phrases.untold(month)
     return join(
-        " · ".join([f"{heading} {month_name(month.month)}", *phrases.tally(month.totals)]),
+        f"{heading} {phrases.month_title(month)}",
         blocks.prose(month.summary, links, room),
-        "" if said_already else bullets(items, len(month.items), "item"),
+        blocks.project_list(projects, links, room),
+        "Also:" if projects and rest else "",
+        bullets(items, len(rest), "item"),
     )
 
 

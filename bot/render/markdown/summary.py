@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from bot.profile.model import Contributor, ShownWorkItem, Summary
+from bot.profile.model import HIGHLIGHTS, Contributor, ShownWorkItem, Summary
 from bot.profile.wording import count
-from bot.render import phrases
+from bot.render import highlights, phrases
 from bot.render.links import Links
 from bot.render.markdown import blocks
 from bot.render.markdown.blocks import bullets, join, section, table, words
@@ -31,13 +31,13 @@ def summary_comment(
 
 
 def summary_document(summary: Summary) -> str:
-    """A whole summary, with nothing folded or left out."""
+    """A whole summary, with nothing left out."""
     body = _body(summary, EVERYTHING, folded=False)
     return join(f"# {_title(summary)}", body, blocks.footer(summary, ())) + "\n"
 
 
 def _title(summary: Summary) -> str:
-    return f"{words(summary.repository.name, 140)}: {phrases.span(summary.period, summary.months)}"
+    return f"{words(summary.repository.name, 140)}: {phrases.summary_span(summary)}"
 
 
 def _mentions(subscribers: Sequence[str]) -> str:
@@ -52,9 +52,12 @@ def _body(summary: Summary, room: Room, *, folded: bool) -> str:
     links = Links.of(summary)
     shipped = sum(len(area.items) for area in summary.shipped)
     late = _items(summary.late, links, room, room.items * 2, "item")
+    is_long = highlights.is_long(summary)
+    more = summary.projects[HIGHLIGHTS:] if is_long else ()
+    # A long period's lists of items would bury the rest, also in a document.
+    lists_folded = folded or is_long
+    fixes = _items(summary.fixes, links, room, room.items * 2, "fix")
     sections = (
-        ("What shipped", _shipped(summary, links, room, folded), count(shipped, "item")),
-        ("Notable fixes", _items(summary.fixes, links, room, room.items * 2, "fix"), ""),
         ("Written earlier, landed now", late, count(len(summary.late), "item")),
         ("Contributors", _contributors(summary, links, room), ""),
         ("Reviewers", _reviewers(summary.contributors, room), ""),
@@ -63,8 +66,19 @@ def _body(summary: Summary, room: Room, *, folded: bool) -> str:
     return join(
         blocks.glance(phrases.headline(summary)),
         blocks.prose(summary.overview, links, room),
+        blocks.project_list(summary.projects[:HIGHLIGHTS], links, room, credit=True),
         blocks.narration(summary),
         blocks.warnings(summary, room),
+        section(
+            "More projects", blocks.project_list(more, links, room, credit=True), folded=folded
+        ),
+        section(
+            "What shipped",
+            _shipped(summary, links, room, lists_folded),
+            folded=lists_folded,
+            hint=count(shipped, "item"),
+        ),
+        section("Notable fixes", fixes, folded=lists_folded),
         *(section(title, body, folded=folded, hint=hint) for title, body, hint in sections),
     )
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from datetime import date
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.analysis.period import ALL_TIME
-from bot.profile.model import Area, Month, Profile, Summary, Totals
+from bot.profile.model import HIGHLIGHTS, Area, Month, Profile, Summary, Totals
+from bot.render import highlights
 from bot.render.links import Links
 from bot.render.pages import charts
 from bot.render.pages.calendar_chart import calendar_years
@@ -36,7 +38,8 @@ def summary_page(
         area_sizes=tuple(len(area.items) for area in summary.shipped[: len(listed.shipped)]),
         more_shipped=_shipped(summary) - _shipped(listed),
         more_fixes=len(summary.fixes) - len(listed.fixes),
-        latest=latest and replace(latest, shipped=(), fixes=(), late=(), contributors=()),
+        latest=latest
+        and replace(latest, projects=(), shipped=(), fixes=(), late=(), contributors=()),
     )
 
 
@@ -49,6 +52,8 @@ def profile_context(profile: Profile, today: date) -> dict[str, object]:
     return {
         **_shared(profile),
         "profile": profile,
+        "more_projects": profile.projects[HIGHLIGHTS:] if len(profile.months) > 1 else (),
+        "month_lists": partial(highlights.of_month, profile),
         "years": calendar_years(days, profile.period, today),
         "chart": charts.profile_chart(profile),
         "zones": sorted({work.timezone for work in profile.repositories}),
@@ -61,6 +66,7 @@ def summary_context(shown: SummaryPage) -> dict[str, object]:
         **_shared(summary),
         "summary": summary,
         "shown": shown,
+        "more_projects": summary.projects[HIGHLIGHTS:] if highlights.is_long(summary) else (),
         "chart": charts.repository_chart(summary.months),
         "zones": [summary.timezone],
     }
@@ -70,6 +76,7 @@ def _shared(report: Profile | Summary) -> dict[str, object]:
     return {
         "report": report,
         "totals": report.totals,
+        "highlights": report.projects[:HIGHLIGHTS],
         "period": report.period,
         "is_narrowed": report.period != ALL_TIME,
         "links": Links.of(report),

@@ -8,8 +8,8 @@ from markupsafe import Markup
 
 from bot.profile import wording
 from bot.profile.sanitize import public, shorten
-from bot.render import phrases
-from bot.render.links import label
+from bot.render import highlights, phrases
+from bot.render.links import distinct, label
 from bot.render.pages import filters
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -36,6 +36,10 @@ def configure(environment: Environment) -> Environment:
         prose=filters.prose,
         commit_sums=filters.commit_sums,
         with_code=filters.with_code,
+        project_facts=highlights.facts,
+        quotations=highlights.quotations,
+        month_title=phrases.month_title,
+        distinct=distinct,
         narration=phrases.narration,
         initials=filters.initials,
         kind_name=phrases.KINDS.get,

@@ -5,11 +5,11 @@ from typing import TextIO
 from rich.text import Text
 
 from bot.analysis.facts import Kind
-from bot.profile.model import Month, Profile
+from bot.profile.model import Profile
 from bot.profile.quality import Quality
 from bot.profile.sanitize import public
-from bot.profile.wording import count, month_name
-from bot.render import phrases
+from bot.profile.wording import count
+from bot.render import highlights, phrases
 from bot.render.terminal.sheet import Sheet
 
 _MONTHS = 6
@@ -32,7 +32,7 @@ def profile_text(profile: Profile, stream: TextIO | None = None) -> str:
         return sheet.finish()
     _statistics(sheet, profile)
     sheet.chart(profile.months)
-    whole = _history(sheet, profile.months)
+    whole = _history(sheet, profile)
     _skills(sheet, profile)
     if profile.quality:
         _quality(sheet, profile.quality)
@@ -62,29 +62,32 @@ def _statistics(sheet: Sheet, profile: Profile) -> None:
     )
 
 
-def _history(sheet: Sheet, months: tuple[Month, ...]) -> bool:
+def _history(sheet: Sheet, profile: Profile) -> bool:
     """Writes the latest months. Returns whether nothing was left out."""
     sheet.heading("Work history")
-    shown, earlier = months[:_MONTHS], months[_MONTHS:]
+    shown, earlier = profile.months[:_MONTHS], profile.months[_MONTHS:]
     limit = _ITEMS // len(shown)
-    untold = [phrases.untold(month) for month in shown]
-    column = max((len(phrases.KINDS[i.kind]) for items in untold for i in items[:limit]), default=0)
-    for month, items in zip(shown, untold, strict=True):
-        figures = ", ".join(phrases.tally(month.totals))
-        sheet.write(Text.assemble((month_name(month.month), "bold"), (f" · {figures}", "dim")))
+    is_whole = not earlier
+    for month in shown:
+        projects, rest = highlights.of_month(profile, month, limit)
+        items = rest[: limit - len(projects)]
+        sheet.write(phrases.month_title(month), "bold")
         for paragraph in sheet.prose(month.summary):
             sheet.write(paragraph, lead="  ")
-        for item in items[:limit]:
+        sheet.projects(projects)
+        column = max((len(phrases.KINDS[item.kind]) for item in items), default=0)
+        for item in items:
             kind = f"  · {phrases.KINDS[item.kind].lower():<{column}}  "
             sheet.item(item, lead=Text(kind, _KIND_COLOURS.get(item.kind, "dim")))
-        if rest := len(items[limit:]):
-            sheet.write(f"… and {count(rest, 'more item')}", "dim", lead="    ")
+        if unlisted := len(rest) - len(items):
+            sheet.write(f"… and {count(unlisted, 'more item')}", "dim", lead="    ")
+            is_whole = False
         sheet.blank()
     if earlier:
         commits = count(sum(month.totals.commits for month in earlier), "commit")
         left_out = f"{count(len(earlier), 'earlier month')}, with {commits}"
         sheet.write(f"… and {left_out}. See them with --until {earlier[0].month}.", "dim")
-    return not earlier and all(len(items) <= limit for items in untold)
+    return is_whole
 
 
 def _skills(sheet: Sheet, profile: Profile) -> None:

@@ -9,10 +9,10 @@ from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
-from bot.profile.model import Month, Profile, ShownWorkItem, Summary
+from bot.profile.model import HIGHLIGHTS, Month, Profile, Project, ShownWorkItem, Summary
 from bot.profile.sanitize import public, shorten
 from bot.profile.spans import Prose, Ref, paragraphs
-from bot.render import activity, phrases
+from bot.render import activity, highlights, phrases
 from bot.render.links import Links, label
 
 _PLAIN_WIDTH = 80
@@ -92,12 +92,31 @@ class Sheet:
             text.append(" reverted", "yellow")
         self.write(text, lead=lead)
 
+    def projects(self, projects: Sequence[Project], indent: str = "") -> None:
+        """Each project's heading, with its authors' words below it."""
+        for project in projects:
+            title = shorten(public(project.title), 200)
+            text = Text.assemble((title, "bold"), " ", self.cite(project.commits[0]))
+            if isinstance(self._report, Summary) and project.people:
+                text.append(
+                    " by " + phrases.listed([public(p.name) for p in project.people], 3), "dim"
+                )
+            text.append("".join(f" · {public(fact)}" for fact in highlights.facts(project)), "dim")
+            self.write(text, lead=f"{indent}  • ")
+            for words, ref in highlights.quotations(project):
+                quote = Text.assemble(
+                    (f"“{public(words)}”", "italic"), " ", self.cite(ref) if ref else ""
+                )
+                self.write(quote, lead=f"{indent}    ")
+
     def opening(self, title: str, subtitle: str) -> None:
         self.write(title, "bold")
         self.write(subtitle, "dim")
         for paragraph in self.prose(self._report.overview):
             self.blank()
             self.write(paragraph)
+        self.blank()
+        self.projects(self._report.projects[:HIGHLIGHTS])
         if note := phrases.narration(self._report):
             self.write(note, "dim italic")
         self.blank()

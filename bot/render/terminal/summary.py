@@ -5,28 +5,34 @@ from typing import TextIO
 
 from rich.text import Text
 
-from bot.profile.model import ShownWorkItem, Summary
+from bot.profile.model import HIGHLIGHTS, ShownWorkItem, Summary
 from bot.profile.sanitize import public
 from bot.profile.wording import count
-from bot.render import phrases
+from bot.render import highlights, phrases
 from bot.render.terminal.sheet import Sheet
 
 _AREAS = 10
 _ITEMS = 40  # shared among the areas shown
 _FIXES = 10
+_PROJECTS = 20
 _MOST_DESCRIBED = 40  # with more people than this, each gets only their figures
 
 
 def summary_text(summary: Summary, stream: TextIO | None = None) -> str:
     """A summary in the width and colours of `stream`; without one, plain in 80 columns."""
     sheet = Sheet(summary, stream)
-    title = f"{summary.repository.name}: {phrases.span(summary.period, summary.months)}"
+    title = f"{summary.repository.name}: {phrases.summary_span(summary)}"
     sheet.opening(title, " · ".join(phrases.headline(summary)))
+    # A long period is told by its projects, in place of its lists of items.
+    is_long = highlights.is_long(summary)
+    if is_long:
+        sheet.heading("More projects")
+        sheet.projects(summary.projects[HIGHLIGHTS:_PROJECTS])
     _statistics(sheet, summary)
     sheet.chart(summary.months)
-    left_out = _shipped(sheet, summary)
+    left_out = 1 if is_long else _shipped(sheet, summary)
     for heading, items in (
-        ("Notable fixes", summary.fixes),
+        ("Notable fixes", () if is_long else summary.fixes),
         ("Written earlier, landed now", summary.late),
     ):
         if items:

@@ -61,7 +61,7 @@ def test_a_clone_without_a_web_page_still_cites():
 def test_a_profile_is_a_few_lines_with_the_rest_folded():
     comment = profile_comment(samples.profile(months=30, items=8))
     glance = unfolded(comment)
-    assert len(glance.splitlines()) <= 6
+    assert len([line for line in glance.splitlines() if line]) <= 6 + 2  # and its one highlight
     assert "240 commits" in glance
     assert "1,234 lines (2,290 more excluded)" in glance
     assert "Mira Okafor added a streaming parser and fixed the crash on empty input." in glance

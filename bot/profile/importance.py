@@ -1,0 +1,90 @@
+"""How much work mattered to the product's users.
+
+A weight orders one list of work. It is never shown, and never compares people.
+"""
+
+import math
+import re
+from collections.abc import Sequence
+
+from bot.analysis.changes import Change
+from bot.analysis.facts import Kind
+from bot.analysis.kinds.roles import Role, role_of
+from bot.analysis.subjects import Subject
+from bot.analysis.work_items import WorkItem
+from bot.profile.advisories import advisories_of
+from bot.profile.model import ShownWorkItem
+
+FILES_READ = 100
+_BY_KIND = {Kind.FEATURE: 3, Kind.PERFORMANCE: 3, Kind.FIX: 1, Kind.REFACTOR: 0, Kind.REVERT: -6}
+_OTHER_KINDS = -1
+# Beyond these, more lines do not make a work item matter more.
+_LARGE_FILE, _LARGE_WORK = 500, 2000
+_SUPPORTING_LINES_PER_LINE = 10
+_SERIOUS = re.compile(
+    r"\b(?:crash|segfault|leak|deadlock|race\b|hang(?:s|ing)?\b|corrupt|overflow|data loss"
+    r"|out.of.bounds|use.after.free|infinite|panic)",
+    re.I,
+)
+_VULNERABILITY = re.compile(
+    r"^(?:fix\(security\)|security):|\bsecurity (?:fix|issue|hole)"
+    r"|\b(?:fix|prevent)\w* (?:\w+ ){0,3}"
+    r"(?:vulnerabilit|xss\b|ssrf\b|redos\b|(?:sql|command) injection|(?:path|directory) traversal)",
+    re.I,
+)
+_HOUSEKEEPING = re.compile(
+    r"\b(?:typos?|lint\w*|reformat\w*|warnings?|flaky|nits?|wip|clean ?up|bump|changelog)\b"
+    r"|^(?:prepare |release |version )+(?:\S+ )?v?\d+\.\d|^v?\d+\.\d|^merge ",
+    re.I,
+)
+
+
+def is_security_fix(work: WorkItem, changes: Sequence[Change]) -> bool:
+    """Whether work mends a vulnerability, by its advisory's id or by its subject."""
+    if work.subject.is_security:
+        return True
+    if work.kind in (Kind.FEATURE, Kind.DOCS, Kind.TEST, Kind.REVERT):
+        return False
+    return any(map(advisories_of, changes)) or bool(_VULNERABILITY.search(work.lead.commit.subject))
+
+
+def weight_of(
+    item: ShownWorkItem, subject: Subject, changes: Sequence[Change], *, is_security: bool
+) -> float:
+    """A point for each doubling of its source lines, and more for each sign that users cared."""
+    kind, title = item.kind, item.title
+    source = supporting = 0
+    adds_source = False
+    roles = set()
+    for change in changes:
+        for file in change.files[:FILES_READ]:
+            role = role_of(file.path)
+            lines = min(file.added + file.deleted // 4, _LARGE_FILE)
+            if role is Role.CODE:
+                source += lines
+                adds_source = adds_source or file.status == "A"
+            else:
+                supporting += lines
+            if file.added:
+                roles.add(role)
+    size = min(source + supporting / _SUPPORTING_LINES_PER_LINE, _LARGE_WORK)
+    signs = (
+        (1, adds_source),
+        (1, any(change.commit.definitions for change in changes)),
+        (1.5, any(change.commit.changelog for change in changes)),
+        (1.5, source and Role.DOCS in roles),
+        (3, item.result),
+        (5 if source else 2, is_security),
+        (2, kind is Kind.FIX and _SERIOUS.search(title)),
+        (1.5, subject.is_breaking or "deprecat" in title.lower()),
+        (-3, _HOUSEKEEPING.search(title)),
+    )
+    weight = math.log2(1 + size) + _BY_KIND.get(kind, _OTHER_KINDS)
+    return weight + sum(points for points, applies in signs if applies)
+
+
+def combined(weights: Sequence[float], followers: int) -> float:
+    """A project's weight, from its items' and from how much later work builds on it."""
+    heaviest = max(weights)
+    together = heaviest + math.log2(sum(2 ** (weight - heaviest) for weight in weights))
+    return together + min(math.log2(len(weights) + followers), 3) * 0.75

@@ -1,0 +1,60 @@
+"""The evidence by which work items are compared: their words, their files and their time."""
+
+import re
+
+from bot.analysis.kinds.roles import Role, role_of
+from bot.profile.importance import FILES_READ
+from bot.profile.projects.terms import terms_of, words_of
+from bot.profile.work_items import DELIVERED, RankedWorkItem
+
+_SMALL_FEATURE = 80  # lines
+
+
+class Candidate:
+    """A work item, with what relates it to others, and the group that it is in so far."""
+
+    def __init__(self, ranked: RankedWorkItem) -> None:
+        self.ranked, item = ranked, ranked.item
+        self.kind, self.title, self.lines = item.kind, item.title, item.lines
+        self.weight = ranked.weight
+        self.group = [self]  # shared by its members; the first is the one that the rest joined
+        self.day = ranked.changes[0].day.toordinal()
+        self.time = ranked.changes[0].commit.authored_at
+        self.terms = terms_of(ranked.subject)
+        self.words = words_of(ranked.subject)
+        self.keywords = sum(" " not in term for term in self.terms)
+        files = [file for change in ranked.changes for file in change.files[:FILES_READ]]
+        code = [file for file in files if role_of(file.path) is Role.CODE]
+        main = code or [file for file in files if role_of(file.path) is Role.EXAMPLE]
+        main = main or [file for file in files if role_of(file.path) is not Role.NOTES]
+        self.paths = {file.path for file in main}
+        # Work that deletes much has moved old code into its new files.
+        is_a_move = 2 * sum(file.deleted for file in main) > sum(file.added for file in main)
+        self.created = {file.path for file in main if file.status == "A" and not is_a_move}
+        # A sizeable feature is news of its own, whatever words it shares.
+        size = sum(file.added for file in code)
+        self.is_news = item.kind in DELIVERED and size > _SMALL_FEATURE
+
+    @property
+    def is_alone(self) -> bool:
+        return len(self.group) == 1
+
+    def join(self, other: "Candidate") -> None:
+        self.group = other.group
+        self.group.append(self)
+
+    def works_on(self, term: str, *, or_folder: bool = True) -> bool:
+        """Whether a term names an older file or folder: a part of the product, and no project."""
+        older = [p if or_folder else p.rpartition("/")[2] for p in self.paths - self.created]
+        # Without its last letter, "query" is also found in "queries".
+        return term.removesuffix("y") in re.sub("[-_]", " ", " ".join(older).lower())
+
+    def shares_a_file(self, other: "Candidate") -> bool:
+        return not self.paths.isdisjoint(other.paths)
+
+    def is_mostly_in(self, paths: set[str]) -> bool:
+        return 2 * len(self.paths & paths) >= max(len(self.paths), 1)
+
+    def is_worded_like(self, other: "Candidate") -> bool:
+        common = len(self.words & other.words)
+        return common > 1 and 3 * common >= len(self.words | other.words)

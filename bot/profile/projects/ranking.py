@@ -1,0 +1,124 @@
+"""The projects of a period or of a month, the most important first."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.analysis.changes import Change
+from bot.analysis.facts import Kind
+from bot.profile.hidden import Mask
+from bot.profile.importance import combined
+from bot.profile.projects.grouping import group_items
+from bot.profile.work_items import RankedWorkItem
+
+# Only the weightiest items of a long history are compared. The rest are projects of one item.
+MOST_GROUPED = 3000
+# Below this weight work is upkeep, which is a highlight only where there is nothing else.
+_WORTH_TELLING = 2
+
+
+class RankedProject(Struct, frozen=True, gc=False):
+    """The work items of one project, with what orders it."""
+
+    items: Sequence[RankedWorkItem]  # the main one first
+    followers: int  # other items that build on it
+    mask: Mask  # of its repository
+    is_pinned: bool = False  # and then its main item is the pinned one
+
+    @property
+    def weight(self) -> float:
+        return combined([ranked.weight for ranked in self.items], self.followers)
+
+
+def find_projects(
+    ranked_items: Sequence[RankedWorkItem],
+    changes: Sequence[Change],
+    earlier: Sequence[Change],
+    mask: Mask,
+    pins: Collection[str | int] = (),
+) -> list[RankedProject]:
+    """Groups one repository's items, without those that were reverted or deleted again.
+
+    `changes` are all of the period's, oldest first, and `earlier` those just before it.
+    """
+    deleted = _deleted_files(changes)
+    standing = [
+        ranked
+        for ranked in sorted(ranked_items, key=lambda ranked: -ranked.weight)
+        if not ranked.item.reverted
+        if is_pinned(ranked, pins)
+        or not (ranked.item.kind is Kind.REVERT or _was_deleted(ranked, deleted))
+    ]
+    titles = (change.commit.subject for change in earlier[-MOST_GROUPED:])
+    groups = group_items(standing[:MOST_GROUPED], titles)
+    groups += [([ranked], 0) for ranked in standing[MOST_GROUPED:]]
+    projects = []
+    for items, followers in groups:
+        items.sort(key=lambda ranked: not is_pinned(ranked, pins))
+        projects.append(RankedProject(items, followers, mask, is_pinned(items[0], pins)))
+    return projects
+
+
+def is_pinned(ranked: RankedWorkItem, pins: Collection[str | int]) -> bool:
+    return bool(pins) and any(ref.sha in pins or ref.pull in pins for ref in ranked.item.commits)
+
+
+def foremost(projects: Iterable[RankedProject], most: int) -> list[RankedProject]:
+    """Pinned projects, then the weightiest. Upkeep does not pad a short list."""
+    ordered = sorted(projects, key=lambda project: (not project.is_pinned, -project.weight))[:most]
+    telling = [
+        project
+        for project in ordered
+        if project.is_pinned or any(map(_is_worth_telling, project.items))
+    ]
+    return telling or ordered[:3]
+
+
+def by_month(projects: Iterable[RankedProject]) -> defaultdict[str, list[RankedProject]]:
+    """Each month's part of each project."""
+    months: defaultdict[str, list[RankedProject]] = defaultdict(list)
+    for project in projects:
+        parts: defaultdict[str, list[RankedWorkItem]] = defaultdict(list)
+        for ranked in project.items:
+            parts[ranked.month].append(ranked)
+        for month, items in parts.items():
+            is_main = items[0] is project.items[0]
+            part = replace(project, items=items)
+            months[month].append(part if is_main else replace(part, followers=0, is_pinned=False))
+    return months
+
+
+def _is_worth_telling(ranked: RankedWorkItem) -> bool:
+    return ranked.is_security or (ranked.is_telling and ranked.weight >= _WORTH_TELLING)
+
+
+def _deleted_files(changes: Sequence[Change]) -> dict[str, int]:
+    """When each file was deleted, if it stayed so and no file of its name was added meanwhile."""
+    deleted: dict[str, int] = {}
+    for change in changes:
+        files = [file for file in change.files if file.status in "AD"]
+        # Git misses a move that also changes much of the file.
+        added = {file.path.rpartition("/")[2] for file in files if file.status == "A"}
+        for file in files:
+            if file.status == "A":
+                deleted.pop(file.path, None)
+            elif (
+                file.path.rpartition("/")[2] not in added and 2 * change.lines_added < change.lines
+            ):
+                deleted[file.path] = change.commit.authored_at
+    return deleted
+
+
+def _was_deleted(ranked: RankedWorkItem, deleted: dict[str, int]) -> bool:
+    """Whether most of its added lines are in files that were deleted later."""
+    if not deleted:
+        return False
+    gone = sum(
+        file.added
+        for change in ranked.changes
+        for file in change.files
+        if deleted.get(file.path, 0) > change.commit.authored_at
+    )
+    return 2 * gone > sum(change.lines_added for change in ranked.changes)

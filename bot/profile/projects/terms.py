@@ -1,0 +1,220 @@
+"""The words and phrases by which titles are related, and those that can name a project."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from functools import lru_cache
+from itertools import pairwise
+
+from bot.analysis.words import word_set
+
+_LONGEST_PHRASE = 4
+_LONGEST_NAME = 6
+_TOKEN = re.compile(r"(?:--|[$@.])?\w+(?:(?:::|[-./'’])\w+)*[+#]*(?:\(\))?|[^\s'\"‘’“”]")
+_PART = re.compile(r"[^\W_]+")
+_IDENTIFIER = re.compile(r"\w_\w|::|^--")
+_PROPER = re.compile(r".[A-Z]|[A-Za-z]\d")
+_SCOPE = re.compile(r"^([^:]{1,40}): ")
+_ADDITION = re.compile(
+    r"(?:add(?:s|ed)?|implement(?:s|ed)?|introduce[sd]?) (.+)|(support for .+)", re.I
+)
+
+_ARTICLES = word_set("a an the")
+_PREPOSITIONS = word_set("for in of on with from via")
+# Titles leave out the article that these need in a sentence.
+_COUNTABLE = word_set(
+    """action adapter alias api backend benchmark button check class command component driver
+    endpoint event example extension feature field flag formatter function handler helper hook
+    interface library loader method mode model module operator option package page parameter parser
+    pass plugin property provider rule runner runtime script setting suite system tool type"""
+)
+# These join or qualify phrases, so no phrase runs across one. "someone" stands for a hidden name.
+_FUNCTION_WORDS = (_ARTICLES | _PREPOSITIONS) | word_set(
+    """to at by as into onto over under after before during between within without through across
+    against per about and or but nor so than then if when while where which that this these those
+    it its their our we you i is are was were be been being has have had do does did not no don't
+    doesn't can can't cannot should must will may also only just now again instead even still up
+    down out off back all any some each every both more less most other another same such too very
+    using use uses used vs etc along around like longer once until since because upon someone"""
+)
+# What was done, or what was wrong: a phrase ends before one of these.
+_CHANGE_WORDS = word_set(
+    """add added adding fix fixed fixing update updated updating change remove removed removing
+    improve improved improvement make allow enable disable implement implementation introduce
+    support supported refactor refactoring cleanup clean tweak bump upgrade rename move avoid handle
+    handling ensure prevent work working bug bugfix issue problem error failure fail failing crash
+    panic leak regression typo warning test testing doc documentation readme changelog comment new
+    old initial missing broken wrong incorrect invalid unused unnecessary redundant minor small
+    better proper correct various several multiple few part wip followup follow
+    feat enh tst chore"""
+)
+# Any project's titles hold these, so sharing one says nothing.
+_COMMON_WORDS = word_set(
+    """access action api app arg argument array attribute backend base based basic behavior
+    behaviour block body bool buffer build builder cache call callback case char character check ci
+    class cli client code column command common compatibility compile compiler condition config
+    configuration connection constant content context core count create custom data debug default
+    dep dependency description detail dev dir directory empty entry env environment event example
+    exception export extra false feature field file first flag folder format formatting full func
+    function general generic get global header helper http id import include index info init input
+    instance int integration interface internal item json key label last length level lib library
+    limit line link lint list load loading local log logging logic long main max memory message
+    metadata method min mode model module name non none null number object one op operation operator
+    option optional order output package page param parameter parse parsing pass path pattern
+    performance pr print process project property public py python query race range read reference
+    release request response result return rule run runtime script section server set setting setup
+    simple single size source spec specific start state static status step string struct style
+    system table target task template text time tool true two type unit url usage user util utility
+    validation value variable version view window workflow wrapper write"""
+)
+
+
+class Strength(IntEnum):
+    """How sure it is that two titles with a term in common are about one thing."""
+
+    WORD = 1  # "sniper"
+    NAME = 2  # "DoRA"
+    PHRASE = 3  # "tensor view", of which one word is distinctive
+    SPECIFIC = 4  # "weight conversion", "modules_to_save"
+
+
+def terms_of(title: str) -> dict[str, Strength]:
+    """The distinctive words and phrases of a title, in lower case and in the singular."""
+    found: dict[str, Strength] = {}
+    tokens = _TOKEN.findall(title)
+    # An ordinary first word is most often the verb.
+    if tokens and not _is_proper(tokens[0]):
+        del tokens[0]
+    for start, end in _phrases(tokens):
+        if end - start == 1:
+            found |= _terms_of_token(tokens[start])
+        elif distinctive := sum(1 for token in tokens[start:end] if _terms_of_token(token)):
+            strength = Strength.SPECIFIC if distinctive > 1 else Strength.PHRASE
+            found[_key(tokens[start:end])] = strength
+    return found
+
+
+def words_of(title: str) -> set[str]:
+    """All but those that only join the others."""
+    return {_singular(word) for word in title.lower().split() if word not in _FUNCTION_WORDS}
+
+
+def shared_name(titles: Sequence[str]) -> str | None:
+    """The longest phrase that every title holds, and that one of them uses as a whole noun phrase.
+
+    It is spelt as most of them spell it. One word is a name only if it looks like one.
+    """
+    tokenized = [_TOKEN.findall(_SCOPE.sub("", title)) for title in titles]
+    shared = set.intersection(
+        *({_key(tokens[start:end]) for start, end in _phrases(tokens)} for tokens in tokenized)
+    )
+    spellings = Counter(
+        " ".join(tokens[start:end])
+        for tokens in (tokenized if shared else ())
+        for start, end in _phrases(tokens)
+        if _key(tokens[start:end]) in shared and _is_a_noun_phrase(tokens, start, end, len(titles))
+    )
+    return max(spellings, key=lambda name: (name.count(" "), spellings[name]), default=None)
+
+
+def added_thing(title: str) -> str | None:
+    """What a title such as "Add a dark theme" adds, if that is a short and simple phrase."""
+    found = _ADDITION.fullmatch(_SCOPE.sub("", title))
+    if not found:
+        return None
+    thing = found[1] or f"support{found[2][7:]}"
+    words = thing.split()
+    joints = [word for word in words if word.lower() in _FUNCTION_WORDS]
+    is_simple = (
+        len(words) <= _LONGEST_NAME
+        and all(_TOKEN.fullmatch(word.strip("'\"")) and _PART.search(word) for word in words)
+        and all(word in _ARTICLES or word in _PREPOSITIONS for word in joints)
+        and words[0] not in _PREPOSITIONS
+        and words[-1] not in joints
+    )
+    if not is_simple or not any(map(_terms_of_token, words)):
+        return None
+    head = next(word for word, after in pairwise([*words, "of"]) if after in _PREPOSITIONS)
+    if (scope := _SCOPE.match(title)) and scope[1].lower() not in thing.lower():
+        thing += f" ({scope[1]})"
+    return f"the {thing}" if head.lower() in _COUNTABLE and words[0] not in _ARTICLES else thing
+
+
+def _phrases(tokens: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """The start and the end of each short run of content words."""
+    first = 0
+    for end, token in enumerate(tokens, 1):
+        if _is_content(token):
+            for start in range(max(first, end - _LONGEST_PHRASE), end):
+                yield start, end
+        else:
+            first = end
+
+
+def _is_a_noun_phrase(tokens: Sequence[str], start: int, end: int, uses: int) -> bool:
+    """Whether these words stand where a noun phrase does, with nothing of it left out."""
+    phrase = tokens[start:end]
+    before = tokens[start - 1].lower() if start else ""
+    after = tokens[end].lower() if end < len(tokens) else ""
+    opens = before in _ARTICLES or before in _PREPOSITIONS
+    opens = opens or (start == 1 and _singular(before) in _CHANGE_WORDS and before != "make")
+    opens = opens or (start == 0 and _is_proper(phrase[0]))
+    # The end of a longer phrase, as in "Add the Baltic tide table", if several titles bear it out.
+    opens = opens or (uses > 2 and len(phrase) > 1 and start > 1 and _is_content(before))
+    closes = after in ("", "(", ":", "to", "when") or after in _PREPOSITIONS - {"of"}
+    closes = closes or _singular(after) in ("support", "test", "bug", "issue", "doc", "fix")
+    is_a_name = _is_proper(phrase[0]) or len(phrase) > 1
+    # "for loading models", "with caching enabled"
+    is_verbal = phrase[0].endswith("ing") or phrase[-1].endswith(("ed", "ly", "able"))
+    return opens and closes and is_a_name and not is_verbal and any(map(_terms_of_token, phrase))
+
+
+@lru_cache(maxsize=1 << 14)
+def _terms_of_token(token: str) -> dict[str, Strength]:
+    """A compound such as "toggle-raw" gives its parts too."""
+    parts = _PART.findall(token)
+    found = {
+        _singular(part.lower()): Strength.NAME if _PROPER.search(part) else Strength.WORD
+        for part in parts
+        if _is_distinctive(part.lower())
+    }
+    if len(parts) > 1 and _IDENTIFIER.search(token):
+        found[_key_of_token(token)] = Strength.SPECIFIC
+    elif len(parts) > 1 and found:
+        found[_key_of_token(token)] = Strength.NAME
+    return found
+
+
+def _is_distinctive(word: str) -> bool:
+    if len(word) < 3 or word.lstrip("v")[:1].isdigit() or word.endswith("ly"):
+        return False
+    return _is_content(word) and _singular(word) not in _COMMON_WORDS
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_content(token: str) -> bool:
+    word = token.lower()
+    is_a_word = bool(_PART.search(word)) and "someone" not in word
+    return is_a_word and word not in _FUNCTION_WORDS and _singular(word) not in _CHANGE_WORDS
+
+
+def _is_proper(token: str) -> bool:
+    return bool(_PROPER.search(token) or _IDENTIFIER.search(token))
+
+
+def _key(tokens: Sequence[str]) -> str:
+    return " ".join(map(_key_of_token, tokens))
+
+
+@lru_cache(maxsize=1 << 14)
+def _key_of_token(token: str) -> str:
+    return " ".join(map(_singular, _PART.findall(token.lower())))
+
+
+def _singular(word: str) -> str:
+    if word.endswith("ies"):
+        return word[:-3] + "y"
+    if word.endswith(("xes", "sses", "shes", "tches")):
+        return word[:-2]
+    return word[:-1] if word.endswith("s") and not word.endswith(("ss", "us", "is")) else word

@@ -1,0 +1,59 @@
+"""What every output says of a project. Plain text, not yet escaped."""
+
+from bot.analysis.facts import Kind
+from bot.profile.model import HIGHLIGHTS, Month, Profile, Project, ShownWorkItem, Summary
+from bot.profile.spans import Ref
+from bot.profile.wording import count, month_span, series
+from bot.render.phrases import KINDS
+
+
+def facts(project: Project) -> list[str]:
+    """What follows a heading: such as "4 fixes", its months, and "first released in v2.1"."""
+    found = []
+    if project.is_theme:
+        others = project.items - project.features - project.fixes
+        other = "change" if others == project.items else "other change"
+        counts = ((project.features, "feature"), (project.fixes, "fix"), (others, other))
+        found.append(series([count(number, noun) for number, noun in counts if number]))
+    else:
+        # A title such as "Crash on empty input" needs its kind, and "Fix a crash" does not.
+        kind = KINDS[project.kind].lower()
+        if project.kind not in (Kind.FEATURE, Kind.CHORE) and kind not in project.title.lower():
+            found.append(kind)
+        if project.items > 1:
+            found.append(f"with {count(project.items - 1, 'related change')}")
+    if project.items > 1 and project.first_month != project.last_month:
+        found.append(month_span(project.first_month, project.last_month, short=True))
+    if project.releases:
+        is_whole = len(project.commits) == 1
+        found.append(f"{'released' if is_whole else 'first released'} in {project.releases[0]}")
+    return found
+
+
+def quotations(project: Project) -> list[tuple[str, Ref | None]]:
+    """The description and the result, each once, with its commit where the project has others."""
+    said = project.title.casefold()
+    found = []
+    for quote in filter(None, (project.description, project.result)):
+        if quote.text.casefold().rstrip(".") not in said:
+            said += f"\n{quote.text.casefold()}"
+            is_plain = not project.is_theme and quote.ref == project.commits[0]
+            found.append((quote.text, None if is_plain else quote.ref))
+    return found
+
+
+def of_month(
+    profile: Profile, month: Month, most: int
+) -> tuple[tuple[Project, ...], list[ShownWorkItem]]:
+    """A month's highlights, and the items that none of their headings stands for.
+
+    The highlights of a profile's only month are in its opening already.
+    """
+    projects = month.highlights[:most] if len(profile.months) > 1 else ()
+    told = {project.commits[0] for project in projects if not project.is_theme}
+    return projects, [item for item in month.items if item.commits[0] not in told]
+
+
+def is_long(summary: Summary) -> bool:
+    """Whether a summary has too much work to be read as lists of items."""
+    return len(summary.months) > 1 and len(summary.projects) > 2 * HIGHLIGHTS

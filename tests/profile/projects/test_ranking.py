@@ -1,0 +1,79 @@
+import pytest
+from msgspec.structs import replace
+
+from bot.analysis.facts import FileChange, Kind
+from bot.profile.projects import ranking
+from tests.support.made_up import MIRA, TOMAS, change, profile_of
+
+FIX = Kind.FIX
+
+
+def titles(*changes, **more):
+    return [project.title for project in profile_of(*changes, **more).projects]
+
+
+def noted(one, **facts):
+    return replace(one, commit=replace(one.commit, **facts))
+
+
+@pytest.mark.parametrize(
+    "sonar",
+    [
+        change("Sonar", files=["b.py", "docs/guide.md"]),
+        change("Sonar", files=["+b.py"]),
+        change("Sonar", files=["b.py"], body="Startup time drops from 9s to 2s."),
+        noted(change("Sonar", files=["b.py"]), changelog=("Sonar finds the seabed.",)),
+    ],
+    ids=["documentation", "a new file", "a result", "a changelog line"],
+)
+def test_what_reached_users_outweighs_a_few_more_lines(sonar):
+    radar = change("Add a radar overlay", files=["a.py"], lines=30)
+    assert titles(radar, change("Sonar", files=["b.py"]))[0] == "Add a radar overlay"
+    assert titles(radar, sonar)[0] == "Sonar"
+
+
+def test_upkeep_is_a_highlight_only_where_there_is_nothing_else():
+    typo = change("Fix a typo in the harbour guide", Kind.DOCS, ["docs/guide.md"], lines=1)
+    assert titles(typo, change("Add a radar overlay")) == ["Add a radar overlay"]
+    assert titles(typo) == ["Fix a typo in the harbour guide"]
+
+
+def test_work_that_was_reverted_or_deleted_is_no_project():
+    radar = change("Add a radar overlay", files=["+radar.py"], lines=400)
+    sonar = change("Add sonar", files=["+sonar.py"], lines=400)
+    revert = change("Undo", Kind.REVERT, body=f"This reverts commit {radar.sha}.", on="2025-04-01")
+    removal = replace(
+        change("Drop echo sounding", Kind.REFACTOR, on="2025-05-01"),
+        files=(FileChange("sonar.py", 0, 400, "D"),),
+        lines_added=0,
+        lines_deleted=400,
+    )
+    assert titles(radar, sonar, revert, removal) == ["Drop echo sounding"]
+
+
+def test_a_pin_makes_a_highlight_of_any_of_their_work():
+    large = [change(f"Add m{n}x", files=[f"+m{n}.py"], lines=500) for n in range(8)]
+    typo = change("Fix a typo in the guide", Kind.DOCS, ["docs/guide.md"], lines=1, pull=7)
+    helped = change("Add sonar", by=TOMAS, coauthors=[MIRA])
+    pins = frozenset([7, helped.sha, 999])
+    found = titles(*large, typo, coauthored=(helped,), pins=pins)
+    assert (found[:2], len(found)) == (["Add sonar", "Fix a typo in the guide"], 10)
+
+
+def test_a_pinned_item_heads_its_project():
+    radar = change("Add a radar overlay", files=["+sweep.py"], lines=300, on="2025-01-05")
+    echoes = change("Dim distant echoes", FIX, ["sweep.py"], on="2025-02-20")
+    [project] = profile_of(radar, echoes, pins=frozenset([echoes.sha])).projects
+    assert (project.title, project.commits[0].sha) == ("Dim distant echoes", echoes.sha)
+
+
+def test_a_long_history_keeps_fifty_projects_and_each_month_its_highlights(monkeypatch):
+    monkeypatch.setattr(ranking, "MOST_GROUPED", 20)
+    profile = profile_of(
+        *(
+            change(f"Add m{n}x", files=[f"+m{n}.py"], lines=n + 9, on=f"2025-0{1 + n // 10}-05")
+            for n in range(80)
+        )
+    )
+    assert [one.title for one in profile.projects] == [f"Add m{n}x" for n in range(79, 29, -1)]
+    assert {len(month.highlights) for month in profile.months} == {6}

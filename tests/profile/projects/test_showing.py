@@ -1,0 +1,36 @@
+import re
+
+import msgspec
+from msgspec.structs import replace
+
+from bot.analysis.facts import Kind
+from tests.support.made_up import HIDDEN, change, profile_of, summary_of
+
+PURPOSE = "The radar overlay allows pilots to find nearby vessels in fog."
+
+
+def test_a_highlight_has_its_authors_words_and_its_releases():
+    radar = change("Add a radar overlay", files=["+sweep.py"], lines=300, body=PURPOSE)
+    body = "Drawing time drops from 90 ms to 20 ms."
+    faster = change("Batch the echoes", Kind.PERFORMANCE, ["sweep.py"], body=body, on="2025-05-01")
+    [project] = profile_of(
+        replace(radar, release="v1.9"), replace(faster, release="v1.10")
+    ).projects
+    assert (project.description.text, project.description.ref.sha) == (PURPOSE, radar.sha)
+    assert (project.result.text, project.result.ref.sha) == (body, faster.sha)
+    assert project.releases == ("v1.9", "v1.10")
+
+
+def test_no_word_of_a_project_names_a_hidden_person_or_their_work():
+    secret = change("Fix the Quinn Harlow lantern", Kind.FIX, ["sea.py"], by=HIDDEN, body=PURPOSE)
+    own = [
+        replace(
+            change(title, Kind.FIX, ["sea.py"], body=f"Quinn Harlow saw that {title} was needed."),
+            release="quietone-1.0",
+        )
+        for title in ("Fix berths for Quinn Harlow", "Add the Quinn Harlow buoy")
+    ]
+    for report in (summary_of(secret, *own), profile_of(*own, others=(HIDDEN,))):
+        text = msgspec.json.encode(report).decode()
+        assert report.projects
+        assert not re.search(f"lantern|fog|quietone|Quinn|Harlow|{secret.sha}", text, re.I)

@@ -1,0 +1,42 @@
+import pytest
+
+from bot.profile.projects.terms import added_thing, shared_name
+
+
+@pytest.mark.parametrize(
+    ("titles", "name"),
+    [
+        (["Fix tide tables for leap years", "Tide table rounding is off"], "tide tables"),
+        (["Support NFC in the kiosk", "Fix NFC pairing", "Retry on NFC"], "NFC"),
+        (["Fix crash in berth_plan", "Speed up berth_plan"], "berth_plan"),
+        # One ordinary word, a verb and its object, a fault, and a phrase cut from a longer one.
+        (["Fix the berth", "Rename a berth"], None),
+        (["Check for docking vessels", "Warn when docking vessels"], None),
+        (["Fix memory leak in the map", "Fix memory leak in the radar"], None),
+        (["Fix tide table rounding", "Fix tide table headers"], None),
+        (["Fix tide tables", "Fix tide tables again", "Fix the radar"], None),
+    ],
+)
+def test_a_name_is_a_noun_phrase_that_every_title_holds(titles, name):
+    assert shared_name(titles) == name
+
+
+@pytest.mark.parametrize(
+    ("title", "thing"),
+    [
+        ("Add a tide table", "a tide table"),
+        ("Added --berth option for the planner", "the --berth option for the planner"),
+        ("Implement radar overlays", "radar overlays"),
+        ("map: Add radar overlays", "radar overlays (map)"),
+        ("Support for NFC", "support for NFC"),
+        ("Add radar and remove sonar", None),
+        ("Add radar, drop sonar", None),
+        ("Add to the berth list", None),
+        ("Add radar when it is foggy", None),
+        ("Add tests", None),
+        ("Add the radar of someone", None),
+        ("Import der Hafenliste aus Excel", None),
+    ],
+)
+def test_only_a_simple_addition_names_its_thing(title, thing):
+    assert added_thing(title) == thing

@@ -1,0 +1,89 @@
+import json
+
+import pytest
+from msgspec.structs import replace
+
+from bot.analysis.facts import Kind
+from bot.render.json_output import profile_json, summary_json
+from bot.render.markdown.profile import profile_comment, profile_document
+from bot.render.markdown.summary import summary_comment, summary_document
+from bot.render.pages.files import profile_file, summary_file
+from bot.render.terminal.profile import profile_text
+from bot.render.terminal.summary import summary_text
+from tests.support.dom import Dom
+from tests.support.made_up import change, profile_of, summary_of
+
+PURPOSE = "The radar overlay allows pilots to find nearby vessels in fog."
+RADAR = change("Add a radar overlay", files=["+radar.py"], lines=300, body=PURPOSE, pull=4)
+WORK = (
+    replace(RADAR, release="v2.0"),
+    change("Fix tide tables for leap years", Kind.FIX, ["sea.py"], on="2025-04-01"),
+    change("Sort the tide tables", Kind.FIX, ["sea.py"], on="2025-05-01"),
+)
+OF_A_PROFILE = [
+    profile_comment,
+    profile_document,
+    profile_text,
+    lambda r: Dom(profile_file(r)).text,
+]
+OF_A_SUMMARY = [
+    summary_comment,
+    summary_document,
+    summary_text,
+    lambda r: Dom(summary_file(r)).text,
+]
+
+
+def flat(text):
+    return " ".join(text.split())
+
+
+@pytest.mark.parametrize(("profile", "summary"), list(zip(OF_A_PROFILE, OF_A_SUMMARY, strict=True)))
+def test_every_output_opens_with_the_highlights(profile, summary):
+    for text in (profile(profile_of(*WORK)), summary(summary_of(*WORK, month=None))):
+        words = ("Add a radar overlay", "released in v2.0", PURPOSE, "Tide tables", "2 fixes · Apr")
+        places = [flat(text).index(each) for each in words]
+        assert places == sorted(places)
+
+
+@pytest.mark.parametrize("render", OF_A_PROFILE)
+def test_the_only_month_does_not_repeat_the_highlights(render):
+    assert flat(render(profile_of(RADAR))).count(PURPOSE) == 1
+
+
+@pytest.mark.parametrize(("profile", "summary"), list(zip(OF_A_PROFILE, OF_A_SUMMARY, strict=True)))
+def test_a_running_month_says_so_far_and_is_not_compared(profile, summary):
+    before = (change("Add undo", on="2025-02-03"),)
+    running = summary(summary_of(RADAR, previous=before, running_month="2025-03"))
+    ended = summary(summary_of(RADAR, previous=before, running_month="2025-04"))
+    assert ("March 2025 so far" in running, "Feb" in running) == (True, False)
+    assert ("so far" in ended, "Feb" in ended) == (False, True)
+    assert "May 2025 so far" in profile(profile_of(*WORK, running_month="2025-05"))
+
+
+def test_a_comment_folds_all_but_three_highlights_and_a_long_summary_its_lists():
+    work = [
+        change(f"Add m{n}x", files=[f"+m{n}.py"], lines=99 - n, on=f"2025-0{1 + n // 9}-05")
+        for n in range(18)
+    ]
+    in_view = profile_comment(profile_of(*work)).partition("<details>")[0]
+    assert in_view.count("\n- ") == 3
+    in_view, _, folded = summary_document(summary_of(*work, month=None)).partition("<details>")
+    assert (in_view.count("\n- "), folded.count("What shipped")) == (18, 1)
+
+
+def test_json_has_the_projects():
+    projects = json.loads(profile_json(profile_of(*WORK)))["projects"]
+    assert projects == json.loads(summary_json(summary_of(*WORK, month=None)))["projects"]
+    assert projects[0] == {
+        "title": "Add a radar overlay",
+        "kind": "feature",
+        "commits": [RADAR.sha],
+        "items": 1,
+        "description": PURPOSE,
+        "result": None,
+        "releases": ["v2.0"],
+        "authors": [{"name": "Mira Okafor", "login": "mira"}],
+        "url": "https://github.com/acme/orchard/pull/4",
+    }
+    assert (projects[1]["title"], projects[1]["items"]) == ("Tide tables", 2)
