@@ -6,10 +6,12 @@ from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
+from msgspec.structs import replace
+
 from bot.analysis.changes import Change, ExcludedLines, Repository
 from bot.analysis.conventions import Conventions
 from bot.analysis.facts import Commit, Kind, PullRequest
-from bot.analysis.files.rules import FileRules
+from bot.analysis.files.rules import NOTEBOOK_OUTPUT, SUBTREE, FileRules
 from bot.analysis.kinds.classify import sample_of
 from bot.analysis.kinds.declared import declared_kind, kind_from_labels
 from bot.analysis.kinds.novelty import other_work
@@ -31,29 +33,34 @@ def count(
     conventions: Conventions,
     release: str | None = None,
 ) -> Change:
+    """Work out which of a commit's lines count, in which languages, and for whom."""
+    commit, rule_for_all = rules.place(commit)
     own = []
     added = deleted = 0
     excluded: dict[str, int] = {}
     languages: dict[str, int] = {}
     for file in commit.files:
-        rule, language = rules.judge(file)
+        rule, language = (rule_for_all, None) if rule_for_all else rules.judge(file)
         lines = file.added + file.deleted
+        if apart := file.output_lines + (lines if rule else 0):
+            reason = rule or NOTEBOOK_OUTPUT
+            excluded[reason] = excluded.get(reason, 0) + apart
         if rule:
-            if lines:
-                excluded[rule] = excluded.get(rule, 0) + lines
             continue
         own.append(file)
         added += file.added
         deleted += file.deleted
         if language and lines:
             languages[language] = languages.get(language, 0) + lines
+    if commit.imports and not own:
+        commit = replace(commit, imports=())  # they show no skill
     author, coauthors, landed_by = credited
     return Change(
         commit=commit,
         repository=repository,
         author=author,
         day=_shared(day_of(commit.authored_at, zone)),
-        kind=_kind(commit, pull, conventions),
+        kind=Kind.CHORE if rule_for_all == SUBTREE else _kind(commit, pull, conventions),
         files=commit.files if len(own) == len(commit.files) else tuple(own),
         lines_added=added,
         lines_deleted=deleted,

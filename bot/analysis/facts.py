@@ -31,6 +31,8 @@ class FileChange(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fa
     status: str = "M"  # git's letter: A, M, D, R or T
     old_path: str | None = None
     is_link: bool = False  # a symlink or submodule, whose "line" is only its target
+    content: str | None = None  # what `judge_content` says of the file; None if it was not read
+    output_lines: int = 0  # of a notebook. `added` and `deleted` count only its source.
 
 
 class Definition(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):

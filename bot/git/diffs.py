@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from bot.analysis.facts import FileChange
 from bot.decoding import decode_bytes
+from bot.git.contents import is_worth_reading, with_content
 from bot.git.objects import Git, as_lines, chunks_of, split_fields
 from bot.git.process import GitError, GitTimeoutError
 
@@ -27,6 +28,7 @@ class Diff(Struct, gc=False):
     sha: str
     files: tuple[FileChange, ...] = ()
     absent: tuple[str, ...] | None = None  # None if the counts are whole; else what is missing
+    to_read: tuple[tuple[int, str, str], ...] = ()  # a place in `files`, its old and new blob
 
 
 def read_diffs(git: Git, shas: Sequence[str]) -> dict[str, Diff]:
@@ -47,7 +49,18 @@ def read_diffs(git: Git, shas: Sequence[str]) -> dict[str, Diff]:
             patched.update(pending[:reach])
             replace_absent_blobs(git, pending[:reach])
             reach *= 4
+    _read_content(git, diffs)
     return {diff.sha: diff for diff in diffs}
+
+
+def _read_content(git: Git, diffs: Sequence[Diff]) -> None:
+    wanted = [(diff.files[place], old, new) for diff in diffs for place, old, new in diff.to_read]
+    judged = iter(with_content(git, wanted))
+    for diff in diffs:
+        files = list(diff.files)
+        for place, _, _ in diff.to_read:
+            files[place] = next(judged)
+        diff.files, diff.to_read = tuple(files), ()
 
 
 def read_paths(git: Git, shas: Sequence[str], most: int = SWEEPING_FILES) -> dict[str, list[str]]:
@@ -78,7 +91,7 @@ def replace_absent_blobs(git: Git, shas: Sequence[str]) -> None:
         for field in fields:
             if field.startswith(b":"):
                 next(fields)
-                blobs.update(_blobs_of(field))
+                blobs.update(filter(None, _blobs_of(field)))
     git.replace_absent(blobs)
 
 
@@ -120,6 +133,7 @@ def parse_diffs(fields: Iterable[bytes], absent: frozenset[str]) -> Iterator[Dif
             if absent:
                 missing.update(absent.intersection(field.decode().split(" ")))
         files: list[FileChange] = []
+        to_read = []
         counted = added_past_limit = deleted_past_limit = 0
         while field is not None and counted < listed:
             added_text, deleted_text, inline_path = field.split(b"\t", 2)
@@ -128,6 +142,8 @@ def parse_diffs(fields: Iterable[bytes], absent: frozenset[str]) -> Iterator[Dif
             added, deleted = (0, 0) if added_text == b"-" else (int(added_text), int(deleted_text))
             if counted < FILES_IN_A_COMMIT:
                 files.append(_file_change(*headers[counted], added, deleted))
+                if is_worth_reading(files[-1]):
+                    to_read.append((counted, *_blobs_of(headers[counted][0])))
             else:
                 added_past_limit += added
                 deleted_past_limit += deleted
@@ -138,7 +154,7 @@ def parse_diffs(fields: Iterable[bytes], absent: frozenset[str]) -> Iterator[Dif
         if counted < listed:
             yield Diff(sha, absent=())
         else:
-            yield Diff(sha, tuple(files), tuple(sorted(missing)) or None)
+            yield Diff(sha, tuple(files), tuple(sorted(missing)) or None, tuple(to_read))
 
 
 def _file_change(
@@ -151,10 +167,10 @@ def _file_change(
     return FileChange(decode_bytes(path), added, deleted, status, renamed_from, mode in _LINK_MODES)
 
 
-def _blobs_of(header: bytes) -> list[str]:
+def _blobs_of(header: bytes) -> tuple[str, str]:
+    """The ids of the old and the new blob. One is empty where there is no file."""
     old_mode, new_mode, old_id, new_id, _ = header[1:].split(b" ")
-    sides = ((old_mode, old_id), (new_mode, new_id))
-    return [oid.decode() for mode, oid in sides if mode in _FILE_MODES]
+    return old_id.decode() * (old_mode in _FILE_MODES), new_id.decode() * (new_mode in _FILE_MODES)
 
 
 def raise_unless_absence(error: GitError) -> None:

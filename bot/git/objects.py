@@ -7,12 +7,14 @@ import threading
 import weakref
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor, Future
+from itertools import accumulate, groupby
 from pathlib import Path
 from typing import IO
 
 from bot.git.process import GIT_SECONDS, git_environment, run_git
 
 _CHUNK_BYTES = 1 << 20
+_BATCH_BYTES = 64 << 20
 _CONFIG = {
     "core.attributesFile": os.devnull,
     "core.quotePath": "false",
@@ -103,21 +105,27 @@ class Git:
         }
 
     def read_blobs(
-        self, specs: Iterable[str], max_bytes: int
+        self, specs: Iterable[str], max_bytes: int, head: int | None = None
     ) -> Iterator[tuple[str, bytes | None]]:
-        """Yield each distinct spec with its blob, or with None if that is absent or too big."""
+        """Yield each distinct spec with its blob, or with None if that is absent or too big.
+
+        With `head`, only that many of each blob's first bytes are given.
+        """
         wanted = list(dict.fromkeys(specs))
         small = {spec: size for spec, size in self.sizes(wanted).items() if size <= max_bytes}
+        blobs = (blob for batch in _batches(small) for blob in self._read_batch(batch, head))
+        for spec in wanted:
+            yield spec, next(blobs) if spec in small else None
+
+    def _read_batch(self, specs: list[str], head: int | None) -> Iterator[bytes]:
         with tempfile.TemporaryFile() as output:
-            if small:
-                self.run("cat-file", "--batch", "--buffer", input=as_lines(small), output=output)
-                output.seek(0)
-            for spec in wanted:
-                if spec in small:
-                    size = int(output.readline().split()[-1])
-                    yield spec, output.read(size + 1)[:-1]
-                else:
-                    yield spec, None
+            self.run("cat-file", "--batch", "--buffer", input=as_lines(specs), output=output)
+            output.seek(0)
+            for _ in specs:
+                size = int(output.readline().split()[-1])
+                blob = output.read(size if head is None else min(size, head))
+                output.seek(size + 1 - len(blob), os.SEEK_CUR)
+                yield blob
 
     def replace_absent(self, blobs: Iterable[str]) -> None:
         """Replace each absent blob with a binary one, so that git can diff a partial clone."""
@@ -134,6 +142,12 @@ class Git:
                 as_lines(f"{stand_in} refs/replace/{oid}" for oid in sorted(self.absent))
             )
             fresh.replace(self._dir / "packed-refs")
+
+
+def _batches(sizes: dict[str, int]) -> Iterator[list[str]]:
+    """Split objects into runs that each fit a temporary file of modest size."""
+    totals = dict(zip(sizes, accumulate(sizes.values()), strict=True))
+    return (list(run) for _, run in groupby(sizes, lambda spec: totals[spec] // _BATCH_BYTES))
 
 
 def as_lines(texts: Iterable[str]) -> bytes:

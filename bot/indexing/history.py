@@ -105,7 +105,15 @@ class RepositoryHistory:
 
     @cached_property
     def files(self) -> FileRules:
-        return FileRules(self.config.exclude, self._rules.attributes, self._rules.header_language)
+        rules = self._rules
+        return FileRules(
+            self.config.exclude,
+            rules.attributes,
+            rules.header_language,
+            contents=rules.contents,
+            ignored_revs=self.ignored_revs,
+            subtrees=rules.subtrees,
+        )
 
     @cached_property
     def conventions(self) -> Conventions:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from bot.analysis import imports as import_rules
 from bot.analysis.changes import Person
 from bot.analysis.facts import FileChange, Notes
+from bot.analysis.files.content import TOOL_WRITTEN
 from bot.analysis.files.rules import built_in_rule
 from bot.analysis.kinds import classify as kinds
 from bot.analysis.period import ALL_TIME, Period
@@ -36,11 +37,13 @@ def _version(text: str) -> int:
     return zlib.crc32(text.encode()) >> 1 | 1  # never 0, which means unread
 
 
+# It goes up with any change to what a file's content is taken to say.
+_FILES_VERSION = 2
 VERSIONS = {
-    FILES: 1,
+    FILES: _FILES_VERSION,
     KIND: _version(kinds.VERSION),
     NOTES: notes.VERSION,
-    IMPORTS: _version(import_rules.VERSION),
+    IMPORTS: _version(f"{import_rules.VERSION} {_FILES_VERSION}"),
     TOUCHES: 1,
 }
 
@@ -158,10 +161,17 @@ class _Stages:
     def imports(self) -> bool:
         def read(shas: Sequence[str]) -> dict[str, set[str]]:
             found: dict[str, set[str]] = {sha: set() for sha in shas}
-            stored = self._messages(shas)
-            scanned = [sha for sha, *_, files in stored if _is_worth_scanning(_decoded(files))]
+            files = {sha: _decoded(stored) for sha, *_, stored in self._messages(shas)}
+            scanned = [sha for sha in files if _is_worth_scanning(files[sha])]
+            by_tools = {
+                (sha, file.path)
+                for sha in scanned
+                for file in files[sha]
+                if file.content in TOOL_WRITTEN
+            }
             for sha, path, lines in read_added_lines(self._git, scanned, _is_scanned):
-                found[sha] |= import_rules.libraries_in(path, lines)
+                if (sha, path) not in by_tools:
+                    found[sha] |= import_rules.libraries_in(path, lines)
             return found
 
         def save(_shas: Sequence[str], found: Mapping[str, set[str]]) -> None:

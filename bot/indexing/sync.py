@@ -19,7 +19,7 @@ from bot.git.objects import Git
 from bot.indexing.parallel import ahead
 from bot.indexing.progress import Progress, silent
 from bot.indexing.releases import sync_releases
-from bot.indexing.tip_rules import TipRules, rules_after
+from bot.indexing.tip_rules import TipRules, rules_after, stored_rules
 from bot.store import commits, histories, pulls, signatures
 from bot.store.commits import Selection
 from bot.store.database import Database
@@ -34,6 +34,8 @@ class Synced(Struct, frozen=True):
     rules_changed: bool = False  # or releases: any output may differ, so `commits` is no guide
     commits: tuple[Commit, ...] = ()  # those added and those removed
     config_error: str | None = None
+    is_sweeping: bool = False  # too much has changed to list in `commits`
+    settings_changed: bool = False  # the maintainers changed a file of rules
 
 
 class _Plan(Struct):
@@ -60,7 +62,9 @@ def _sync_commits(db: Database, history_id: int, checkout: Checkout, progress: P
         hashlib.sha1(" ".join(sorted(git.shallow)).encode()).hexdigest() if git.shallow else ""
     )
     earlier_tip, earlier_rules = (before.tip, before.rules) if before else (None, None)
-    rules = rules_after(git, tip, earlier_tip, earlier_rules) if tip else TipRules()
+    # A clone that has been deepened has older commits, which the stored rules know nothing of.
+    known_tip = earlier_tip if before and before.shallow == shallow else None
+    rules = rules_after(git, tip, known_tip, earlier_rules) if tip else TipRules()
     encoded_rules = msgspec.json.encode(rules)
     rules_changed = earlier_rules != encoded_rules
     base = before if before and before.in_step and before.shallow == shallow else None
@@ -102,7 +106,15 @@ def _sync_commits(db: Database, history_id: int, checkout: Checkout, progress: P
             )
             histories.revise(connection, history_id, people=people_changed or rules_changed)
     progress("Reading commits", len(shas), len(shas))
-    return Synced(True, rules_changed or is_sweeping, tuple(concerned), rules.config_error)
+    return Synced(
+        changed=True,
+        rules_changed=rules_changed or is_sweeping,
+        commits=tuple(concerned),
+        config_error=rules.config_error,
+        is_sweeping=is_sweeping,
+        settings_changed=rules_changed
+        and stored_rules(earlier_rules).as_written != rules.as_written,
+    )
 
 
 def _plan(db: Database, history_id: int, checkout: Checkout, base: HistoryState | None) -> _Plan:

@@ -13,6 +13,8 @@ from bot.decoding import decode_bytes, decode_file
 from bot.git.diffs import PATH_BYTES, raise_unless_absence
 from bot.git.objects import Git, split_fields
 from bot.git.process import GitError
+from bot.git.subtrees import subtree_commits, subtree_merges
+from bot.indexing.tip_contents import Contents, read_contents, update_contents
 from bot.profile.wording import series
 from bot.repo_config import MAX_BYTES, PATHS, RepoConfig
 
@@ -22,6 +24,7 @@ MOST_ATTRIBUTES_FILES = 1000
 _MAILMAP = ".mailmap"
 _ATTRIBUTES = ".gitattributes"
 _IGNORED_REVS = ".git-blame-ignore-revs"
+_TREE = "the repository's settings and attributes"
 _EARLIER_SETTINGS_TRIED = 50
 # Names that someone meant for the settings file, whether or not they are right.
 _LIKE_SETTINGS = re.compile(
@@ -36,9 +39,16 @@ class TipRules(Struct, frozen=True):
     attributes: dict[str, str] = {}  # by folder; only the lines that can matter
     ignored_revs: tuple[str, ...] = ()
     header_language: str = "C"
+    contents: Contents = {}
+    subtrees: dict[str, str] = {}  # by folder, the shas of its commits with spaces between
     unread: tuple[str, ...] = ()  # rule files that are too large, or absent from the clone
     ignored: tuple[str, ...] = ()  # a warning for each thing that was found and passed over
     read_by: str = ""  # the build of Byline
+
+    @property
+    def as_written(self) -> tuple[object, ...]:
+        """What the maintainers have set, apart from what Byline works out."""
+        return self.config, self.mailmap, self.attributes, self.ignored_revs
 
     @property
     def has_faults(self) -> bool:
@@ -56,14 +66,35 @@ class TipRules(Struct, frozen=True):
 
 def rules_after(git: Git, tip: str, earlier_tip: str | None, stored: bytes | None) -> TipRules:
     """The rules at `tip`. The stored ones are reused if no file that bears on them has changed."""
-    with suppress(GitError, msgspec.DecodeError):
-        earlier = msgspec.json.decode(stored or b"", type=TipRules)
-        if earlier_tip and earlier.read_by == build_id() and not earlier.has_faults:
-            changes = git.stream("diff-tree", "-r", "-z", "--name-status", earlier_tip, tip, "--")
-            fields = map(decode_bytes, split_fields(changes, PATH_BYTES))
-            if not any(map(_bears_on_rules, fields, fields)):
-                return earlier
-    return replace(_read_tip_rules(git, tip), read_by=build_id())
+    earlier = stored_rules(stored)
+    if earlier_tip and earlier.read_by == build_id() and _TREE not in earlier.unread:
+        with suppress(GitError):  # the earlier tip may be gone
+            return _updated(git, tip, earlier_tip, earlier)
+    rules = _read_tip_rules(git, tip)
+    contents = {} if _TREE in rules.unread else read_contents(git, tip)
+    return replace(rules, contents=contents, subtrees=subtree_commits(git, tip), read_by=build_id())
+
+
+def stored_rules(stored: bytes | None) -> TipRules:
+    try:
+        return msgspec.json.decode(stored or b"{}", type=TipRules)
+    except msgspec.DecodeError:
+        return TipRules()
+
+
+def _updated(git: Git, tip: str, earlier_tip: str, earlier: TipRules) -> TipRules:
+    changes = git.stream("diff-tree", "-r", "-z", "--name-status", earlier_tip, tip, "--")
+    fields = map(decode_bytes, split_fields(changes, PATH_BYTES))
+    is_outdated = earlier.has_faults or any(map(_bears_on_rules, fields, fields))
+    subtrees = earlier.subtrees
+    if tip != earlier_tip and (subtrees or subtree_merges(git, tip, earlier_tip)):
+        subtrees = subtree_commits(git, tip)
+    return replace(
+        _read_tip_rules(git, tip) if is_outdated else earlier,
+        contents=update_contents(git, tip, earlier_tip, earlier.contents),
+        subtrees=subtrees,
+        read_by=build_id(),
+    )
 
 
 def _bears_on_rules(status: str, path: str) -> bool:
@@ -78,7 +109,7 @@ def _read_tip_rules(git: Git, tip: str) -> TipRules:
         listing = git.stream("ls-tree", "-r", "-z", "--name-only", tip)
     except GitError as error:
         raise_unless_absence(error)
-        return TipRules(unread=("the repository's settings and attributes",))
+        return TipRules(unread=(_TREE,))
     paths = [decode_bytes(path) for path in split_fields(listing, PATH_BYTES)]
     attributes = [path for path in paths if f"/{path}".endswith(f"/{_ATTRIBUTES}")]
     attributes.sort(key=lambda path: path.count("/"))

@@ -54,15 +54,16 @@ def carry_over_hides(db: Database, history_id: int) -> bool:
     return True
 
 
-def complete_disclosures(history: RepositoryHistory) -> None:
+def complete_disclosures(history: RepositoryHistory) -> bool:
     """Records what the old outputs may hold beyond what 1.0 recorded, so that it can be taken back.
 
     Their texts were not kept, so each is taken to hold every title of its person or its month.
+    Returns whether there was anything to do.
     """
     db, this = history.db, pending_upgrades.c.history_id == history.history_id
     with db.read() as connection:
         if not connection.scalar(select(pending_upgrades.c.history_id).where(this)):
-            return
+            return False
         disclosed = disclosures.on_repository(connection, history.history_id)
         posted = [output for key in disclosed if (output := outputs.get(connection, key))]
     carry_over_hides(db, history.history_id)
@@ -88,3 +89,4 @@ def complete_disclosures(history: RepositoryHistory) -> None:
                 added.add(Disclosure(history.history_id, WITHOUT_CONSENT))
             disclosures.add(connection, output.key, added)
         connection.execute(delete(pending_upgrades).where(this))
+    return True

@@ -14,8 +14,8 @@ _EVIDENCE_KEPT = 12
 _MOST_OF_A_CATEGORY = 15
 # A language is a skill with a twentieth of someone's lines, or with this many.
 _ENOUGH_LINES = 100
-# The vocabulary has these as Docker and Jupyter.
-_TOOLS_FILES = ("Dockerfile", "Jupyter Notebook")
+# The vocabulary has these as Docker, Jupyter and Protocol Buffers.
+_TOOLS_FILES = ("Dockerfile", "Jupyter Notebook", "Protocol Buffer")
 
 
 def skills_of(changes: Sequence[Change]) -> tuple[Skill, ...]:

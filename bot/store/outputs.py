@@ -77,6 +77,7 @@ class Output(Struct, frozen=True):
     moving: bool = False  # the operator's account may still hold the gist that this replaces
     url: str | None = None
     digest: str | None = None  # of the current text
+    written_by: str | None = None  # the build of Byline that last worded it
     first_post_at: int | None = None  # just before the first POST went out
     recheck_at: int | None = None  # when to look for a duplicate that an unanswered write made
     measuring: bool = False  # it says that quality is being measured

@@ -11,6 +11,7 @@ from typing import Any
 from msgspec import structs
 from sqlalchemy import Connection
 
+from bot.build_id import build_id
 from bot.github.errors import NotFoundError, RateLimitedError, RefusedError
 from bot.jobs.jobs import Later, enqueue
 from bot.privacy import access
@@ -223,6 +224,7 @@ class Reconciler:
                 remote_id=posted.id,
                 url=posted.url,
                 digest=desired.digest,
+                written_by=build_id(),
                 measuring=desired.measuring,
                 slug=desired.slug or self.output.slug,
             )

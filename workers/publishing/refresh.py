@@ -5,6 +5,8 @@ from collections.abc import Collection
 from sqlalchemy import Connection
 
 from bot.analysis.changes import Person
+from bot.analysis.period import shift_month
+from bot.build_id import build_id
 from bot.indexing.history import RepositoryHistory
 from bot.jobs.jobs import Job
 from bot.privacy import access, upgrade
@@ -46,11 +48,15 @@ def refresh_all(
     history: RepositoryHistory,
     *,
     may_hide: bool = False,
+    is_routine: bool = False,
 ) -> None:
     """Queues a refresh of all that shows a repository, after a change that may concern anybody.
 
     That is a change to its settings, its people's accounts, or who is hidden. With `may_hide`,
     drafts that are being rendered now are thrown away too.
+
+    A routine refresh is one that nobody caused. It spares the old summaries that another build
+    wrote, or new wording and new ways of counting would have every upgrade edit them all.
     """
     if may_hide:
         with ctx.db.write() as connection:
@@ -73,7 +79,12 @@ def refresh_all(
             for output in _profiles(connection, repository, history)
             if output.key in disclosed or output.account_id in account_ids or output.slug
         ]
-        stale += _summaries(connection, repository, "")
+        last_month = shift_month(history.this_month(), -1)
+        stale += [
+            output
+            for output in _summaries(connection, repository, "")
+            if not (is_routine and _is_from_earlier_build(output, last_month))
+        ]
         stale += filter(None, (outputs.get(connection, key) for key in withdrawn))
         outbox.enqueue_refresh(connection, stale)
 
@@ -85,8 +96,8 @@ def withdraw(ctx: Context, job: Job) -> None:
         repository = repositories.get(connection, int(job.key))
     if repository and repository.synced_at is not None:
         history = history_of(ctx, repository)
-        upgrade.complete_disclosures(history)
-        refresh_all(ctx, repository, history)
+        is_upgrade = upgrade.complete_disclosures(history)
+        refresh_all(ctx, repository, history, is_routine=is_upgrade)
 
 
 def withdraw_from_public(connection: Connection, repository: InstalledRepository) -> None:
@@ -132,6 +143,11 @@ def _profiles(
         )
         if output.repository_id == repository.id or (output.account_id and not repository.private)
     ]
+
+
+def _is_from_earlier_build(summary: Output, before: str) -> bool:
+    is_old = (summary.month or "") < before and not summary.is_stale
+    return is_old and summary.written_by != build_id()
 
 
 def _summaries(connection: Connection, repository: InstalledRepository, since: str) -> list[Output]:

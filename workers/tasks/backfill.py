@@ -36,7 +36,7 @@ def read_diffs(ctx: Context, job: Job) -> None:
         git = git_for(ctx, repository, history)
         if not fill(history, git, imports=True, should_stop=ctx.should_stop):
             raise Later(0)
-    refresh_all(ctx, repository, history)
+    refresh_all(ctx, repository, history, is_routine=True)
     with ctx.db.write() as connection:
         repositories.change(connection, repository.id, complete=True)
 
@@ -80,7 +80,7 @@ def _after_reading_pulls(
     if not enriched or enriched.changed or repository.enriching or not repository.enriched_at:
         # A hidden account may have turned out to own more commits.
         may_hide = any(person.is_hidden for person in history.people.everyone)
-        refresh_all(ctx, repository, history, may_hide=may_hide)
+        refresh_all(ctx, repository, history, may_hide=may_hide, is_routine=True)
     with ctx.db.write() as connection:
         repositories.change(connection, repository.id, enriching=False)
     # A new version of Byline may read diffs in a new way.

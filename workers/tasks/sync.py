@@ -7,7 +7,7 @@ from bot.git.mirror import RepositoryTooLargeError
 from bot.github.errors import GitHubError
 from bot.indexing.enrichment import unknown_addresses
 from bot.indexing.history import RepositoryHistory
-from bot.indexing.stages import fill
+from bot.indexing.stages import fill, is_filled
 from bot.indexing.sync import Synced, sync_history
 from bot.jobs import work
 from bot.jobs.jobs import Job, Later, Queue, enqueue
@@ -84,13 +84,18 @@ def sync(ctx: Context, job: Job) -> None:
             raise Later(10, "Nothing is shown until the hidden people's commits are known.")
         repositories.change(connection, repository.id, synced_at=started)
     history = history_of(ctx, repository)
-    is_complete = _read_new_diffs(ctx, repository, history, checkout, synced)
+    is_current = _read_new_diffs(ctx, repository, history, checkout, synced)
 
     was_cut_short = repository.syncing or repository.synced_at is None
-    if was_cut_short or synced.rules_changed or has_new_accounts or _lost_commits(history, synced):
-        refresh_all(ctx, repository, history, may_hide=repository.synced_at is not None)
-    elif synced.commits:
-        refresh(ctx, repository, history, *history.affected(synced.commits))
+    may_hide = repository.synced_at is not None
+    is_rewritten = synced.is_sweeping or _lost_commits(history, synced)
+    if was_cut_short or is_rewritten or synced.settings_changed:
+        refresh_all(ctx, repository, history, may_hide=may_hide)
+    else:
+        if synced.rules_changed or has_new_accounts:
+            refresh_all(ctx, repository, history, may_hide=may_hide, is_routine=True)
+        if synced.commits:
+            refresh(ctx, repository, history, *history.affected(synced.commits))
 
     with ctx.db.write() as connection:
         repositories.change(connection, repository.id, syncing=False)
@@ -101,8 +106,11 @@ def sync(ctx: Context, job: Job) -> None:
             is_awaited = unsynced and not knows_accounts
             queue = Queue.URGENT if is_awaited else Queue.BACKFILL
             enqueue(connection, work.enrich_job(repository.id, queue))
-        if not is_complete:
-            repositories.change(connection, repository.id, complete=False)
+        if not is_current:
+            # Pages go on showing facts that are only outdated, while the backfill reads them anew.
+            read, total = commits.count_read(connection, [repository.id]).get(repository.id, (0, 0))
+            if read < total:
+                repositories.change(connection, repository.id, complete=False)
             enqueue(connection, work.backfill_job(repository.id))
     if installation:
         request_profiles(ctx, repository, history, undecided, installation.created_at)
@@ -147,7 +155,9 @@ def _read_new_diffs(
     """Whether every stage is now filled for everybody."""
     if not repository.complete or len(synced.commits) > COMMITS_READ_AT_ONCE:
         return False
-    return fill(history, checkout.git, imports=True, should_stop=ctx.should_stop)
+    if shas := [commit.sha for commit in synced.commits]:
+        fill(history, checkout.git, shas=shas, imports=True, should_stop=ctx.should_stop)
+    return is_filled(history, imports=True)
 
 
 def _resume_commands(

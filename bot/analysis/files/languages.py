@@ -1,79 +1,99 @@
-"""A file's language, from the table that Pygments keeps."""
+"""A file's language under GitHub's name for it, from the file's name or its first bytes."""
 
+import re
+import tomllib
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
 
-# Pygments names a lexer. These are the languages that people would name instead.
-_RENAMED = {
-    "Base Makefile": "Makefile",
-    "Bash": "Shell",
-    "Docker": "Dockerfile",
-    "GAS": "Assembly",
-    "JSX": "JavaScript",
-    "LessCss": "Less",
-    "Protocol Buffer": "Protocol Buffers",
-    "TSX": "TypeScript",
-    "VB.net": "Visual Basic",
-    "VimL": "Vim Script",
-    "WebGPU Shading Language": "WGSL",
-    "systemverilog": "SystemVerilog",
-    "vhdl": "VHDL",
-}
-# As on GitHub, prose and data formats count as lines but are no language.
-_NOT_LANGUAGES = {
-    *("Text only", "Markdown", "reStructuredText", "Org Mode", "Groff", "BibTeX", "Diff"),
-    *("JSON", "JSON5", "JSON-LD", "YAML", "TOML", "INI", "XML", "DTD", "Properties", "Todotxt"),
-    *("Gettext Catalog", "ASCII armored", "Procfile", "PkgConfig", "Desktop file", "Systemd"),
-}
-# Endings that Pygments lacks, or gives to several languages or to a far rarer one.
-_CHOSEN = {
-    "Assembly": ".s .asm",
-    "Astro": ".astro",
-    "C++": ".hh .inl .ipp",
-    "F#": ".fs",
-    "FlatBuffers": ".fbs",
-    "GDScript": ".gd",
-    "GLSL": ".glsl .glslh .comp",
-    "Gherkin": ".feature",
-    "Jinja": ".j2 .jinja .jinja2",
-    "Jupyter Notebook": ".ipynb",
-    "Lean": ".lean",
-    "Metal": ".metal",
-    "MLIR": ".mlir",
-    "Objective-C": ".m",
-    "Objective-C++": ".mm",
-    "OpenCL": ".cl",
-    "Perl": ".pl .pm .t",
-    "R": ".r",
-    "SQL": ".sql",
-    "Starlark": ".bzl .bazel .star BUILD BUCK TARGETS WORKSPACE",
-    "Svelte": ".svelte",
-    "TypeScript": ".mts .cts",
-    "Verilog": ".v",
-    "": ".pb .map .lock .conf .spec .in .plist .snap .tmpl .tpl .mod .sum .pyc control",
+from bot.analysis.files.shared_endings import NO_LANGUAGE, SIGNS, language_by_signs
+
+# Names that take any ending, as in `Dockerfile.gpu`.
+_STEMS = ("Dockerfile", "Containerfile", "Makefile", "Jenkinsfile")
+_ALIASES = {
+    "cpp": "C++",
+    "csharp": "C#",
+    "fsharp": "F#",
+    "objc": "Objective-C",
+    "coq": "Rocq Prover",
 }
 _SOURCES_BESIDE_HEADERS = {
     **dict.fromkeys((".cc", ".cpp", ".cxx", ".cu"), "C++"),
     **dict.fromkeys((".m", ".mm"), "Objective-C"),
     ".c": "C",
 }
+# What may come before the interpreter in a `#!` line: `env`, its options and its variables.
+_LAUNCHER = re.compile(r"(?:.*/)?env|-.*|\w+=.*")
+_SHARED_WITH_XML = (".ts", ".tsx", ".rs", ".mm", ".res", ".gml", ".mojo", ".typ", ".sw")
+# Qt keeps translations in `.ts` files. TypeScript is too common to read all of those.
+_MAYBE_TRANSLATION = re.compile(
+    r"(?i:translat|i18n|l10n|\b(?:lang|language|locale)s?/)|_[a-z]{2}(?:_[A-Z]{2})?\.ts$"
+)
+_XML = re.compile(r"\s*<(?:\?xml\s|!DOCTYPE TS>|TS[\s>])")
+
+
+class _Table(NamedTuple):
+    by_key: dict[str, str]  # by ending, whole name or "!interpreter"
+    by_name: dict[str, str]  # by the language's name in lower case, with hyphens for spaces
 
 
 def language_of(path: str, header_language: str = "C") -> str | None:
-    name = path.rpartition("/")[2]
-    ending = name[name.rfind(".") :] if "." in name else ""
-    if ending == ".h":
+    """The likeliest language of a file whose content is unknown, or tells nothing."""
+    if path.endswith(".h"):
         return header_language
-    table = _table()
-    language = table.get(name, table.get(ending.lower()))
-    if language is None and name.startswith(("Dockerfile.", "Makefile.")):
-        return name.partition(".")[0]
-    return language or None
+    language = language_by_name(path)
+    return None if language == NO_LANGUAGE else language
+
+
+def language_by_name(path: str) -> str | None:
+    """`NO_LANGUAGE` for prose and data, and None for a name that the table lacks."""
+    name, known = path.rpartition("/")[2], _table().by_key
+    stem, *endings = name.split(".")
+    for key in (name, *(f".{'.'.join(endings[-n:])}".lower() for n in (2, 1))):
+        if key in known and not key.startswith("!"):
+            return known[key]
+    return known[stem] if stem in _STEMS else None
+
+
+def language_by_content(path: str, head: str) -> str | None:
+    """What the start of a file says of its language, where its name leaves that open."""
+    ending, named = ending_of(path), language_by_name(path)
+    is_open = named is None or ending in SIGNS
+    if is_open and head.startswith("#!") and (language := _language_of_script(head)):
+        return language
+    if (is_open or ending in _SHARED_WITH_XML) and _XML.match(head):
+        return NO_LANGUAGE
+    if named is None and head.startswith("<?php"):
+        return "PHP"
+    if named == "PHP" and head.startswith("<?hh"):
+        return "Hack"
+    return language_by_signs(ending, head) if is_open else None
+
+
+def needs_content(path: str) -> bool:
+    """Whether a file's name is too little to guess its language from."""
+    ending = ending_of(path)
+    if ending == ".ts":
+        return bool(_MAYBE_TRANSLATION.search(path))
+    return ending in SIGNS or not (ending or language_by_name(path))
+
+
+def declared_language(name: str) -> str | None:
+    """The language that `linguist-language=NAME` means. An unknown name stands as it is."""
+    key, table = name.lower(), _table()
+    language = table.by_name.get(key) or _ALIASES.get(key) or table.by_key.get(f".{key}", name)
+    return None if language == NO_LANGUAGE else language
+
+
+def ending_of(path: str) -> str:
+    _, dot, ending = path.rpartition("/")[2].rpartition(".")
+    return dot and dot + ending.lower()
 
 
 def header_language_of(paths: Iterable[str]) -> str:
-    """A `.h` file is in whichever language most of the sources in its tree are."""
+    """The language of `.h` files that show none: that of most of the sources in their tree."""
     sources = Counter(_SOURCES_BESIDE_HEADERS.get(path[path.rfind(".") :]) for path in paths)
     return max(("C", "C++", "Objective-C"), key=lambda language: sources[language])
 
@@ -82,15 +102,20 @@ def tells_header_language(path: str) -> bool:
     return path.endswith(tuple(_SOURCES_BESIDE_HEADERS))
 
 
-@cache
-def _table() -> dict[str, str]:
-    from pygments.lexers import get_all_lexers
+def _language_of_script(head: str) -> str | None:
+    words = head[2:200].partition("\n")[0].split()
+    program = next((word for word in words if not _LAUNCHER.fullmatch(word)), "")
+    key, known = "!" + program.rpartition("/")[2], _table().by_key
+    return known.get(key) or known.get(key.rstrip("0123456789.-"))
 
-    claims: dict[str, set[str]] = {}
-    for lexer, _aliases, patterns, _types in get_all_lexers(plugins=False):
-        language = "" if lexer in _NOT_LANGUAGES else _RENAMED.get(lexer, lexer)
-        for pattern in patterns:
-            key = pattern[1:].lower() if pattern.startswith("*.") else pattern
-            claims.setdefault(key, set()).add(language)
-    table = {key: names.pop() for key, names in claims.items() if len(names) == 1}
-    return table | {key: name for name, keys in _CHOSEN.items() for key in keys.split()}
+
+@cache
+def _table() -> _Table:
+    sections = tomllib.loads((files(__package__) / "languages.toml").read_text("utf-8"))
+    table = _Table({}, {})
+    for section, languages in sections.items():
+        for name, keys in languages.items():
+            language = name if section == "code" else NO_LANGUAGE
+            table.by_name[name.lower().replace(" ", "-")] = language
+            table.by_key.update(dict.fromkeys(keys.split(), language))
+    return table

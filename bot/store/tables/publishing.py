@@ -100,6 +100,7 @@ outputs = Table(
     Column("moving", Boolean, nullable=False),
     Column("url", Text),
     Column("digest", Text),
+    Column("written_by", Text),
     Column("first_post_at", BigInteger),
     Column("recheck_at", BigInteger),
     Column("measuring", Boolean, nullable=False),
