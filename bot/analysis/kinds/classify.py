@@ -21,10 +21,11 @@ _SPEED_UP = re.compile(r"(?:spe?ed ?up|faster|improved? (?:the )?performance)\b"
 _MADE_PUBLIC = re.compile(r"(?:make|made|mark) .{1,60} (?:public|configurable)\b", re.I)
 # These are worded as repairs, but the product did nothing wrong.
 _TIDYING = re.compile(
-    r"^deprecat|\b(?:lint(?:er|ing)?|code review|review (?:comments?|feedback)|typos? in (?:a )?"
-    r"(?:function|variable|method) name)\b",
+    r"^deprecat|\b(?:lint(?:er|ing)? (?:issues?|errors?|warnings?)|code review"
+    r"|review (?:comments?|feedback)|typos? in (?:a )?(?:function|variable|method) name)\b",
     re.I,
 )
+_ALSO_FIXES = re.compile(r"(?:\band|[,;&+]) fix(?:e[sd])? (?!.*\btests?\b)", re.I)
 _EXPLAINING = re.compile(r"\b(?:doc|example|demo|tutorial|notebook|readme|comment|typo)", re.I)
 _HEADLINES = (Kind.FEATURE, Kind.FIX)
 # A commit of nothing but such files leaves the product alone, whatever its message says.
@@ -76,6 +77,8 @@ def _suggested(
     # Examples are often recipes that people run. Editing one is not writing documentation.
     may_be_docs = roles != {Role.EXAMPLE} or bool(_EXPLAINING.search(subject))
     kind = _likeliest(scores, may_be_docs)
+    if kind is Kind.TEST and Role.CODE in roles and _ALSO_FIXES.search(read.text):
+        return Kind.FIX
     return Kind.CHORE if kind is Kind.FIX and _TIDYING.search(read.text) else kind
 
 

@@ -34,6 +34,7 @@ def touching(*paths):
         ("Make the retry delay public", SMALL, Kind.FEATURE),
         ("Add a check for empty names", SMALL, Kind.FIX),
         ("Fix issues raised in code review", SMALL, Kind.CHORE),
+        ("Add tests for uploads and fix a bug", [*SMALL, NEW_MODULE[1]], Kind.FIX),
         ("Speed up the export", NEW_MODULE, Kind.PERFORMANCE),
         ("Fix typo in a docstring", SMALL, Kind.DOCS),
         ("Bump requests to 2.32", touching("requirements.txt"), Kind.BUILD),
