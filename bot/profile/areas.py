@@ -89,7 +89,7 @@ def _names_a_part(scope: str, files: Sequence[FileChange], conventions: Conventi
 
 def _component(path: str, project: str) -> str | None:
     folder, _, name = path.rpartition("/")
-    if not folder:
+    if not folder or role_of(name) is Role.DOCS:
         return _NAMED.get(role_of(name))
     component = _component_of_folder(folder, project)
     if component in _SORTS and role_of(path) is Role.CODE and name[0] != "_":

@@ -21,7 +21,7 @@ _SORT_OF_THING = re.compile(
     r"\b(?:typos?|tests?|lint|linter|linting|formatting|format|style|comments?|unittests?)$", re.I
 )
 _PLAIN_WORD = re.compile(r"[a-zà-ÿа-я]+(?:[-'’][a-z]+)*,?")
-_FIRST_COMMIT = re.compile(r"(?:initial|first) commit|init$", re.I)
+_MILESTONE = re.compile(r"(?:initial|first) commit|init$|\d+(?:\.\d+)+$", re.I)
 # A fix that names only its fault would read, without "fix:", as if it had caused it.
 _FAULTS = r"(?:crash|leak|regression|bug|typo|deadlock|race|segfault|overflow)(?:e?s)?"
 _FAULTY = r"(?:an? )?(?:incorrect|wrong|broken|missing|stale|spurious|flaky|potential|possible)"
@@ -136,7 +136,7 @@ def _capitalised(text: str) -> str:
 
 def _from_files(text: str, work: WorkItem) -> str:
     files = work.lead.files or work.lead.commit.files
-    if not files or _FIRST_COMMIT.match(text):
+    if not files or _MILESTONE.match(text):
         return _capitalised(text) if text else "Untitled change"
     largest = sorted(files, key=lambda file: -file.added - file.deleted)[:2]
     names = list(

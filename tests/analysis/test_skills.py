@@ -80,6 +80,10 @@ def test_the_projects_own_name_is_no_skill(name, library):
     assert {vocabulary().categories[skill] for skill in own} == {"field"}
 
 
+def test_a_package_that_the_repository_holds_is_no_skill():
+    assert "PEFT" not in skills(change("Add a layer", files=["src/peft/a.py"], imports=["py:peft"]))
+
+
 def test_one_stray_word_earns_none():
     assert skills(change("Mention Kubernetes, CUDA and quantization", files=["core.py"])) == set()
     assert skills(change("Rename a flag", files=["quantize/flags.py"])) == set()

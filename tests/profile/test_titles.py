@@ -78,6 +78,7 @@ def test_a_title_is_clean(subject, title):
         ("git-svn-id: https://svn.example/trunk@12 6f1c-77aa", FIX, {}, "Fix core.py"),
         ("Merge commit from fork", FIX, {}, "Security fix in core.py"),
         ("fix(auth): login crash", FIX, {}, "auth: Fix login crash"),
+        ("0.7.1", Kind.CHORE, {}, "0.7.1"),
         ("fix: typo", FIX, {}, "Fix typo in core.py"),
         ("fix: stricter link checks", FIX, {}, "Stricter link checks"),
         ("revert: feat: add undo", Kind.REVERT, {}, "Revert “Add undo”"),

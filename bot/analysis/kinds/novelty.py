@@ -23,13 +23,15 @@ _WORDINGS = {
         r"|clean(?:s|ed)? ?up|renam|mov(?:e[sd]?|ing) (?!.*\b(?:when|with|by|on)\b))",
         re.I,
     ),
+    Kind.CHORE: re.compile(r"^deprecat|\bblog post", re.I),
     Kind.PERFORMANCE: re.compile(r"^(?:optimi[sz]e[sd]?|speed ?up) |\bfor faster\b", re.I),
 }
 _ALSO_ADDS = re.compile(r"\b(?:add|support|enabl|allow|introduc|implement|new\b)", re.I)
 _NOT_FOR_USERS = re.compile(
     r"^(?:add\w*|introduc\w+|implement\w*|creat\w+) (?:an? |the |some |more |missing )?"
     r"(?:(?P<test>(?:unit |integration |e2e )?test(?:s| cases?| coverage)\b(?! and))"
-    r"|(?P<refactor>_[a-z]|type (?:annotation|hint)"
+    r"|(?P<docs>(?:docstring|documentation|doc|comment|example)s? (?:for|to|on|about)\b)"
+    r"|(?P<refactor>_[a-z]|(?:\w+ )?type (?:annotation|hint)"
     r"|(?:internal|private|shared|common) (?:\w+ )?(?:helper|util|function|method|class)))",
     re.I,
 )
@@ -37,7 +39,8 @@ _HELPER = re.compile(
     r"^(?:add\w*|introduc\w+|creat\w+) (?:\S+ ){0,3}(?:helpers?|utils?)(?: |$)", re.I
 )
 _GUARD = re.compile(
-    r"^add\w* (?:an? |the )?(?:missing|(?:\w+ )?(?:assert\w*|guards?|checks?)\b)", re.I
+    r"^(?:prevent|avoid|ensure)\b|^add\w* (?:an? |the )?(?:missing|(?:\w+ )?(?:assert\w*|guards?|checks?)\b)",
+    re.I,
 )
 
 
@@ -56,6 +59,10 @@ def other_work(subject: Subject, files: Sequence[FileChange]) -> Kind | None:
     # A helper that users may call comes with documentation, or is declared a feature.
     if not subject.kind and roles.isdisjoint((Role.DOCS, Role.NOTES)):
         added = sum(file.added for file in files if role_of(file.path) is Role.CODE)
+        deleted = sum(file.deleted for file in files if role_of(file.path) is Role.CODE)
+        # Code that is moved is added and deleted in equal measure.
+        if added > _SMALL_EDIT > 10 * abs(added - deleted) and not _ALSO_ADDS.search(text):
+            return Kind.REFACTOR
         if added < _SMALL_EDIT and _HELPER.match(text):
             return Kind.REFACTOR
         if added < _SMALL_EDIT and _GUARD.match(text):

@@ -48,9 +48,11 @@ def evidence_in(changes: Sequence[Change]) -> list[ShownSkill]:
             for skill, sign in _signs(change).items():
                 shown[skill].append((sign, change))
     found = []
+    packages = _python_packages(changes)
     for skill, signs in shown.items():
         names = {change.repository.name for _, change in signs}
         own = {name for name in names if known.is_named(skill, name.rpartition("/")[2])}
+        own.update(name for name in names if known.is_shadowed(skill, packages[name]))
         signs = [entry for entry in signs if entry[1].repository.name not in own]
         if _is_enough(skill, [sign for sign, _ in signs], len(changes)):
             signs.sort(key=lambda entry: entry[0], reverse=True)
@@ -61,6 +63,16 @@ def evidence_in(changes: Sequence[Change]) -> list[ShownSkill]:
 def signs_needed(commits: int) -> int:
     """How many signs a skill needs. A long history touches everything once, so it needs more."""
     return min(1 + commits // _COMMITS_PER_SIGN, _MOST_SIGNS_ASKED)
+
+
+def _python_packages(changes: Sequence[Change]) -> defaultdict[str, set[str]]:
+    """By repository, the top folders of its Python files. A clone may have any name."""
+    packages: defaultdict[str, set[str]] = defaultdict(set)
+    for change in changes:
+        for file in change.files[:_FILES_READ]:
+            if file.path.endswith(".py"):
+                packages[change.repository.name].add(file.path.removeprefix("src/").split("/")[0])
+    return packages
 
 
 def _is_enough(skill: str, signs: Sequence[_Sign], commits: int) -> bool:

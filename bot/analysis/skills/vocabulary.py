@@ -91,6 +91,13 @@ class Vocabulary:
         names = (skill, first, skill.removeprefix("Hugging Face ").removeprefix("Apache "))
         return _letters(project) in map(_letters, filter(None, names))
 
+    def is_shadowed(self, skill: str, packages: set[str]) -> bool:
+        """Whether importing a Python library gives one of the repository's own `packages`."""
+        entry = self.entries[skill]
+        first = entry.imports.partition(" ")[0]
+        is_only_imported = self.categories[skill] == "library" and not entry.files
+        return is_only_imported and first.startswith("py:") and first[3:] in packages
+
     def _named(self, kind: str, signs: list[str]) -> set[str]:
         return {name for sign in signs for name in self._signs.get((kind, sign), ())}
 
