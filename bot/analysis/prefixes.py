@@ -38,6 +38,7 @@ _LABEL = re.compile(
     r"(?: ?(?P<colon>:(?![:/])|：)| (?:--?|[–—|])(?= ))"
 )
 _MAY_HAVE_A_LABEL = re.compile(r"[:：]| [-–—|]")
+_PLAIN_START = re.compile(r"[A-Z]?[a-z]+ (?!.*\d$)")  # most subjects, which need no closer look
 _VALUE = re.compile(r"(?:true|false|null|none|nil|\d+)\b|[\"'{]")
 _LABEL_WORD = re.compile(r"[^\W_]+")
 _LIST = re.compile(r"[/,+&|]")
@@ -68,6 +69,8 @@ class Prefixes:
         self.rest = subject
         kept = ""
         for _ in range(_MOST_PREFIXES):
+            if _PLAIN_START.match(self.rest) and not _MAY_HAVE_A_LABEL.search(self.rest):
+                break
             declared = len(self.kinds)
             end = self._read_mark(conventions) or self._read_label(conventions)
             if not end:
@@ -141,7 +144,7 @@ class Prefixes:
 
     def _add_scope(self, name: str, conventions: Conventions) -> None:
         name = name.replace("`", "").strip()
-        if (has_topic(name) or kind_named(name)) and name.lower() not in _EVERYWHERE:
+        if _tells(name):
             self.scopes.append(conventions.scopes.get(name.lower(), name))
 
 
@@ -161,6 +164,11 @@ def _is_a_tag(name: str) -> bool:
     if words[:1] in (["skip"], ["no"]) and words[1:] == ["ci"]:
         return True
     return all(word in _NEITHER_KIND_NOR_SCOPE or word.isdigit() for word in words)
+
+
+@lru_cache(maxsize=1024)
+def _tells(scope: str) -> bool:
+    return bool(has_topic(scope) or kind_named(scope)) and scope.lower() not in _EVERYWHERE
 
 
 def _is_ahead_of_a_sentence(mark: re.Match[str], conventions: Conventions) -> bool:

@@ -145,10 +145,12 @@ def _parse_line(line: str, conventions: Conventions) -> Subject:
         return Subject("", kind=Kind.FIX, is_security=True)
     if _BOILERPLATE.match(line):
         return Subject("", unmarked=line)
-    line, reverts = unquote_reverts(line)
-    if reland := _RELAND.match(line):
-        line = line[reland.end() :]
-    if ": " in line and (trailer := _TRAILER.search(line)):
+    reverts = 0
+    if line[:2].lower() in ("re", "ba"):
+        line, reverts = unquote_reverts(line)
+        if reland := _RELAND.match(line):
+            line = line[reland.end() :]
+    if ("d: " in line or "y: " in line) and (trailer := _TRAILER.search(line)):
         line = line[: trailer.start()]
     prefixes = Prefixes(without_pull_number(line), conventions)
     text, kind = _without_ending(prefixes.rest), prefixes.kind
@@ -175,7 +177,7 @@ def _without_ending(text: str) -> str:
         if not found or (found["bare"] and _NEEDS_AN_OBJECT.search(text[: found.start()][-20:])):
             break
         text = text[: found.start()]
-    if "/" in text or "art" in text or "pt" in text:
+    if "/" in text or "(" in text or "[" in text:
         text = _SERIES.sub("", text)
     if not text.isascii():
         text = _LAST_EMOJI.sub("", text)

@@ -66,6 +66,8 @@ def _telling_files(item: WorkItem) -> list[FileChange]:
 def _holding_most(
     files: Sequence[FileChange], item: WorkItem, name_of: Callable[[str], str | None]
 ) -> str | None:
+    if len(files) == 1:
+        return name_of(files[0].path)
     weights: defaultdict[str | None, int] = defaultdict(int)
     for file in files:
         weight = 10 + min(file.added + file.deleted, _LARGE_FILE)
@@ -87,10 +89,11 @@ def _names_a_part(scope: str, files: Sequence[FileChange], conventions: Conventi
     )
 
 
+@lru_cache(maxsize=1 << 14)
 def _component(path: str, project: str) -> str | None:
     folder, _, name = path.rpartition("/")
-    if not folder or role_of(name) is Role.DOCS:
-        return _NAMED.get(role_of(name))
+    if not folder or role_of(path) is Role.DOCS:
+        return _NAMED.get(role_of(path))
     component = _component_of_folder(folder, project)
     if component in _SORTS and role_of(path) is Role.CODE and name[0] != "_":
         return f"{name.partition('.')[0]} {component[:-1]}"
@@ -138,5 +141,6 @@ def _project(repository: str) -> str:
     return _letters(repository.rpartition("/")[2])
 
 
+@lru_cache(maxsize=1 << 12)
 def _letters(name: str) -> str:
     return "".join(filter(str.isalnum, name.lower()))

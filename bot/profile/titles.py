@@ -51,10 +51,11 @@ def title_of(work: WorkItem) -> tuple[str, bool]:
     subject = work.subject
     if work.kind is Kind.REVERT and (undone := _undone(subject, work)):
         return f"Revert “{_heading(undone, _tidy(undone.text), work)}”", True
-    if not has_topic(subject.text):
-        subject = _told_elsewhere(work) or subject
+    is_told = has_topic(subject.text)
+    if not is_told and (told := _told_elsewhere(work)):
+        subject, is_told = told, True
     text = _with_verb(_tidy(subject.text), subject, work.kind)
-    if has_topic(text):
+    if is_told:
         return _heading(subject, text, work), True
     if text and subject.scopes:
         return _heading(subject, text, work), False

@@ -18,7 +18,9 @@ VERSION = "5-b3894038"
 _FILES_READ = 200
 # Too rare in the training data to outweigh a diff that is as large as a feature's.
 _SPEED_UP = re.compile(r"(?:spe?ed ?up|faster|improved? (?:the )?performance)\b", re.I)
-_MADE_PUBLIC = re.compile(r"(?:make|made|mark) .{1,60} (?:public|configurable)\b", re.I)
+_MADE_PUBLIC = re.compile(
+    r"(?:make|made|mark) .{1,60} (?:public|configurable)(?:$| in | for )", re.I
+)
 # These are worded as repairs, but the product did nothing wrong.
 _TIDYING = re.compile(
     r"^deprecat|\b(?:lint(?:er|ing)? (?:issues?|errors?|warnings?)|code review"

@@ -1,6 +1,7 @@
 """What people call each kind of change, in prefixes, tags, emoji and labels."""
 
 import re
+from functools import lru_cache
 
 from bot.analysis.facts import Kind
 
@@ -49,6 +50,7 @@ _SPELLED_OUT = {
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
+@lru_cache(maxsize=1024)
 def kind_named(name: str) -> Kind | None:
     return _KIND_OF_NAME.get(_NOT_LETTERS.sub("", name.lower()))
 

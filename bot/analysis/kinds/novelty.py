@@ -39,7 +39,8 @@ _HELPER = re.compile(
     r"^(?:add\w*|introduc\w+|creat\w+) (?:\S+ ){0,3}(?:helpers?|utils?)(?: |$)", re.I
 )
 _GUARD = re.compile(
-    r"^(?:prevent|avoid|ensure)\b|^add\w* (?:an? |the )?(?:missing|(?:\w+ )?(?:assert\w*|guards?|checks?)\b)",
+    r"^(?:prevent|avoid|ensure)\b"
+    r"|^add\w* (?:an? |the )?(?:missing|(?:\w+ )?(?:assert\w*|guards?|checks?)\b)",
     re.I,
 )
 

@@ -81,9 +81,9 @@ def _prose_lines(body: str) -> Iterator[str]:
     """Each line up to the checklist or test plan. A heading, trailer or table is an empty line."""
     for line in _HIDDEN.sub("", body[:_BODY_CHARACTERS]).split("\n")[:_BODY_LINES]:
         line = line.strip()
-        if _END_OF_DESCRIPTION.match(line):
+        if line and _END_OF_DESCRIPTION.match(line):
             break
-        yield "" if _NOT_PROSE.match(line) else line
+        yield "" if not line or _NOT_PROSE.match(line) else line
 
 
 def name_parts(subject: str) -> set[str]:

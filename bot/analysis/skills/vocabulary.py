@@ -22,6 +22,7 @@ KIND_OF_GENERIC = {
 }
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z][a-z\d]*")
+_LETTERS_AND_DIGITS = re.compile(r"[a-z\d]+")
 _ECOSYSTEM = re.compile(r"(?!node:)\w+:")
 
 
@@ -53,7 +54,8 @@ class Vocabulary:
             for sign in entry.terms.split():
                 self._signs["words", sign].add(name)
                 self._signs["terms", sign].add(name)
-        self._folders = [sign for kind, sign in self._signs if kind == "folders"]
+        self._folders = tuple(sign for kind, sign in self._signs if kind == "folders")
+        self._endings = tuple(s[1:] for kind, s in self._signs if kind == "files" and s[0] == "*")
         self._beginnings = tuple(
             s[:-1] for kind, s in self._signs if kind == "words" and s[-1] == "*"
         )
@@ -65,18 +67,19 @@ class Vocabulary:
     def of_path(self, path: str) -> set[str]:
         """What a file's name, place or role shows for certain."""
         name = path.rpartition("/")[2].lower()
-        endings = [f"*{name[at:]}" for at, letter in enumerate(name) if letter in "._"]
-        return (
-            self._named("files", [name, *endings])
-            | self._named(
-                "folders", [folder for folder in self._folders if path.startswith(folder)]
+        found = self._named("roles", [role_of(path)])
+        found.update(self._signs.get(("files", name), ()))
+        if name.endswith(self._endings):
+            found |= self._named(
+                "files", [f"*{end}" for end in self._endings if name.endswith(end)]
             )
-            | self._named("roles", [role_of(path)])
-        )
+        if path.startswith(self._folders):
+            found |= self._named("folders", [one for one in self._folders if path.startswith(one)])
+        return found
 
     def of_word(self, word: str, kind: str = "words") -> set[str]:
         if not word.startswith(self._beginnings):
-            return self._named(kind, [word])
+            return self._signs.get((kind, word)) or set()
         return self._named(kind, [word, *(f"{b}*" for b in self._beginnings if word.startswith(b))])
 
     def is_generic(self, skill: str) -> bool:
@@ -119,12 +122,15 @@ def shown_by(path: str) -> tuple[frozenset[str], frozenset[str]]:
 @lru_cache(maxsize=1 << 15)
 def hinted_by(token: str, kind: str = "words") -> frozenset[str]:
     """The skills that one word of a subject, or one part of a path, suggests."""
+    lowered, known = token.lower(), vocabulary()
+    if token.isalpha() and token[1:].islower():
+        return frozenset(known.of_word(lowered, kind))
     if "://" in token:
         return frozenset()
-    lowered = token.lower()
-    words = {*map(str.lower, _WORD.findall(token)), *re.findall(r"[a-z\d]+", lowered)}
-    words.update(word.replace("-", "") for word in re.findall(r"[a-z\d-]+", lowered))
-    return frozenset(name for word in words for name in vocabulary().of_word(word, kind))
+    words = {*map(str.lower, _WORD.findall(token)), *_LETTERS_AND_DIGITS.findall(lowered)}
+    if "-" in token:  # "fine-tuning"
+        words.update(_LETTERS_AND_DIGITS.findall(lowered.replace("-", "")))
+    return frozenset().union(*[known.of_word(word, kind) for word in words])
 
 
 def _letters(name: str) -> str:
