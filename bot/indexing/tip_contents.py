@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from bot.analysis.files.rules import UNREAD, built_in_rule
+from bot.analysis.files.rules import UNREAD
 from bot.decoding import decode_bytes
-from bot.git.contents import is_always_read, judge_blobs
+from bot.git.contents import Reading, judge_blobs, reading_of
 from bot.git.diffs import PATH_BYTES
 from bot.git.objects import Git, split_fields
 
@@ -13,7 +13,6 @@ from bot.git.objects import Git, split_fields
 # for every request, and one long string decodes far faster than thousands of short ones.
 Contents = dict[str, str]
 
-_LARGEST_FILE_BYTES = 2 << 20
 _PLAIN_FILE = b"100"
 
 
@@ -42,13 +41,13 @@ def update_contents(git: Git, tip: str, earlier_tip: str, earlier: Contents) -> 
 def _judge(git: Git, files: Mapping[str, str]) -> dict[str, str]:
     return {
         path: UNREAD if verdict is None else verdict
-        for path, _, verdict in judge_blobs(git, _worth_reading(files), _LARGEST_FILE_BYTES)
+        for path, _, verdict in judge_blobs(git, _worth_reading(files))
     }
 
 
 def _worth_reading(files: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     for path, blob in files.items():
-        if not is_always_read(path) and built_in_rule(path, {}) is None:
+        if reading_of(path) is Reading.AT_TIMES:
             yield path, blob
 
 

@@ -50,10 +50,13 @@ def language_of(path: str, header_language: str = "C") -> str | None:
 def language_by_name(path: str) -> str | None:
     """`NO_LANGUAGE` for prose and data, and None for a name that the table lacks."""
     name, known = path.rpartition("/")[2], _table().by_key
-    stem, *endings = name.split(".")
-    for key in (name, *(f".{'.'.join(endings[-n:])}".lower() for n in (2, 1))):
-        if key in known and not key.startswith("!"):
-            return known[key]
+    if name in known and name[0] != "!":
+        return known[name]
+    stem, dot, endings = name.partition(".")
+    while dot:  # the longest ending first, as in `.blade.php`
+        if language := known.get(dot + endings.lower()):
+            return language
+        _, dot, endings = endings.partition(".")
     return known[stem] if stem in _STEMS else None
 
 
@@ -77,7 +80,7 @@ def needs_content(path: str) -> bool:
     ending = ending_of(path)
     if ending == ".ts":
         return bool(_MAYBE_TRANSLATION.search(path))
-    return ending in SIGNS or not (ending or language_by_name(path))
+    return ending in SIGNS or language_by_name(path) is None
 
 
 def declared_language(name: str) -> str | None:
