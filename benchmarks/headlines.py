@@ -32,7 +32,7 @@ def projects_of(case, clone):
     question = ["summary", clone]
     if case["author_of"]:
         address = output_of("git", "-C", clone, "show", "-s", "--format=%ae", case["author_of"])
-        question = ["profile", clone, "--author", address.strip()]
+        question = ["profile", clone, "--author", address.strip(), "--no-quality"]
     period = ["--since", case["since"], "--until", case["until"]]
     byline = Path(sys.executable).with_name("byline")
     report = json.loads(output_of(byline, *question, *period, "--format", "json"))
