@@ -17,6 +17,7 @@ class Span(Struct, frozen=True, omit_defaults=True, gc=False):
     text: str
     ref: Ref | None = None  # what backs these words
     quoted: bool = False  # holds words that we did not write: a title, a name, a path
+    strong: bool = False  # a project's name, which stands out
 
 
 Prose = tuple[Span, ...]
@@ -39,5 +40,5 @@ def paragraphs(prose: Prose) -> list[list[Span]]:
             if found[-1] and found[-1][-1].ref == span.ref:
                 part = found[-1].pop().text + part
             if text := public(part):
-                found[-1].append(Span(text, span.ref))
+                found[-1].append(Span(text, span.ref, strong=span.strong))
     return [spans for spans in found if any(span.text.strip() for span in spans)]

@@ -1,10 +1,16 @@
 """What every output says of a project. Plain text, not yet escaped."""
 
+import re
+from collections.abc import Sequence
+
 from bot.analysis.facts import Kind
 from bot.profile.model import HIGHLIGHTS, Month, Profile, Project, ShownWorkItem, Summary
 from bot.profile.spans import Ref
 from bot.profile.wording import count, month_span, series
 from bot.render.phrases import KINDS
+
+_MOST_BEYOND = 14
+_FOR_USERS = (Kind.FEATURE, Kind.PERFORMANCE, Kind.FIX)
 
 
 def facts(project: Project) -> list[str]:
@@ -18,7 +24,9 @@ def facts(project: Project) -> list[str]:
     else:
         # A title such as "Crash on empty input" needs its kind, and "Fix a crash" does not.
         kind = KINDS[project.kind].lower()
-        if project.kind not in (Kind.FEATURE, Kind.CHORE) and kind not in project.title.lower():
+        if project.kind not in (Kind.FEATURE, Kind.CHORE) and not re.search(
+            rf"\b{kind}", project.title, re.I
+        ):
             found.append(kind)
         if project.items > 1:
             found.append(f"with {count(project.items - 1, 'related change')}")
@@ -42,6 +50,11 @@ def quotations(project: Project) -> list[tuple[str, Ref | None]]:
     return found
 
 
+def beyond(projects: Sequence[Project]) -> list[Project]:
+    """The next projects after the highlights, as far as they reached users."""
+    return [one for one in projects[HIGHLIGHTS:] if one.kind in _FOR_USERS][:_MOST_BEYOND]
+
+
 def of_month(
     profile: Profile, month: Month, most: int
 ) -> tuple[tuple[Project, ...], list[ShownWorkItem]]:
@@ -56,4 +69,4 @@ def of_month(
 
 def is_long(summary: Summary) -> bool:
     """Whether a summary has too much work to be read as lists of items."""
-    return len(summary.months) > 1 and len(summary.projects) > 2 * HIGHLIGHTS
+    return len(summary.months) > 1 and len(beyond(summary.projects)) > HIGHLIGHTS

@@ -64,12 +64,19 @@ def test_a_running_month_says_so_far_and_is_not_compared(profile, summary):
 def test_a_comment_folds_all_but_three_highlights_and_a_long_summary_its_lists():
     work = [
         change(f"Add m{n}x", files=[f"+m{n}.py"], lines=99 - n, on=f"2025-0{1 + n // 9}-05")
-        for n in range(18)
+        for n in range(24)
     ]
     in_view = profile_comment(profile_of(*work)).partition("<details>")[0]
     assert in_view.count("\n- ") == 3
     in_view, _, folded = summary_document(summary_of(*work, month=None)).partition("<details>")
-    assert (in_view.count("\n- "), folded.count("What shipped")) == (18, 1)
+    assert (in_view.count("\n- "), folded.count("What shipped")) == (20, 1)
+
+
+def test_a_fix_is_marked_unless_its_title_says_so_and_the_lead_is_bold():
+    comment = profile_comment(profile_of(change("Error in prefix tuning", Kind.FIX)))
+    assert ") · fix" in comment
+    assert "consisted of the fix **[“Error in prefix tuning”](" in comment
+    assert ") · fix" not in profile_comment(profile_of(change("Fix prefix tuning", Kind.FIX)))
 
 
 def test_json_has_the_projects():

@@ -25,6 +25,7 @@ _REARRANGING = (Kind.REFACTOR, Kind.CHORE, Kind.BUILD)
 # These bounds keep the cost of an item constant.
 _ANCHORS_PER_TERM = 3
 _BODY_READ = 2000
+_CITED_IN_A_TITLE = re.compile(r"(?:\bPR #?|#)(\d{1,9})\b")
 _FOLLOWS = re.compile(
     r"\b(?:follow(?:s|ing)?[- ]?up|continu\w+|builds? on|part of|introduced (?:in|by))"
     r"\b[^.\n#]{0,20}(?:#|\S{1,140}/(?:pull|issues)/)(\d{1,9})\b",
@@ -193,13 +194,14 @@ def _join_by_references(items: Sequence[Candidate]) -> None:
     """An item joins the pull request that it says it follows, or others of the same issue."""
     by_number = {ref.pull: item for item in items for ref in item.ranked.item.commits if ref.pull}
     for item in items:
-        body = item.ranked.changes[0].commit.body[:_BODY_READ]
-        if not item.is_alone or ("#" not in body and "/pull/" not in body):
-            continue
-        for number in _FOLLOWS.findall(body):
+        commit = item.ranked.changes[0].commit
+        body = commit.body[:_BODY_READ]
+        numbers = _FOLLOWS.findall(body) if "#" in body or "/pull/" in body else []
+        numbers += _CITED_IN_A_TITLE.findall(item.ranked.subject)
+        for number in numbers if item.is_alone else ():
             origin = by_number.setdefault(int(number), item)
             is_soon = 0 <= item.day - origin.day <= _DAYS_APART[Strength.NAME]
-            if is_soon and item.weight < origin.weight and item.shares_a_file(origin):
+            if is_soon and origin is not item and item.shares_a_file(origin):
                 item.join(origin)
                 break
 

@@ -101,14 +101,15 @@ def words_of(title: str) -> set[str]:
 
 
 def shared_name(titles: Sequence[str]) -> str | None:
-    """The longest phrase that every title holds, and that one of them uses as a whole noun phrase.
+    """The longest phrase that the titles share, and that one of them uses as a whole noun phrase.
 
+    The first title and three quarters of all must hold it.
     It is spelt as most of them spell it. One word is a name only if it looks like one.
     """
     tokenized = [_TOKEN.findall(_SCOPE.sub("", title)) for title in titles]
-    shared = set.intersection(
-        *({_key(tokens[start:end]) for start, end in _phrases(tokens)} for tokens in tokenized)
-    )
+    keys = [{_key(tokens[start:end]) for start, end in _phrases(tokens)} for tokens in tokenized]
+    uses = Counter(key for held in keys for key in held)
+    shared = {key for key in keys[0] if uses[key] >= len(titles) - len(titles) // 4}
     spellings = Counter(
         " ".join(tokens[start:end])
         for tokens in (tokenized if shared else ())

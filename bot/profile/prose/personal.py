@@ -132,7 +132,7 @@ def _most_often(people: Iterable[Person]) -> Words:
 
 
 def _tools(skills: Sequence[Skill]) -> Words:
-    """As in "they worked in Go, with gRPC, on networking". Tests and CI come last."""
+    """As in "they worked on networking, in Go with gRPC". Tests and CI come last."""
 
     def foremost(category: str, most: int) -> list[str]:
         found = [skill for skill in skills if skill.category == category]
@@ -142,9 +142,11 @@ def _tools(skills: Sequence[Skill]) -> Words:
         frequent = [skill for skill in found if 4 * skill.commits >= top][:most]
         return [_in_a_sentence(skill) for skill in frequent]
 
-    links = (("in ", "language", 2), ("with ", "library", 3), ("on ", "field", 3))
-    parts = [[link, listed(found)] for link, of, most in links if (found := foremost(of, most))]
-    return ["they worked ", parts[0], [[", ", part] for part in parts[1:]]] if parts else []
+    fields, languages, libraries = (foremost(of, 2) for of in ("field", "language", "library"))
+    means: list[Words] = [[" in ", listed(languages)]] if languages else []
+    means += [[" with ", listed(libraries)]] if libraries else []
+    subject: Words = [" on ", listed(fields), "," if means else ""] if fields else []
+    return ["they worked", subject, means] if subject or means else []
 
 
 def _is_a_subject(skill: Skill) -> bool:

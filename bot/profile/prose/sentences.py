@@ -3,6 +3,7 @@
 Our own words are only counts, dates, skills and names. An author's words are never inflected.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
@@ -16,6 +17,7 @@ from bot.profile.wording import count
 Words = str | Span | Sequence["Words"]
 
 _PROJECTS_NAMED = 3
+_FIX = re.compile(r"\bfix", re.I)
 
 
 def prose(*sentences: Words) -> Prose:
@@ -79,9 +81,11 @@ def project_names(projects: Sequence[Project]) -> Words:
 
 
 def _project_name(project: Project) -> Words:
-    if project.name is None:
-        return titled(project)
-    return [_repairs(project), Span(project.name, project.commits[0], quoted=True)]
+    words = project.name or titled(project).text
+    # A title such as "Crash on exit" would read as if they had caused it.
+    is_a_bare_fix = project.kind is Kind.FIX and not (project.name or _FIX.search(project.title))
+    before = "the fix " if is_a_bare_fix else _repairs(project)
+    return [before, Span(words, project.commits[0], quoted=True, strong=True)]
 
 
 def _repairs(project: Project) -> str:

@@ -81,8 +81,11 @@ def prose(text: Prose, links: Links, room: Room, *, between: str = "\n\n") -> st
             if span.ref is None:
                 unlinked += said
                 continue
+            mark = "**" if span.strong else ""
             if url := links.quiet_url(span.ref):
-                line += escape_within(unlinked) + link(escape_within(said), url)
+                line += escape_within(unlinked) + mark + link(escape_within(said), url) + mark
+            elif span.strong:
+                line += f"{escape_within(unlinked)}**{escape(said)}** ({cite(span.ref, links)})"
             else:
                 line += f"{escape_within(public(unlinked + said))} ({cite(span.ref, links)})"
             unlinked = ""

@@ -38,7 +38,7 @@ def profile_comment(
 
 
 def profile_document(profile: Profile, *, offer_quality: bool = False) -> str:
-    """A whole profile, with nothing folded or left out."""
+    """A whole profile, with only its lesser projects folded."""
     footer = blocks.footer(profile, (), _offer(profile, offer_quality))
     return join(f"# {_name(profile)}", _full(profile, EVERYTHING, folded=False), footer) + "\n"
 
@@ -106,10 +106,11 @@ def _full(profile: Profile, room: Room, *, folded: bool) -> str:
     if not profile.months:
         return opening
     active = count(len(profile.months), "month")
-    more = profile.projects[in_view : HIGHLIGHTS if len(profile.months) == 1 else None]
+    more = list(profile.projects[in_view:HIGHLIGHTS])
+    more += highlights.beyond(profile.projects) if len(profile.months) > 1 else []
     return join(
         opening,
-        section("More projects", blocks.project_list(more, links, room), folded=folded),
+        section("More projects", blocks.project_list(more, links, room), folded=True),
         section("Statistics and activity", _statistics(profile, room), folded=folded),
         section("Work history", _history(profile, links, room, folded), folded=folded, hint=active),
         section("Skills", _skills(profile, links, room), folded=folded),

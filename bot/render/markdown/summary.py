@@ -53,7 +53,7 @@ def _body(summary: Summary, room: Room, *, folded: bool) -> str:
     shipped = sum(len(area.items) for area in summary.shipped)
     late = _items(summary.late, links, room, room.items * 2, "item")
     is_long = highlights.is_long(summary)
-    more = summary.projects[HIGHLIGHTS:] if is_long else ()
+    more = highlights.beyond(summary.projects) if is_long else []
     # A long period's lists of items would bury the rest, also in a document.
     lists_folded = folded or is_long
     fixes = _items(summary.fixes, links, room, room.items * 2, "fix")

@@ -52,7 +52,7 @@ def profile_context(profile: Profile, today: date) -> dict[str, object]:
     return {
         **_shared(profile),
         "profile": profile,
-        "more_projects": profile.projects[HIGHLIGHTS:] if len(profile.months) > 1 else (),
+        "more_projects": highlights.beyond(profile.projects) if len(profile.months) > 1 else (),
         "month_lists": partial(highlights.of_month, profile),
         "years": calendar_years(days, profile.period, today),
         "chart": charts.profile_chart(profile),
@@ -66,7 +66,7 @@ def summary_context(shown: SummaryPage) -> dict[str, object]:
         **_shared(summary),
         "summary": summary,
         "shown": shown,
-        "more_projects": summary.projects[HIGHLIGHTS:] if highlights.is_long(summary) else (),
+        "more_projects": highlights.beyond(summary.projects) if highlights.is_long(summary) else (),
         "chart": charts.repository_chart(summary.months),
         "zones": [summary.timezone],
     }

@@ -22,7 +22,7 @@ def prose(spans: Prose, links: Links) -> Markup:
 
 
 def _cited(span: Span, links: Links) -> str:
-    words = escape(span.text)
+    words = f"<b>{escape(span.text)}</b>" if span.strong else escape(span.text)
     if span.ref is None:
         return words
     if url := links.url(span.ref):

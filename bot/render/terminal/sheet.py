@@ -72,7 +72,7 @@ class Sheet:
         for spans in paragraphs(prose):
             text = Text()
             for span in spans:
-                text.append(span.text)
+                text.append(span.text, "bold" if span.strong else "")
                 if span.ref:
                     text.append(Text.assemble((" (", "dim"), self.cite(span.ref), (")", "dim")))
             written.append(text)

@@ -5,7 +5,7 @@ from typing import TextIO
 
 from rich.text import Text
 
-from bot.profile.model import HIGHLIGHTS, ShownWorkItem, Summary
+from bot.profile.model import ShownWorkItem, Summary
 from bot.profile.sanitize import public
 from bot.profile.wording import count
 from bot.render import highlights, phrases
@@ -14,7 +14,6 @@ from bot.render.terminal.sheet import Sheet
 _AREAS = 10
 _ITEMS = 40  # shared among the areas shown
 _FIXES = 10
-_PROJECTS = 20
 _MOST_DESCRIBED = 40  # with more people than this, each gets only their figures
 
 
@@ -27,7 +26,7 @@ def summary_text(summary: Summary, stream: TextIO | None = None) -> str:
     is_long = highlights.is_long(summary)
     if is_long:
         sheet.heading("More projects")
-        sheet.projects(summary.projects[HIGHLIGHTS:_PROJECTS])
+        sheet.projects(highlights.beyond(summary.projects))
     _statistics(sheet, summary)
     sheet.chart(summary.months)
     left_out = 1 if is_long else _shipped(sheet, summary)
