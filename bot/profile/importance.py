@@ -18,6 +18,7 @@ from bot.profile.model import ShownWorkItem
 FILES_READ = 100
 _BY_KIND = {Kind.FEATURE: 3, Kind.PERFORMANCE: 3, Kind.FIX: 1, Kind.REFACTOR: 0, Kind.REVERT: -6}
 _OTHER_KINDS = -1
+_PER_DOUBLING = 0.75  # so that each sign that users cared counts for more than twice the lines
 # Beyond these, more lines do not make a work item matter more.
 _LARGE_FILE, _LARGE_WORK = 500, 2000
 _SUPPORTING_LINES_PER_LINE = 10
@@ -51,7 +52,7 @@ def is_security_fix(work: WorkItem, changes: Sequence[Change]) -> bool:
 def weight_of(
     item: ShownWorkItem, subject: Subject, changes: Sequence[Change], *, is_security: bool
 ) -> float:
-    """A point for each doubling of its source lines, and more for each sign that users cared."""
+    """Points for each doubling of its source lines, and for each sign that users cared."""
     kind, title = item.kind, item.title
     source = supporting = 0
     adds_source = False
@@ -79,7 +80,7 @@ def weight_of(
         (1.5, subject.is_breaking or "deprecat" in title.lower()),
         (-3, _HOUSEKEEPING.search(title)),
     )
-    weight = math.log2(1 + size) + _BY_KIND.get(kind, _OTHER_KINDS)
+    weight = _PER_DOUBLING * math.log2(1 + size) + _BY_KIND.get(kind, _OTHER_KINDS)
     return weight + sum(points for points, applies in signs if applies)
 
 
@@ -87,4 +88,4 @@ def combined(weights: Sequence[float], followers: int) -> float:
     """A project's weight, from its items' and from how much later work builds on it."""
     heaviest = max(weights)
     together = heaviest + math.log2(sum(2 ** (weight - heaviest) for weight in weights))
-    return together + min(math.log2(len(weights) + followers), 3) * 0.75
+    return together + min(math.log2(len(weights) + followers), 3)
