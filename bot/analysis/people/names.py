@@ -49,25 +49,25 @@ _COMMON = """
     ada ai al alpha amber an apple april archer arm arrow art ash august baker ball bank banks bar
     base bash bean bell ben best bill bin bird bishop black block blue bond book booth box branch
     bridge bright brook brown buck bull burn bush butler call can cap card carter case cash chain
-    chance chase check chip church clay cliff close cloud code cook core cross crystal da daily dale
-    dart das dash dawn day de dean del della den der dev di do doc dot down dr drew du duke early
-    east eden edge el elder english faith fast field fields fish fix flag flash flint flower ford
-    forest fox frank free french front frost gate gates gene german glass go gold golden good grace
-    grant gray green grey guard guy hall hand hard harmony hash he head heap hero hill hold home
-    hook hope house hunt hunter ii iii in io iris ivy jack jade jan java jet job jobs joy jr julia
-    july jun june just keen key keys king knight la lake lam lane large last law le lead leaf lee
-    less light line link list little lock log long lord love low ma mac main major man map mar march
-    mark marks marsh marshal marshall mason master mat max may meta miles mill min mini minor mint
-    mode moon more much name near net new next nice night no noble node north nova oh ok old on open
-    or os pace pack page pan park parker pass pat patch path pay peak pearl penny pick pike pin ping
-    pipe plant pool pop port porter post power price prince profile pull ram ran random ray read
-    ready real red reed rest rice rich ring rise river rob robin rock rod root rose round row ruby
-    run rush rust sage salt sand save seal search see set sharp shell short sign silver sky small
-    smart snow so son song south spark speed spring sr stack stage star start state steel step still
-    stock stone store storm story stream street strong sum summer sun swift tab tag tan team test
-    the ting to tool top tower trace train tree true turner ui uri urban van victor von wait walk
-    walker wall ward ware watch water wave way web weeks well wells west white wild will win wind
-    wing winter wise wolf wood woods word work worth yang yellow yield you young zero
+    chance chase check chip church clay cliff close cloud co code cook core cross crystal da daily
+    dale dart das dash dawn day de dean del della den der dev di do doc dot down dr drew du duke
+    early east eden edge el elder english faith fast field fields fish fix flag flash flint flower
+    ford forest fox frank free french front frost gate gates gene german glass go gold golden good
+    grace grant gray green grey guard guy hall hand hard harmony hash he head heap hero hill hold
+    home hook hope house hunt hunter ii iii in io iris ivy jack jade jan java jet job jobs joy jr
+    julia july jun june just keen key keys king knight la lake lam lane large last law le lead leaf
+    lee less light line link list little lock log long lord love low ma mac main major man map mar
+    march mark marks marsh marshal marshall mason master mat max may meta miles mill min mini minor
+    mint mode moon more much name near net new next nice night no noble node north nova oh ok old on
+    open or os pace pack page pan park parker pass pat patch path pay peak pearl penny pick pike pin
+    ping pipe plant pool pop port porter post power price prince profile pull ram ran random ray
+    read ready real red reed rest rice rich ring rise river rob robin rock rod root rose round row
+    ruby run rush rust sage salt sand save seal search see set sharp shell short sign silver sky
+    small smart snow so son song south spark speed spring sr stack stage star start state steel step
+    still stock stone store storm story stream street strong sum summer sun swift tab tag tan team
+    test the ting to tool top tower trace train tree true turner ui uri urban van victor von wait
+    walk walker wall ward ware watch water wave way web weeks well wells west white wild will win
+    wind wing winter wise wolf wood woods word work worth yang yellow yield you young zero
 """
 _COMMON_WORDS = frozenset(_COMMON.split()) | _WEAK_NAMES
 _SHORTEST_HANDLE = 5
