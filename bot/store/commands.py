@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 
 from msgspec import Struct, convert, structs
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import ColumnElement, Connection, delete, select, update
 
 from bot.analysis.facts import Account
 from bot.store.database import upsert
@@ -52,7 +52,17 @@ def add(connection: Connection, added: Iterable[Command]) -> None:
 
 def find(connection: Connection, **equal: object) -> list[Command]:
     """The commands whose columns have these values, in the order in which they were written."""
-    query = select(commands).where(*(commands.c[name] == value for name, value in equal.items()))
+    return _where(connection, *(commands.c[name] == value for name, value in equal.items()))
+
+
+def unanswered(connection: Connection, repository_id: int) -> list[Command]:
+    """A repository's commands that have been acknowledged and still await their answer."""
+    is_open = commands.c.state.in_((CommandState.ACKNOWLEDGED, CommandState.WAITING))
+    return _where(connection, commands.c.repository_id == repository_id, is_open)
+
+
+def _where(connection: Connection, *conditions: ColumnElement[bool]) -> list[Command]:
+    query = select(commands).where(*conditions)
     rows = connection.execute(query.order_by(commands.c.comment_id, commands.c.position))
     return [convert(row, Command, from_attributes=True) for row in rows]
 

@@ -71,18 +71,10 @@ def sync(ctx: Context, job: Job) -> None:
         repositories.change(connection, repository.id, syncing=True)
     upgrade.carry_over_hides(ctx.db, repository.id)
     synced = sync_history(ctx.db, repository.id, checkout)
-    with ctx.db.read() as connection:
-        must_know = repository.synced_at is None and bool(
-            preferences.hidden_accounts(connection, repository.owner_id)
-        )
-    has_new_accounts, knows_accounts = _resolve_addresses(ctx, repository, with_pulls=must_know)
-    with ctx.db.write() as connection:
-        is_unsafe = not (knows_accounts and must_know) and preferences.hidden_accounts(
-            connection, repository.owner_id
-        )
-        if is_unsafe and repository.synced_at is None:
-            raise Later(10, "Nothing is shown until the hidden people's commits are known.")
-        repositories.change(connection, repository.id, synced_at=started)
+    if repository.synced_at is None:
+        has_new_accounts, knows_accounts = _finish_first_sync(ctx, repository, started)
+    else:
+        has_new_accounts, knows_accounts = _resolve_addresses(ctx, repository, with_pulls=False)
     history = history_of(ctx, repository)
     is_current = _read_new_diffs(ctx, repository, history, checkout, synced)
 
@@ -98,7 +90,7 @@ def sync(ctx: Context, job: Job) -> None:
             refresh(ctx, repository, history, *history.affected(synced.commits))
 
     with ctx.db.write() as connection:
-        repositories.change(connection, repository.id, syncing=False)
+        repositories.change(connection, repository.id, syncing=False, synced_at=started)
         request_ended_months(connection, repository, history, started)
         report_settings(connection, repository, history.config_error)
         _resume_commands(connection, repository, unsynced if knows_accounts else [])
@@ -114,6 +106,22 @@ def sync(ctx: Context, job: Job) -> None:
             enqueue(connection, work.backfill_job(repository.id))
     if installation:
         request_profiles(ctx, repository, history, undecided, installation.created_at)
+
+
+def _finish_first_sync(
+    ctx: Context, repository: InstalledRepository, started: int
+) -> tuple[bool, bool]:
+    """Resolves the addresses, and lets the repository be shown once it is known who is hidden."""
+    with ctx.db.read() as connection:
+        has_hides = bool(preferences.hidden_accounts(connection, repository.owner_id))
+    has_new_accounts, knows_accounts = _resolve_addresses(ctx, repository, with_pulls=has_hides)
+    with ctx.db.write() as connection:
+        # Somebody may have hidden in the meantime.
+        knows_hides = knows_accounts and has_hides
+        if not knows_hides and preferences.hidden_accounts(connection, repository.owner_id):
+            raise Later(10, "Nothing is shown until the hidden people's commits are known.")
+        repositories.change(connection, repository.id, synced_at=started)
+    return has_new_accounts, knows_accounts
 
 
 def _resolve_addresses(
@@ -163,13 +171,14 @@ def _read_new_diffs(
 def _resume_commands(
     connection: Connection, repository: InstalledRepository, unsynced: list[Command]
 ) -> None:
-    for command in commands.find(
-        connection, repository_id=repository.id, state=CommandState.ACKNOWLEDGED
-    ):
-        if not command.synced or repository.syncing or repository.synced_at is None:
-            enqueue(connection, work.command_job(command))
+    """Queues again the commands that were waiting for this sync."""
+    due = []
+    for command in commands.unanswered(connection, repository.id):
+        if command.state is CommandState.WAITING:
+            if output := outputs.get(connection, command.output_key or ""):
+                due.append(outbox.job_for(output, Queue.COMMANDS))
+        elif not command.synced or repository.syncing or repository.synced_at is None:
+            due.append(work.command_job(command))
     for command in unsynced:
         commands.record(connection, command, synced=True)
-    waiting = commands.find(connection, repository_id=repository.id, state=CommandState.WAITING)
-    found = (outputs.get(connection, command.output_key or "") for command in waiting)
-    enqueue(connection, *(outbox.job_for(output, Queue.COMMANDS) for output in found if output))
+    enqueue(connection, *due)
