@@ -49,6 +49,16 @@ class Notes(Struct, frozen=True, array_like=True, gc=False):
     definitions: tuple[Definition, ...] = ()
 
 
+class Link(Struct, frozen=True, array_like=True, gc=False):
+    """What a revert, a reland or a backport does to earlier commits, which it lists by sha."""
+
+    is_revert: bool = False  # reverting is all that it does
+    undoes: tuple[str, ...] = ()
+    restores: tuple[str, ...] = ()
+    copies: tuple[str, ...] = ()
+    keeps_undone: tuple[str, ...] = ()  # those of `undoes` that have not come back
+
+
 class Commit(Struct, frozen=True, gc=False):
     """A commit other than a merge. Times are seconds since the epoch."""
 
@@ -65,6 +75,12 @@ class Commit(Struct, frozen=True, gc=False):
     imports: tuple[str, ...] = ()  # libraries named by added lines; read only for profiles
     changelog: tuple[str, ...] = ()  # the entries that it added
     definitions: tuple[Definition, ...] = ()  # the new ones; read only for features
+    link: Link | None = None
+    is_misdated: bool = False  # its author time was impossible, so it has its commit time instead
+
+    @property
+    def is_reland(self) -> bool:
+        return bool(self.link and self.link.restores and not self.link.undoes)
 
 
 class Account(Struct, frozen=True, array_like=True, gc=False):
@@ -84,6 +100,7 @@ class PullRequest(Struct, frozen=True, gc=False):
     labels: tuple[str, ...] = ()
     merged_at: int | None = None
     description: str = ""  # its start; stored only once it is merged
+    is_integration: bool = False  # it only carried the commit, as a release does
 
 
 class Review(Struct, frozen=True, gc=False):

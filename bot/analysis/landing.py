@@ -1,11 +1,12 @@
 """When, and through which merge, each commit reached the default branch."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.analysis.facts import PullRequest
+from bot.analysis.integration import names_one_piece_of_work
 
 
 class Node(Struct, frozen=True, gc=False):
@@ -13,10 +14,19 @@ class Node(Struct, frozen=True, gc=False):
     committed_at: int
 
 
+class Merge(Struct, frozen=True, gc=False):
+    """What a merge's message says."""
+
+    pull: PullRequest | None = None
+    is_catch_up: bool = False  # it merged the default branch into another
+    is_integration: bool = False  # it carried a branch of separate pieces of work
+
+
 class Landing(Struct, frozen=True, gc=False):
     landed_at: int
     merged_by: str | None = None
     pull: PullRequest | None = None  # the one that the merge's message names
+    by_integration: bool = False  # the merge only carried the commit, and does not describe it
 
 
 def first_parent_base(graph: Mapping[str, Node], tip: str) -> str | None:
@@ -28,16 +38,13 @@ def first_parent_base(graph: Mapping[str, Node], tip: str) -> str | None:
 
 
 def find_landings(
-    graph: Mapping[str, Node],
-    tip: str,
-    pulls_of_merges: Mapping[str, PullRequest],
-    catch_ups: Container[str],
+    graph: Mapping[str, Node], tip: str, merges: Mapping[str, Merge]
 ) -> dict[str, Landing]:
     """How each commit, other than a merge, reached the default branch.
 
     The innermost pull request wins, so a release branch does not swallow those merged into it.
-    A catch-up merged the default branch into another, so what it brought had landed already.
-    So had the work on any branch that takes pull requests, whatever its merge's message says.
+    What a catch-up brought had landed already. So had the work on any branch that takes pull
+    requests, whatever its merge's message says.
     """
     landings: dict[str, Landing] = {}
     seen: set[str] = set()
@@ -47,7 +54,9 @@ def find_landings(
         sha, inherited, is_branch = stack.pop()
         if is_branch:
             line = _unseen_line(graph, sha, seen)
-            takes_pulls = any(step in pulls_of_merges for step in line)
+            takes_pulls = any(step in merges and merges[step].pull for step in line)
+            if inherited and line and _carries(inherited, graph[line[-1]], takes_pulls):
+                inherited = replace(inherited, by_integration=True)
             for step in line:
                 if inherited and takes_pulls:
                     inherited = replace(inherited, landed_at=graph[step].committed_at)
@@ -57,13 +66,23 @@ def find_landings(
         if len(node.parents) < 2:
             landings[sha] = inherited or Landing(node.committed_at)
             continue
-        if sha in catch_ups:
+        merge = merges[sha]
+        if merge.is_catch_up:
             inherited = None
-        elif inherited is None or sha in pulls_of_merges:
+        elif inherited is None or merge.pull or inherited.by_integration:
             landed_at = inherited.landed_at if inherited else node.committed_at
-            inherited = Landing(landed_at, sha, pulls_of_merges.get(sha))
+            inherited = Landing(landed_at, sha, merge.pull, merge.is_integration)
         stack.extend((parent, inherited, True) for parent in reversed(node.parents[1:]))
     return landings
+
+
+def _carries(landing: Landing, oldest: Node, takes_pulls: bool) -> bool:
+    """Whether a branch's shape shows separate pieces of work, whatever it is called.
+
+    An imported history has a root of its own, and an integration branch takes pull requests.
+    """
+    title = landing.pull.title if landing.pull else ""
+    return not oldest.parents or (takes_pulls and not names_one_piece_of_work(title))
 
 
 def _unseen_line(graph: Mapping[str, Node], sha: str | None, seen: set[str]) -> list[str]:

@@ -13,8 +13,10 @@ _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _WRAPPED_LINE = 60
 _LONGEST_JOINED = 300
 _COAUTHOR = re.compile(
-    r"^[ \t*-]{0,8}co[- ]?authored[- ]by:[ \t]*"
-    r"(?:([^<>\n]{0,256})<([^<>\n]{0,256})>|([^<>@\n]{0,256}) ([\w.+-]{1,64}@[\w.-]{1,190})$)",
+    r"^[ \t*-]{0,8}(?:co[- ]?(?:author(?:ed[- ]by|s)?|(?:developed|written|created)[- ]by)"
+    r"|also-by|(?:paired|pair-programmed)-with)[ \t]{0,8}:[ \t]*"
+    r"(?:([^<>\n]{0,256})(?:\n[ \t]{1,8})?<([^<>\n]{0,256})>"
+    r"|([^<>@\n]{0,256}) ([\w.+-]{1,64}@[\w.-]{1,190})$)",
     re.IGNORECASE | re.MULTILINE,
 )
 # How a merge bot says whose pull request it lands: "ghstack PR number: URL by @login".
@@ -68,7 +70,7 @@ def stored_description(text: str) -> str:
 def signature_of(commit: Commit) -> Signature:
     body = commit.body
     coauthors: dict[Identity, None] = {}
-    if "uthored" in body.lower():
+    if "<" in body or "@" in body:
         for found in _COAUTHOR.findall(body)[:MOST_NAMED]:
             name, email = found[:2] if any(found[:2]) else found[2:]  # some forget the brackets
             if name.strip() or email.strip():

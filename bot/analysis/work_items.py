@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.analysis.changes import Change
 from bot.analysis.facts import Kind
@@ -42,10 +43,12 @@ def group_after(
 
 
 def group_by_author(changes: Iterable[Change]) -> list[WorkItem]:
-    """Each person's own items, oldest first."""
+    """Each person's own items, oldest first. A release's pull request neither joins nor titles."""
     by_author_month: defaultdict[tuple[str, str, str], list[Change]] = defaultdict(list)
     for change in changes:
-        by_author_month[change.repository.name, change.author.slug, change.month].append(change)
+        by_author_month[change.repository.name, change.author.slug, change.month].append(
+            replace(change, pull=None) if change.pull and change.pull.is_integration else change
+        )
     items: list[tuple[Kind, list[Change], Change, Subject, str]] = []
     owners: dict[Run, list[Change]] = {}
     before, before_key = Runs(), ("", "", "")

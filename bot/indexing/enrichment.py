@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 from bot import clock
 from bot.analysis.facts import Account, Review
 from bot.analysis.people.addresses import is_weak_address
+from bot.indexing.links import relink_after_tying
 from bot.store import caches, histories, logins, pulls, signatures
 from bot.store.database import Database
 from bot.store.pulls import PullRecord
@@ -67,6 +68,7 @@ def record_pulls(db: Database, history_id: int, records: Sequence[PullRecord]) -
         merge_shas = pulls.save(connection, history_id, records)
         if merge_shas:
             pulls.tie(connection, history_id, merge_shas)
+            relink_after_tying(connection, history_id, {record.pull.number for record in records})
         authors = (record.pull.author for record in records)
         return _note(connection, history_id, authors, changed=merge_shas is not None)
 

@@ -16,11 +16,13 @@ from bot.analysis.counting import count, without_repeats
 from bot.analysis.facts import Commit, PullRequest
 from bot.analysis.files.bulk import bulk_folders
 from bot.analysis.files.rules import FileRules
-from bot.analysis.messages import MOST_NAMED, names_too_many, signature_of
+from bot.analysis.integration import names_a_release
+from bot.analysis.messages import MOST_NAMED, names_too_many, pull_named_by, signature_of
 from bot.analysis.people.aliases import Policy
 from bot.analysis.people.directory import People
 from bot.analysis.period import ALL_TIME, Period, day_of, month_of
 from bot.analysis.releases import Releases, keys_of
+from bot.analysis.reverts import with_linked_kind, without_backports
 from bot.errors import BylineError
 from bot.indexing.roster import load_people, version_of
 from bot.indexing.tip_rules import TipRules
@@ -140,7 +142,7 @@ class RepositoryHistory:
         return self.changes_by_sha(shas)
 
     def select(self, selection: Selection) -> list[Change]:
-        return without_repeats(self._counted(selection))
+        return without_repeats(without_backports(self._counted(selection)))
 
     def selection(self, person: Person | None, period: Period) -> Selection:
         """The commits in the period that the person, or anyone, wrote or co-wrote."""
@@ -222,6 +224,11 @@ class RepositoryHistory:
                 "whole or in part, as this copy of the repository lacks files that they need. "
                 "Line totals are a lower bound; a full clone has the rest."
             )
+        if misdated := [change for change in changes if change.commit.is_misdated]:
+            found.append(
+                f"The author date of {_listed(misdated)} cannot be right, "
+                "so the commit date is used instead."
+            )
         if crowded := [change for change in changes if names_too_many(change.commit)]:
             found.append(
                 f"Only the first {MOST_NAMED} co-authors are credited in {_listed(crowded)}."
@@ -268,7 +275,7 @@ class RepositoryHistory:
                 )
                 if by_name := people.joined_by_name(row.signature_id):
                     change = msgspec.structs.replace(change, joined_by_name=by_name)
-                changes.append(change)
+                changes.append(with_linked_kind(change) if row.commit.link else change)
         return changes
 
     def _releases_of(self, found: Sequence[Commit]) -> dict[str, str | None]:
@@ -301,8 +308,12 @@ def _pull_of(
         return None
     pull, merge_sha = known.get(number, (None, None))
     # In a fork, a message's number is the parent's, and may be another pull request's here.
-    return (
-        pull
-        if pull and (row.tied_pull or merge_sha is None)
-        else PullRequest(number, row.named_title)
-    )
+    if pull is None or (merge_sha and not row.tied_pull):
+        pull = PullRequest(number, row.named_title)
+    is_carried = row.carried_by and (not row.tied_pull or row.carried_by == merge_sha)
+    if (is_carried or (pull.title and names_a_release(pull.title))) and not pull_named_by(
+        row.commit
+    ):
+        # Its title, labels and description are about the whole batch.
+        return PullRequest(number, "", pull.author, merged_at=pull.merged_at, is_integration=True)
+    return pull

@@ -1,38 +1,35 @@
 """Making the stored commits equal to those that the default branch reaches."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from bot.analysis.facts import Commit, Kind, PullRequest
-from bot.analysis.kinds.declared import declared_kind
-from bot.analysis.landing import Landing, Node, find_landings, first_parent_base
-from bot.analysis.messages import Signature, is_catch_up, pull_named_by, pull_of_merge, signature_of
+from bot.analysis.facts import Commit
+from bot.analysis.landing import Landing, Node, first_parent_base
 from bot.git.checkout import Checkout
 from bot.git.log import read_commits, read_graph
 from bot.git.objects import Git
+from bot.indexing.links import relink, relink_after_adding
 from bot.indexing.parallel import ahead
 from bot.indexing.progress import Progress, silent
 from bot.indexing.releases import sync_releases
+from bot.indexing.rereading import reread
+from bot.indexing.rows import BATCH, read_landings, rows_of
 from bot.indexing.tip_rules import TipRules, rules_after, stored_rules
 from bot.store import commits, histories, pulls, signatures
 from bot.store.commits import Selection
 from bot.store.database import Database
 from bot.store.histories import HistoryState
 
-# Each batch is one transaction, short enough that a webhook never waits long behind it.
-BATCH = 2000
-
 
 class Synced(Struct, frozen=True):
     changed: bool = False
     rules_changed: bool = False  # or releases: any output may differ, so `commits` is no guide
-    commits: tuple[Commit, ...] = ()  # those added and those removed
+    commits: tuple[Commit, ...] = ()  # those added, removed, reverted or brought back
     config_error: str | None = None
     is_sweeping: bool = False  # too much has changed to list in `commits`
     settings_changed: bool = False  # the maintainers changed a file of rules
@@ -58,6 +55,9 @@ def _sync_commits(db: Database, history_id: int, checkout: Checkout, progress: P
     git, tip = checkout.git, checkout.tip
     with db.read() as connection:
         before = histories.get(connection, history_id)
+    is_upgrade = before is not None and before.facts_version != histories.FACTS_VERSION
+    if is_upgrade:
+        reread(db, history_id, checkout)
     shallow = (
         hashlib.sha1(" ".join(sorted(git.shallow)).encode()).hexdigest() if git.shallow else ""
     )
@@ -66,7 +66,7 @@ def _sync_commits(db: Database, history_id: int, checkout: Checkout, progress: P
     known_tip = earlier_tip if before and before.shallow == shallow else None
     rules = rules_after(git, tip, known_tip, earlier_rules) if tip else TipRules()
     encoded_rules = msgspec.json.encode(rules)
-    rules_changed = earlier_rules != encoded_rules
+    rules_changed = is_upgrade or earlier_rules != encoded_rules
     base = before if before and before.in_step and before.shallow == shallow else None
     is_new_tip = base is None or base.tip != tip
     completed = _now_complete(db, history_id, git, is_new_tip)
@@ -82,7 +82,7 @@ def _sync_commits(db: Database, history_id: int, checkout: Checkout, progress: P
     batches = map(list, ahead(lambda at: read_commits(git, shas[at : at + BATCH]), starts))
     for start, batch in zip(starts, batches, strict=True):
         progress("Reading commits", start, len(shas))
-        rows, named = _rows(batch, plan.landings)
+        rows, named = rows_of(git, batch, plan.landings)
         touched.update(named)
         with db.write() as connection:
             histories.ensure(connection, history_id)
@@ -101,6 +101,13 @@ def _sync_commits(db: Database, history_id: int, checkout: Checkout, progress: P
                 continue
             people_changed = signatures.recount(connection, history_id, touched if base else None)
             pulls.tie(connection, history_id, list(plan.graph) if plan.is_fast_forward else None)
+            if plan.is_fast_forward:
+                relinked = relink_after_adding(connection, history_id, shas)
+            else:
+                relinked = relink(connection, history_id)
+            if not is_sweeping and (others := relinked.difference(shas)):
+                loaded = commits.load(connection, history_id, Selection(shas=others))
+                concerned += [row.commit for row in loaded]
             histories.change(
                 connection, history_id, tip=tip, in_step=True, shallow=shallow, rules=encoded_rules
             )
@@ -123,60 +130,25 @@ def _plan(db: Database, history_id: int, checkout: Checkout, base: HistoryState 
         graph = read_graph(git, tip, since=base.tip)
         # Only then did every stored commit land just as it did before.
         if first_parent_base(graph, tip) == base.tip:
-            return _Plan(graph, _landings(git, graph, tip), [], is_fast_forward=True)
+            return _Plan(graph, read_landings(git, graph, tip), [], is_fast_forward=True)
     graph = read_graph(git, tip) if tip else {}
-    landings = _landings(git, graph, tip) if tip else {}
+    landings = read_landings(git, graph, tip) if tip else {}
     with db.read() as connection:
         stored = commits.places(connection, history_id)
     removed = []
     for sha, place in stored.items():
         landing = landings.get(sha)
         parent = next(iter(graph[sha].parents), None) if landing else None
-        if landing and place == (parent, landing.landed_at, landing.merged_by):
+        if landing and place == (
+            parent,
+            landing.landed_at,
+            landing.merged_by,
+            landing.by_integration,
+        ):
             del landings[sha]
         else:
             removed.append(sha)
     return _Plan(graph, landings, removed, is_fast_forward=False)
-
-
-def _landings(git: Git, graph: Mapping[str, Node], tip: str) -> dict[str, Landing]:
-    named, catch_ups = {}, set()
-    for merge in read_commits(git, (sha for sha, node in graph.items() if len(node.parents) > 1)):
-        if pull := pull_of_merge(merge):
-            named[merge.sha] = pull
-        elif is_catch_up(merge):
-            catch_ups.add(merge.sha)
-    return find_landings(graph, tip, named, catch_ups)
-
-
-def _rows(
-    batch: Sequence[Commit], landings: Mapping[str, Landing]
-) -> tuple[list[dict[str, Any]], dict[int, Signature]]:
-    ids: dict[Signature, int] = {}
-    rows = []
-    for commit in batch:
-        signature, landing = signature_of(commit), landings[commit.sha]
-        own_number = pull_named_by(commit)
-        pull = PullRequest(own_number) if own_number else landing.pull
-        if signature not in ids:
-            ids[signature] = signatures.id_of(signature)
-        rows.append(
-            {
-                "sha": commit.sha,
-                "parent": commit.parent,
-                "signature_id": ids[signature],
-                "authored_at": commit.authored_at,
-                "committed_at": commit.committed_at,
-                "landed_at": landing.landed_at,
-                "merged_by": landing.merged_by,
-                "named_pull": pull.number if pull else None,
-                "named_title": pull.title if pull else "",
-                "is_revert": declared_kind(commit.subject, commit.body) is Kind.REVERT,
-                "subject": commit.subject,
-                "body": commit.body,
-            }
-        )
-    return rows, {key: signature for signature, key in ids.items()}
 
 
 def _now_complete(db: Database, history_id: int, git: Git, is_new_tip: bool) -> list[str]:

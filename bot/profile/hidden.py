@@ -11,6 +11,7 @@ from bot.analysis.subjects import unquote_reverts, without_pull_number
 from bot.profile.sanitize import INVISIBLE
 
 _SOMEONE = "someone"
+_REAPPLY = "Reapply an earlier change"
 _SHORTEST_BARE_LOGIN = 5
 
 
@@ -32,6 +33,7 @@ class Mask:
         self._names = re.compile(rf"(?<!\w)(?:{either})(?!\w)", re.I) if names else None
         visible = [change for change in known if not change.author.is_hidden] if names else []
         self._harmless = {undone[change.sha].sha for change in visible if change.sha in undone}
+        self._visible = {change.sha for change in visible}
         self._subjects = {without_pull_number(change.commit.subject) for change in visible}
 
     def text(self, text: str) -> str:
@@ -48,6 +50,10 @@ class Mask:
         return text if masked == visible else masked
 
     def title(self, title: str, change: Change) -> str:
+        link = change.commit.link
+        # However it is worded, a reland repeats the title of work that may be a hidden person's.
+        if self._names and link and not self._visible.issuperset(link.restores):
+            return _REAPPLY
         is_revert, is_harmless = change.kind is Kind.REVERT, change.sha in self._harmless
         return self._stand_in(change.commit.subject, is_revert, is_harmless) or self.text(title)
 
@@ -63,7 +69,7 @@ class Mask:
         may_quote = reverts > 1 and without_pull_number(quoted) not in self._subjects
         if is_revert and (may_quote or not is_harmless):
             return "Revert an earlier change"
-        return "Reapply an earlier change" if may_quote else None
+        return _REAPPLY if may_quote else None
 
 
 def _pattern(name: str) -> str:

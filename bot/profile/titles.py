@@ -3,6 +3,7 @@
 import re
 
 from bot.analysis.facts import Kind
+from bot.analysis.references import quoted_title
 from bot.analysis.subjects import Subject, parse, told_in
 from bot.analysis.words import action_of, has_topic, topic
 from bot.analysis.work_items import WorkItem
@@ -51,6 +52,11 @@ def title_of(work: WorkItem) -> tuple[str, bool]:
     subject = work.subject
     if work.kind is Kind.REVERT and (undone := _undone(subject, work)):
         return f"Revert “{_heading(undone, _tidy(undone.text), work)}”", True
+    if work.lead.commit.is_reland:
+        again = parse(quoted_title(work.lead.commit.subject), "", work.lead.conventions)
+        if not has_topic(again.text):
+            return "Reapply an earlier change", False
+        return f"Reapply “{_heading(again, _tidy(again.text), work)}”", True
     is_told = has_topic(subject.text)
     if not is_told and (told := _told_elsewhere(work)):
         subject, is_told = told, True

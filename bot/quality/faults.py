@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from bot.analysis.changes import Change
 from bot.analysis.facts import Kind
 from bot.analysis.kinds.roles import role_of
-from bot.analysis.reverts import undone
 from bot.analysis.work_items import group
 from bot.quality.measurement_cache import Trace
 from bot.quality.reader import MeasurementReader
@@ -158,9 +157,9 @@ def could_break(change: Change) -> bool:
 
 def reverted(changes: Sequence[Change], reverts: Sequence[Change]) -> list[tuple[str, Change]]:
     """Each change that was reverted, even if it came back later, with its revert."""
-    while relands := {reland.sha for reland in undone((), reverts).values()}:
-        reverts = [revert for revert in reverts if revert.sha not in relands]
-    return list(undone(changes, reverts).items())
+    shas = {change.sha for change in changes}
+    links = ((revert, link) for revert in reverts if (link := revert.commit.link))
+    return [(sha, revert) for revert, link in links for sha in link.undoes if sha in shas]
 
 
 def score_faults(

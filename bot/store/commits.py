@@ -8,13 +8,14 @@ from msgspec import Struct
 from msgspec.structs import force_setattr
 from sqlalchemy import ColumnElement, Connection, bindparam, case, delete, func, or_, select, update
 
-from bot.analysis.facts import Commit, FileChange, Identity, Kind, Notes
+from bot.analysis.facts import Commit, FileChange, Identity, Kind, Link, Notes
 from bot.store import signatures
 from bot.store.database import among, execute_many, upsert, within
 from bot.store.tables.history import commits
 
 encode = msgspec.msgpack.Encoder().encode
 decode_files = msgspec.msgpack.Decoder(tuple[FileChange, ...]).decode
+decode_link = msgspec.msgpack.Decoder(Link).decode
 _decode_imports = msgspec.msgpack.Decoder(tuple[str, ...]).decode
 _decode_notes = msgspec.msgpack.Decoder(Notes).decode
 
@@ -41,6 +42,7 @@ class StoredCommit(Struct, gc=False):
     named_title: str
     tied_pull: int | None
     is_filled: bool
+    carried_by: str | None  # the integration merge that brought it
 
 
 def add(connection: Connection, history_id: int, rows: Iterable[dict[str, Any]]) -> None:
@@ -71,11 +73,11 @@ def mark(
 
 def places(
     connection: Connection, history_id: int
-) -> dict[str, tuple[str | None, int, str | None]]:
-    """Each commit's parent, landing time and merge."""
-    query = select(*commits.c["sha", "parent", "landed_at", "merged_by"])
+) -> dict[str, tuple[str | None, int, str | None, bool]]:
+    """Each commit's parent, landing time and merge, and whether that is an integration."""
+    query = select(*commits.c["sha", "parent", "landed_at", "merged_by", "by_integration"])
     rows = connection.execute(query.filter_by(history_id=history_id))
-    return {sha: (parent, landed_at, merged_by) for sha, parent, landed_at, merged_by in rows}
+    return {sha: (parent, at, merge, carried) for sha, parent, at, merge, carried in rows}
 
 
 def waiting_for_objects(connection: Connection, history_id: int) -> dict[str, list[str]]:
@@ -121,11 +123,25 @@ def load(
         ],
         *commits.c["files", "absent", "kind", "imports", "notes"],
         *commits.c["landed_at", "named_pull", "named_title", "tied_pull"],
+        *commits.c["link", "is_misdated"],
+        case((commits.c.by_integration, commits.c.merged_by)),
     ).where(*conditions)
     rows = connection.execute(query.execution_options(yield_per=_ROWS_AT_ONCE))
     # A long history repeats its paths, and each sha is another's parent. One copy of each will do.
     shared = dict[Any, Any]().setdefault
-    for sha, parent, key, authored, committed, subject, body, *rest in rows:
+    for (
+        sha,
+        parent,
+        key,
+        authored,
+        committed,
+        subject,
+        body,
+        *rest,
+        link,
+        misdated,
+        carried_by,
+    ) in rows:
         files, absent, kind, imports, notes, landed_at, named_pull, named_title, tied_pull = rest
         is_filled = kind is not None
         if not with_files:
@@ -140,10 +156,14 @@ def load(
             imports=_decode_imports(imports) if imports else (),
             changelog=noted.changelog,
             definitions=noted.definitions,
+            link=decode_link(link) if link else None,
+            is_misdated=misdated,
         )
         for file in commit.files:
             force_setattr(file, "path", shared(file.path, file.path))
-        yield StoredCommit(commit, key, landed_at, named_pull, named_title, tied_pull, is_filled)
+        yield StoredCommit(
+            commit, key, landed_at, named_pull, named_title, tied_pull, is_filled, carried_by
+        )
 
 
 def messages(

@@ -11,6 +11,9 @@ from bot.store.database import save_rows, upsert
 from bot.store.tables.history import commits, histories
 from bot.store.tables.history import enrichment_positions as positions
 
+# Of what is read from messages and merges. A history with another is read again by its next sync.
+FACTS_VERSION = 1
+
 
 class HistoryState(Struct, frozen=True):
     id: int
@@ -21,6 +24,7 @@ class HistoryState(Struct, frozen=True):
     revision: str
     people_revision: str
     tags: str
+    facts_version: int
 
 
 def get(connection: Connection, history_id: int) -> HistoryState | None:
@@ -32,7 +36,12 @@ def ensure(connection: Connection, history_id: int) -> None:
     """Creates the history if it is new, and holds its row until the transaction ends."""
     token = secrets.token_hex(8)
     statement = upsert(connection, histories).values(
-        id=history_id, in_step=False, shallow="", revision=token, people_revision=token
+        id=history_id,
+        in_step=False,
+        shallow="",
+        revision=token,
+        people_revision=token,
+        facts_version=FACTS_VERSION,
     )
     # Not the id: setting that would have every table that refers to it checked.
     unchanged = {"in_step": histories.c.in_step}

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, Select, func, select, update
+from sqlalchemy import ColumnElement, Connection, Select, case, func, select, update
 
 from bot.analysis.facts import Account, PullRequest, Review
 from bot.store.database import among, save_rows, upsert, within
@@ -75,8 +75,12 @@ def tie(connection: Connection, history_id: int, merge_shas: Collection[str] | N
         if rewritten:
             theirs: ColumnElement[bool] = commits.c.sha.in_(rewritten)
         else:
-            theirs = (commits.c.merged_by == merge_sha) & (
-                func.coalesce(commits.c.named_pull, number) == number
+            # What was squashed or rebased onto the merged branch keeps its own pull request.
+            rivals = select(pulls.c.number).filter_by(history_id=history_id, merge_sha=merge_sha)
+            theirs = (
+                (commits.c.merged_by == merge_sha)
+                & (func.coalesce(commits.c.named_pull, number) == number)
+                & (commits.c.tied_pull.is_(None) | commits.c.tied_pull.in_(rivals))
             )
         connection.execute(update(commits).where(ours, theirs).values(tied_pull=number))
 
@@ -85,15 +89,17 @@ def _squashed_or_rebased(
     connection: Connection, history_id: int, last: str, count: int
 ) -> list[str]:
     """The commits that a squash or rebase merge ending at `last` put on the branch."""
-    query = select(*commits.c["parent", "committed_at", "named_pull"]).filter_by(
-        history_id=history_id
-    )
-    commit = connection.execute(query.filter_by(sha=last)).first()
+    # A number that comes from a merge's message, and so with a title, is not the commit's own.
+    is_inherited = commits.c.by_integration & (commits.c.named_title != "")
+    own_number = case((~is_inherited, commits.c.named_pull)).label("named_pull")
+    query = select(*commits.c["parent", "committed_at"], own_number)
+    query = query.where(commits.c.history_id == history_id)
+    commit = connection.execute(query.where(commits.c.sha == last)).first()
     if commit is None:
         return []
     shas = [last]
     while commit.named_pull is None and len(shas) < min(count, _MOST_COMMITS_IN_A_PULL):
-        parent = connection.execute(query.filter_by(sha=commit.parent)).first()
+        parent = connection.execute(query.where(commits.c.sha == commit.parent)).first()
         ends_another = select(pulls.c.number).filter_by(
             history_id=history_id, merge_sha=commit.parent
         )

@@ -19,7 +19,7 @@ def id_of(signature: Signature) -> int:
 
 
 def add(connection: Connection, history_id: int, new: Mapping[int, Signature]) -> None:
-    """Stores signatures. Call `recount` next, to give each its weight, first time and example."""
+    """Stores signatures. Call `recount` next, to give each its weight, times and example."""
     unweighed = {"history_id": history_id, "weight": 1, "first_seen": -1, "example": ""}
     rows = [
         {"id": key, "names": msgspec.msgpack.encode(signature), **unweighed}
@@ -34,17 +34,17 @@ def recount(connection: Connection, history_id: int, ids: Collection[int] | None
     ours = signatures.c.history_id == history_id
     counting = (
         select(commits.c.signature_id, func.count(), func.min(commits.c.authored_at))
-        .add_columns(func.min(commits.c.sha))
+        .add_columns(func.max(commits.c.authored_at), func.min(commits.c.sha))
         .where(commits.c.history_id == history_id)
         .group_by(commits.c.signature_id)
     )
-    listing = select(*signatures.c["id", "weight", "first_seen", "example"]).where(ours)
+    listing = select(*signatures.c["id", "weight", "first_seen", "last_seen", "example"])
+    listing = listing.where(ours)
     if ids is not None:
         counting = counting.where(among(connection, commits.c.signature_id, ids))
         listing = listing.where(among(connection, signatures.c.id, ids))
     actual = {
-        key: (count.bit_length(), first, example)
-        for key, count, first, example in connection.execute(counting)
+        key: (count.bit_length(), *rest) for key, count, *rest in connection.execute(counting)
     }
     stored = {key: tuple(rest) for key, *rest in connection.execute(listing)}
     if unused := stored.keys() - actual.keys():
@@ -56,17 +56,36 @@ def recount(connection: Connection, history_id: int, ids: Collection[int] | None
         connection.execute(
             update(signatures).where(ours, signatures.c.id == bindparam("key")),
             [
-                {"key": key, "weight": weight, "first_seen": first, "example": example}
-                for key, (weight, first, example) in differing.items()
+                {"key": key, "weight": weight, "example": example}
+                | {"first_seen": first, "last_seen": last}
+                for key, (weight, first, last, example) in differing.items()
             ],
         )
-    return bool(unused) or any(stored[key][:2] != now[:2] for key, now in differing.items())
+    if unused or any(stored[key][:2] != now[:2] for key, now in differing.items()):
+        return True
+    moved = {key: sorted((stored[key][2], now[2])) for key, now in differing.items()}
+    return bool(moved) and _passed_another_name(connection, history_id, moved)
+
+
+def _passed_another_name(
+    connection: Connection, history_id: int, moved: Mapping[int, Sequence[int]]
+) -> bool:
+    """Whether a signature's last use has moved past the first use of another name at its address.
+
+    Only then does the last use bear on which name is current, so other pushes resolve nobody anew.
+    """
+    start, end = min(span[0] for span in moved.values()), max(span[1] for span in moved.values())
+    is_between = signatures.c.first_seen.between(start, end)
+    query = select(signatures.c.names).filter_by(history_id=history_id)
+    rows = connection.scalars(query.where(is_between | among(connection, signatures.c.id, moved)))
+    authors = {_decode(names).author for names in rows}
+    return len({author.email.lower() for author in authors}) < len(authors)
 
 
 def sightings(connection: Connection, history_id: int) -> tuple[Sighting, ...]:
-    query = select(*signatures.c["id", "names", "weight", "first_seen"])
+    query = select(*signatures.c["id", "names", "weight", "first_seen", "last_seen"])
     rows = connection.execute(query.filter_by(history_id=history_id))
-    return tuple(Sighting(key, _decode(names), weight, first) for key, names, weight, first in rows)
+    return tuple(Sighting(key, _decode(names), *use) for key, names, *use in rows)
 
 
 def examples(connection: Connection, history_id: int) -> list[tuple[Signature, str]]:

@@ -3,7 +3,7 @@ import pytest
 from bot.analysis.facts import Kind, PullRequest
 from bot.analysis.reverts import undone
 from bot.analysis.work_items import group, group_by_author
-from tests.support.made_up import TOMAS, change
+from tests.support.made_up import TOMAS, change, link
 
 FEATURE, FIX, TEST, REVERT = Kind.FEATURE, Kind.FIX, Kind.TEST, Kind.REVERT
 
@@ -146,6 +146,7 @@ def test_a_shared_pull_request_is_an_item_for_each_author_and_one_in_all():
 def test_a_revert_marks_what_it_undid(subject, body):
     target, other = change("Add a cache (#5)", pull=5), change("Add a queue (#6)", pull=6)
     revert = change(subject, REVERT, body=body.format(sha=target.sha), on="2025-03-11")
+    link(target, other, revert)
     assert undone([target, other], [revert]) == {target.sha: revert}
 
 
@@ -153,4 +154,5 @@ def test_a_reverted_revert_undoes_nothing():
     target = change("Add a cache")
     revert = change('Revert "Add a cache"', REVERT, body=f"This reverts commit {target.sha}.")
     again = change('Revert "Revert "Add a cache""', body=f"This reverts commit {revert.sha}.")
+    link(target, revert, again)
     assert target.sha not in undone([target], [revert, again])

@@ -91,6 +91,37 @@ def test_messages_alone_tie_commits_to_the_innermost_pull_request(cli, repo):
     assert [row["pull_request"] for row in cli.commits(repo)] == [2, 3, 1]
 
 
+@pytest.mark.parametrize("pulls_first", [True, False])
+@pytest.mark.parametrize("message", ["Merge pull request #9 from lumen/develop", "Ship it"])
+def test_a_release_neither_takes_over_nor_labels_the_work_on_develop(
+    db, repo, message, pulls_first
+):
+    repo.commit("docs: explain it")
+    repo.git("switch", "-qc", "develop")
+    direct = [repo.commit(subject) for subject in ("Add dark mode", "Add the CSV export")]
+    squashed = repo.commit("Add a search box")
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--no-ff", "-m", message, "develop")
+    if not pulls_first:
+        indexed(db, repo)
+    release = merged(9, repo.head, 3, title="Release 3.4", labels=("chore",))
+    for record in (merged(4, squashed, title="Add a search box"), release):
+        enrichment.record_pulls(db, 1, [record])
+    history = indexed(db, repo)
+    assert [c.sha for c in history.changes_of_pull(4)] == [squashed]
+    assert [c.sha for c in history.changes_of_pull(9)] == direct
+    profile = load_profile(Scope.of_person([(history, history.people.contributors[0])]))
+    assert profile.totals.features == 3
+
+
+def test_a_revert_finds_a_pull_request_that_only_github_ties(db, repo):
+    sha = repo.commit("Add a part")
+    revert = repo.commit("Revert #4")
+    indexed(db, repo)
+    enrichment.record_pulls(db, 1, [merged(4, sha)])
+    assert indexed(db, repo).changes_by_sha([revert])[0].commit.link.keeps_undone == (sha,)
+
+
 def test_a_merges_message_titles_commits_that_say_nothing(cli, repo):
     repo.commit("Initial commit", {"README.md": "Engine\n"}, author=JO)
     repo.git("switch", "-qc", "search")

@@ -17,6 +17,7 @@ from tests.support.repos import ANN, JO, MIRA, lines
 AUTHORS = [
     *(MIRA, JO, ANN, "Mira Okafor <mira@home.example>", "jd <JO@lumen.example>"),
     *("Kim Reyes <7+kim@users.noreply.github.com>", "root <root@localhost>"),
+    "Ann Berglund <ann@harbor.example>",
     *(
         "mergebot <merge@lumen.example>",
         "dependabot[bot] <1+dependabot[bot]@users.noreply.x.example>",
@@ -30,7 +31,10 @@ RULES = [
     {".github/byline.yml": "keep_apart: [mira@lumen.example, mira@home.example]\n"},
     {".github/byline.yml": "not a setting: 1\n"},
 ]
-SUBJECTS = ["Add a parser", "Fix a crash in the parser", "Update docs", 'Revert "Add a parser"']
+SUBJECTS = [
+    *("Add a parser", "Fix a crash in the parser", "Update docs"),
+    *('Revert "Add a parser"', 'Reapply "Add a parser"'),
+]
 
 
 class RandomHistory:
@@ -47,6 +51,7 @@ class RandomHistory:
             self.pick,
             self.force,
             self.rule,
+            self.revert,
         ]
         for move in self.rng.choices(moves, k=self.rng.randint(1, 3)):
             move()
@@ -70,6 +75,12 @@ class RandomHistory:
             old = self.rng.choice(sources)
             self.commit({f"src/{old.name}": None, f"src/r{self.serial}.py": old.read_text()})
 
+    def revert(self):
+        """Of any recent commit, so perhaps of a merge or of another revert."""
+        target = self.rng.choice(self.repo.git("rev-list", "-5", "main").split())
+        self.serial += 1
+        self.repo.commit(f"Undo step {self.serial}\n\nThis reverts commit {target}.", author=JO)
+
     def rule(self):
         self.commit(self.rng.choice(RULES))
 
@@ -85,7 +96,9 @@ class RandomHistory:
             self.repo.git("merge", "-q", "-m", "Bring in the rest", "main")
             self.repo.git("switch", "-qC", "main")
         else:
-            self.repo.git("merge", "-q", "-m", f"Merge pull request #{900 + self.serial}", "side")
+            source = self.rng.choice(["side", "develop"])
+            message = f"Merge pull request #{900 + self.serial} from lumen/{source}"
+            self.repo.git("merge", "-q", "-m", message, "side")
 
     def pick(self):
         self.merge(pick=True)

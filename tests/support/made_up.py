@@ -4,9 +4,13 @@ import hashlib
 from datetime import UTC, datetime
 from itertools import count
 
+from msgspec.structs import force_setattr
+
 from bot.analysis.changes import Change, Person, Repository, ReviewedPull
 from bot.analysis.facts import Commit, FileChange, Identity, Kind, PullRequest
 from bot.analysis.period import Period
+from bot.analysis.references import reference_in
+from bot.analysis.reverts import Entry, find_links
 from bot.profile.build import build_profile
 from bot.profile.inputs import Activity, Contribution
 from bot.profile.summary import build_summary
@@ -76,10 +80,27 @@ def review(reviewer, author, number, on="2025-03-12"):
     return ReviewedPull(ORCHARD, PullRequest(number), reviewer, author, day)
 
 
+def link(*changes):
+    """Links the reverts and relands among these changes, as indexing would."""
+    entries = [
+        Entry(
+            *(c.sha, None, c.commit.subject, *[c.commit.authored_at] * 3),
+            pull=c.pull and c.pull.number,
+            reference=reference_in(c.commit.subject, c.commit.body),
+        )
+        for c in changes
+    ]
+    links = find_links(entries)
+    for each in changes:
+        force_setattr(each.commit, "link", links.get(each.sha))
+
+
 def profile_of(*changes, person=MIRA, **more):
+    link(*changes, *more.get("reverts", ()))
     return build_profile([Contribution(ORCHARD, person, authored=changes, **more)], Period())
 
 
 def summary_of(*changes, month="2025-03", **more):
+    link(*changes, *more.get("reverts", ()))
     period = Period.of_month(month) if month else Period()
     return build_summary(Activity(ORCHARD, period, changes=changes, **more))

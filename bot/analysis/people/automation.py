@@ -9,8 +9,8 @@ from bot.analysis.people.names import words_of
 
 # Whole words or endings only: people's names and addresses contain "bot" and "service" too.
 _BOT_NAME = re.compile(
-    r"""\[bot\]|(?:^|[\s_.-])(?<!\ le\ )(?<!\ de\ )(?<!\ der\ )(?:ro)?bot(?:$|[\s_.-])
-      |(?-i:[a-z]Bot)\d*$|(?:merge|release|build|deploy|update|depend.|lint|test|auto|sync)bot\d*$
+    r"""[\[(]bot[\])]|(?:^|[\s_.-])(?<!\ le\ )(?<!\ de\ )(?<!\ der\ )(?:ro)?bot(?:$|[\s_.-])
+      |(?-i:[a-z]Bot(?:App)?)\d*$|(?:merge|release|build|deploy|update|depend.|lint|test|auto|sync)bot\d*$
       |^git(?:hub|lab)[\s_-]|^generatedunixname\d+$|(?:^|[\s_-])(?:automation|automaton)$
       |(?:[_-]ci|\ (?-i:CI)|[\s_-]service\ account|[\s_-]machine\ user)$
       |^(?:actions-user|bors|ci|copilot|crowdin|cursor\ agent|github|greenkeeper|manus\ agent

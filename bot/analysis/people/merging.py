@@ -68,6 +68,11 @@ def merge(found: Mapping[Identity | str | int, Alias], records: Records) -> Grou
     join_by("same handle", _handle)
     join_by("same handle", _handle_before_number)
     join_by("same name and mailbox", _name_at_mailbox)
+    for members in alike(_with_middle_initials):
+        # "Jo M. Doe" is Jo Mae Doe, unless there is a Jo Mia Doe too.
+        keys = {full_name_key(aliases[at].name) for at in members}
+        if len(keys) == 2 and _with_middle_initials(aliases[members[0]]) in keys:
+            groups.join_all(members, "same full name")
     join_by("spells the full name", lambda alias: _run_together(alias, full_names))
     join_work_logins(groups, people)
     join_short_names_on_a_commit(groups, found, records)
@@ -115,6 +120,12 @@ def _mailbox(alias: Alias) -> str:
 def _name_at_mailbox(alias: Alias) -> tuple[str, str, str] | None:
     words = (full_name_key(alias.name) or "").split()
     return (words[0], words[-1], _mailbox(alias)) if words and _mailbox(alias) else None
+
+
+def _with_middle_initials(alias: Alias) -> str | None:
+    words = (full_name_key(alias.name) or "").split()
+    initials = [word[0] for word in words[1:-1]]
+    return " ".join((words[0], *initials, words[-1])) if initials else None
 
 
 def _run_together(alias: Alias, full_names: Collection[str]) -> str | None:

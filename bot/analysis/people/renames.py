@@ -18,7 +18,7 @@ def former_names(sightings: Iterable[Sighting]) -> dict[Identity, Identity]:
     spans: defaultdict[str, dict[Identity, tuple[int, int]]] = defaultdict(dict)
     for seen in sightings:
         author = seen.signature.author
-        if full_name_key(tidy(author.name)):
+        if full_name_key(tidy(author.name)) and not author.name.islower():
             known = spans[author.email.lower()]
             first, last = known.get(author, (seen.first_seen, seen.last_seen))
             known[author] = min(first, seen.first_seen), max(last, seen.last_seen)

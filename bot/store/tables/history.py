@@ -11,6 +11,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
 )
 
 from bot.store.tables.base import metadata
@@ -40,6 +41,7 @@ histories = Table(
     Column("revision", Text, nullable=False),
     Column("people_revision", Text, nullable=False),
     Column("tags", Text, nullable=False, server_default=""),  # a digest of those in `releases`
+    Column("facts_version", Integer, nullable=False, server_default="0"),
 )
 
 # Each distinct combination of an author and the people that a message names. Credit is worked
@@ -52,6 +54,7 @@ signatures = Table(
     Column("names", LargeBinary, nullable=False),
     Column("weight", Integer, nullable=False),  # how many binary digits its commit count has
     Column("first_seen", BigInteger, nullable=False),
+    Column("last_seen", BigInteger, nullable=False, server_default="0"),
     Column("example", Text, nullable=False),  # a commit to ask GitHub about
 )
 
@@ -70,7 +73,11 @@ commits = Table(
     Column("named_pull", Integer),  # from its own message, or its merge's
     Column("named_title", Text, nullable=False),  # from its merge's
     Column("tied_pull", Integer),  # from GitHub
+    Column("by_integration", Boolean, nullable=False, server_default=false()),
+    Column("is_misdated", Boolean, nullable=False, server_default=false()),
     Column("is_revert", Boolean, nullable=False),
+    Column("reference", LargeBinary),  # the earlier work that its message names
+    Column("link", LargeBinary),  # what that was found to be
     Column("files_version", Integer, nullable=False, server_default="0"),
     Column("kind_version", Integer, nullable=False, server_default="0"),
     Column("imports_version", Integer, nullable=False, server_default="0"),
@@ -99,8 +106,10 @@ for _name, _rows in {
     "tied_pull": commits.c.tied_pull.is_not(None),
     "absent": commits.c.absent.is_not(None),
     "is_revert": commits.c.is_revert.is_(True),
+    "reference": commits.c.reference.is_not(None),
+    "link": commits.c.link.is_not(None),
 }.items():
-    _column = commits.c.authored_at if _name in {"absent", "is_revert"} else commits.c[_name]
+    _column = commits.c[_name if _name.endswith(("_by", "_pull")) else "authored_at"]
     Index(
         f"ix_commits_{_name}",
         *(commits.c.history_id, _column),

@@ -51,6 +51,7 @@ def test_mailmap_as_people_save_it(cli, repo, save):
         ("Zoë O'Neil <z@a.example>", "Zoe ONeil <zo@b.example>", "same full name"),
         ("Wenlan Zhou <w@a.example>", "Zhou Wenlan <z@b.example>", "same full name"),
         ("Haruto Mizuno <h@a.example>", "MIZUNO Haruto <m@b.example>", "same full name"),
+        ("Nora L. Quist <h@a.example>", "Nora Linnea Quist <m@b.example>", "same full name"),
         ("Pham Minh Anh <h@a.example>", "Minh Anh Pham <m@b.example>", "same full name"),
         ("Michał Sokół <m@a.example>", "Michal Sokol <s@b.example>", "same full name"),
         ("Işıl Đurić <m@a.example>", "Isil Duric <s@b.example>", "same full name"),
@@ -87,6 +88,7 @@ def test_merged_with_the_reason_shown(cli, repo, first, second, reason):
         ("Jo Doe <your_email@lumen.example>", "jd <your_email@lumen.example>"),
         ("Jo Doe <>", "Ann Talbot <>"),
         ("Jo Doe <noreply@github.com>", "Ann Talbot <noreply@github.com>"),
+        ("Nora Lea Quist <h@a.example>", "Nora Linnea Quist <m@b.example>"),
         ("Martin Thomas <a@x.example>", "Thomas Martin <b@y.example>"),
         (f"Mira Okafor <1+mira{NOREPLY}", f"Mira Okafor <2+okafor{NOREPLY}"),
         (f"A <1+taken{NOREPLY}", f"B <2+taken{NOREPLY}"),
@@ -106,6 +108,20 @@ def test_a_team_address_joins_nobody(cli, repo):
 def test_a_name_that_two_accounts_bear_joins_neither(cli, repo):
     commit_as(repo, f"Mira Okafor <1+mira{NOREPLY}", f"Mira Okafor <2+okafor{NOREPLY}", MIRA)
     assert cli.credits(repo) == [("Mira Okafor", 1, 0)] * 3
+
+
+def test_a_changed_name_replaces_the_old_one_until_that_is_used_again(cli, repo):
+    commit_as(repo, *[NORA] * 4, "Nora Berglund <nora@lumen.example>")
+    assert cli.credits(repo) == [("Nora Berglund", 5, 0)]
+    assert cli.profile(repo, "Nora Quist")["person"]["name"] == "Nora Berglund"
+    commit_as(repo, NORA)
+    assert cli.credits(repo) == [("Nora Quist", 6, 0)]
+
+
+@pytest.mark.parametrize("later", ["nq", "Nora", "nora berg", "Nora Quist", "Quist Nora"])
+def test_a_careless_or_shorter_spelling_is_no_change_of_name(cli, repo, later):
+    commit_as(repo, *["Nóra Quist <nora@lumen.example>"] * 3, f"{later} <nora@lumen.example>")
+    assert cli.credits(repo) == [("Nóra Quist", 4, 0)]
 
 
 def test_a_renamed_login_is_followed(cli, repo):
@@ -141,6 +157,10 @@ def test_aliases_join_even_two_accounts_and_choose_the_name(cli, repo):
     [
         f"Co-authored-by: {JO}",
         "Co-authored-by: Jo Doe jo@lumen.example",
+        f"Co-developed-by: {JO}\nSigned-off-by: {JO}\nReviewed-by: {ANN}",
+        f"Co-authored-by : {JO}",
+        f"Co-Author: {JO}",
+        "Co-authored-by: Jo Doe\n <jo@lumen.example>",
         f"CO-AUTHORED-BY: {JO}\r\nco-authored-by:{JO}\r\n",
         f"* Start it\n\nCo-Authored-By: {JO}\n\n* Finish it\n\n---------\n\nSigned-off-by: {ANN}",
     ],
@@ -271,6 +291,8 @@ def test_a_landed_login_is_its_only_coauthor_unless_it_is_someone_known(cli, rep
         ("Lumen Build Service (lumen) <b@a.example>", True),
         ("Continuous Integration <c@a.example>", True),
         ("svc-lumen <s@a.example>", True),
+        ("Lingo (bot) <l@a.example>", True),
+        ("PixelBotApp <p@a.example>", True),
         ("cvs2svn <cvs2svn>", True),
         ("(no author) <(no author)@0b1c2d3e>", True),
         ("Jenkins <jenkins@ci.a.example>", True),

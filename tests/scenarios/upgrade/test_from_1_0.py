@@ -3,9 +3,18 @@
 import random
 from collections import Counter
 
+from sqlalchemy import update
+
 from bot.analysis.changes import Repository
+from bot.analysis.facts import Identity
+from bot.analysis.messages import Signature
+from bot.analysis.people.resolve import opaque_slug
+from bot.git.checkout import LocalRepository
+from bot.git.log import read_commits
 from bot.indexing.history import RepositoryHistory
 from bot.indexing.stages import is_filled
+from bot.store import commits, signatures
+from bot.store.tables.history import histories
 from tests.support.mischief import play
 from tests.support.scenes import commits_in, ever_held, ever_said, only
 
@@ -80,6 +89,60 @@ def test_what_the_release_should_not_have_shown_is_taken_back(upgraded):
     assert "Reyes" not in shown(scene, engine) + ever_held(only(scene.gists))
     assert rated not in engine.hub.bot_comments
     assert "lexer" not in ever_said(only(rated.thread.bot_comments))
+
+
+def store_as_1_0_did(db, project, shas):
+    """It found no co-author, revert or impossible date in these."""
+    history_id, git = project.hub.id, LocalRepository(project.repo.path).checkout().git
+    with db.write() as connection:
+        for commit in read_commits(git, shas):
+            signature = Signature(commit.author)
+            key = signatures.id_of(signature)
+            names = ("sha", "parent", "authored_at", "committed_at", "subject", "body")
+            row = {name: getattr(commit, name) for name in names}
+            row |= {"signature_id": key, "landed_at": commit.committed_at}
+            signatures.add(connection, history_id, {key: signature})
+            commits.add(connection, history_id, [row | {"named_title": "", "is_revert": False}])
+        signatures.recount(connection, history_id, None)
+        connection.execute(update(histories).filter_by(id=history_id).values(tip=shas[-1]))
+
+
+def test_what_the_release_misread_is_read_again_without_a_push(upgraded):
+    scene, site = upgraded.scene, upgraded.site
+    repo, lars, day = site.repo, "Lars Holm <lars@home.example>", "2025-03-25"
+    unsynced = repo.head
+    feed = repo.commit("feat: add a feed", author="Holm Lars <holm@work.example>", date=day)
+    shas = [
+        *(unsynced, feed),
+        repo.commit(f"Automated rollback of commit {feed}", author=lars, date=day),
+        repo.commit(
+            "feat: add a map\n\nCo-developed-by: Ida Roos <ida@home.example>",
+            author=lars,
+            date="@1 +0000",
+            committed=day,
+        ),
+    ]
+    store_as_1_0_did(scene.byline.db, site, shas)
+    scene.wait(300)
+
+    client = scene.byline.client
+    client.get("/r/lumen/site?format=json")
+    scene.run()
+    summary = client.get("/r/lumen/site?format=json").json
+    titles = [item["title"] for item in summary["shipped"]]
+    assert ("Add a map" in titles, "Add a feed" in titles) == (True, False)
+    people = {each["person"]["name"]: each for each in summary["contributors"]}
+    assert people["Ida Roos"]["totals"]["coauthored"] == 1
+    assert people["Lars Holm"]["totals"]["commits"] == 3
+    assert min(month["month"] for month in summary["months"]) > "2024"
+    assert "Kim Park" not in people
+    # 1.0 gave each of the two spellings a page.
+    for who in (
+        Identity("Holm Lars", "holm@work.example"),
+        Identity("Lars Holm", "lars@home.example"),
+    ):
+        page = client.get(f"/r/lumen/site/people/{opaque_slug(who)}", follow_redirects=True)
+        assert "Lars Holm" in page.text
 
 
 def test_nothing_that_others_do_after_the_upgrade_brings_a_hidden_person_back(upgraded):

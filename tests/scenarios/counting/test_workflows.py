@@ -1,0 +1,224 @@
+"""Work is followed through releases, reverts, relands, backports and imports."""
+
+import pytest
+
+from tests.support.repos import ANN, JO, MIRA, lines
+
+EXPORT = "feat: add the CSV export"
+WHEN = {"GIT_COMMITTER_DATE": "2025-03-20T12:00:00Z", "GIT_AUTHOR_DATE": "2025-03-20T12:00:00Z"}
+
+
+@pytest.fixture(autouse=True)
+def first_commit(repo):
+    repo.commit("docs: explain the engine", {"README.md": "Engine\n"}, author=ANN)
+
+
+def merge(repo, branch, message, *options):
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--no-ff", *options, "-m", message, branch, **WHEN)
+    return repo.head
+
+
+def shipped(summary):
+    return sorted(item["title"] for item in summary["shipped"])
+
+
+def features(summary):
+    counts = {c["person"]["name"]: c["totals"]["features"] for c in summary["contributors"]}
+    return {name: count for name, count in counts.items() if count}
+
+
+def add_export(repo, subject=EXPORT, **options):
+    return repo.commit(subject, {"export.py": lines(40)}, **options)
+
+
+def remove_export(repo, message, **options):
+    return repo.commit(message, {"export.py": None}, author=JO, **options)
+
+
+def three_pieces(repo):
+    add_export(repo)
+    repo.commit("feat: add dark mode", {"theme.py": lines(30)})
+    repo.commit("fix: keep the session on reload", {"session.py": lines(5)}, author=JO)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Merge pull request #12 from lumen/develop\n\nRelease 3.4",
+        "Merge pull request #12 from lumen/develop\n\nThe spring batch",
+        "Merge pull request #12 from lumen/release/3.4\n\nEngine 3.4",
+        "Merge pull request #12 from lumen/ready\n\nv3.4.0",
+        "Merge pull request #12 from lumen/ready\n\nPromote staging to production",
+        "chore(release): 3.4.0 (#12)",
+    ],
+)
+def test_a_release_pull_request_only_carries_the_work(cli, repo, message):
+    repo.git("switch", "-qc", "side")
+    three_pieces(repo)
+    merge(repo, "side", message)
+    summary = cli.summary(repo)
+    assert shipped(summary) == ["Add dark mode", "Add the CSV export"]
+    assert [item["title"] for item in summary["fixes"]] == ["Keep the session on reload"]
+    assert [summary["totals"][key] for key in ("features", "bugs", "pull_requests")] == [2, 1, 1]
+
+
+def test_one_piece_of_work_from_a_forks_develop_stays_one(cli, repo):
+    repo.git("switch", "-qc", "side")
+    repo.commit("feat: add an index", {"index.py": lines(40)})
+    repo.commit("feat: add a query box", {"box.py": lines(40)})
+    merge(repo, "side", "Merge pull request #12 from mira/develop\n\nAdd full-text search")
+    assert shipped(cli.summary(repo)) == ["Add full-text search"]
+
+
+def test_an_imported_history_keeps_its_own_titles(cli, repo):
+    repo.git("switch", "-q", "--orphan", "side")
+    three_pieces(repo)
+    message = "Merge pull request #12 from lumen/tools\n\nAdd the tools repository"
+    merge(repo, "side", message, "--allow-unrelated-histories")
+    assert shipped(cli.summary(repo)) == ["Add dark mode", "Add the CSV export"]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        f'chore: revert "{EXPORT}"\n\nThis reverts commit {{sha}}.',
+        f'chore: revert "{EXPORT}"',
+        f'[export] Revert "{EXPORT} (#5)" (#9)\n\nThis reverts commit {"0" * 40}.',
+        f'(DOCK-8) Revert "{EXPORT}"',
+        "Automated rollback of commit {sha}",
+        "Backed out changeset {sha:.12} (bug 77) for failures",
+        "Take the exporter out\n\nIt broke the nightly run.\n\nThis reverts commit {sha}.",
+        "Roll back #5",
+        "Revert the CSV export",
+        "Revert the exporter (#9)\n\nReverts lumen/engine#5",
+    ],
+)
+def test_reverted_work_does_not_ship_in_any_wording(cli, repo, message):
+    sha = add_export(repo, f"{EXPORT} (#5)")
+    remove_export(repo, message.format(sha=sha))
+    summary = cli.summary(repo)
+    assert (shipped(summary), features(summary)) == ([], {"Mira Okafor": 1})
+    assert cli.commits(repo)[0]["kind"] == "revert"
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Tidy the exporter\n\nWe may have to revert {sha} later.",
+        "Tidy the exporter\n\nThis partially reverts commit {sha}.",
+        "fix: revert to commas when the separator is empty",
+        "Roll back the export transaction on error",
+    ],
+)
+def test_talk_of_reverting_undoes_nothing(cli, repo, message):
+    sha = add_export(repo)
+    repo.commit(message.format(sha=sha), {"export.py": lines(39)}, author=JO)
+    assert "Add the CSV export" in shipped(cli.summary(repo))
+    assert cli.commits(repo)[0]["kind"] != "revert"
+
+
+@pytest.mark.parametrize(
+    ("merged_as", "reverted_as"),
+    [
+        ("Merge branch 'side'", None),
+        ("Merge pull request #7 from mira/side\n\nAdd exports", None),
+        ("Merge pull request #7 from mira/side\n\nAdd exports", 'Revert "Add exports"'),
+        ("Merge branch 'side'", "Revert \"Merge branch 'side'\"\n\nThis reverts merge request !7"),
+    ],
+)
+def test_reverting_a_merge_undoes_all_that_it_brought(cli, repo, merged_as, reverted_as):
+    repo.git("switch", "-qc", "side")
+    add_export(repo)
+    repo.commit("feat: add a PDF writer", {"pdf.py": lines(30)}, author=JO)
+    repo.git("switch", "-q", "main")
+    repo.commit("feat: add dark mode", {"theme.py": lines(30)}, author=ANN)
+    repo.git("revert", "-m1", "--no-edit", merge(repo, "side", merged_as), **WHEN)
+    if reverted_as:
+        repo.git("commit", "-q", "--amend", "-m", reverted_as, **WHEN)
+    assert shipped(cli.summary(repo)) == ["Add dark mode"]
+    repo.git("revert", "--no-edit", "HEAD", **WHEN)
+    summary = cli.summary(repo)
+    assert len(shipped(summary)) == summary["totals"]["features"] > 1
+    assert "Kit Marlow" not in features(summary)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        f'Reapply "{EXPORT}"\n\nThis reverts commit {{revert}}.',
+        f'Revert "Revert "{EXPORT}""\n\nThis reverts commit {{revert}}.',
+        f"Reland: {EXPORT} (#11)",
+        "feat: export CSV, second try\n\nThis is a reland of commit {sha}",
+        "Automated rollback of commit {revert}",
+        f"{EXPORT} (#11)",
+    ],
+)
+def test_relanded_work_ships_once_as_its_authors(cli, repo, message):
+    sha = add_export(repo)
+    revert = remove_export(repo, f'Revert "{EXPORT}"\n\nThis reverts commit {sha}.')
+    assert shipped(cli.summary(repo)) == []
+    reland = add_export(repo, message.format(sha=sha, revert=revert), author=JO, date="2025-06-02")
+    summary = cli.summary(repo)
+    assert (shipped(summary), features(summary)) == (["Add the CSV export"], {"Mira Okafor": 1})
+    assert cli.summary(repo, "--month", "2025-06")["totals"]["features"] == 0
+    assert "reverted" not in cli.output("profile", repo, "--author", MIRA, "--no-quality")
+    [june, _] = cli.profile(repo, JO)["months"]
+    assert [item["title"][:8] for item in june["items"]] == ["Reapply "]
+
+    remove_export(repo, f"Back it out again\n\nThis reverts commit {reland}.", date="2025-06-03")
+    assert shipped(cli.summary(repo, "--month", "2025-03")) == []
+
+
+def test_cherry_picking_reverted_work_relands_it(cli, repo):
+    sha = add_export(repo)
+    repo.git("revert", "--no-edit", sha, **WHEN)
+    repo.git("cherry-pick", sha, **WHEN)
+    assert shipped(cli.summary(repo)) == ["Add the CSV export"]
+
+
+@pytest.mark.parametrize(
+    ("message", "author"),
+    [
+        (f"[3.x] {EXPORT}\n\n(cherry picked from commit {{sha}})", MIRA),
+        ("feat: export on the old branch\n\n(cherry picked from commit {sha})", JO),
+        (f"{EXPORT} (backport #5) (#8)", JO),
+        (f"{EXPORT}\n\ncommit {{sha}} upstream.", JO),
+    ],
+)
+def test_a_backport_counts_once_for_the_original_author(cli, repo, message, author):
+    repo.git("branch", "3.x")
+    sha = add_export(repo, f"{EXPORT} (#5)")
+    repo.git("switch", "-q", "3.x")
+    add_export(repo, message.format(sha=sha), author=author, date="2025-04-02")
+    assert cli.summary(repo, "--rev", "3.x", "--all")["totals"]["features"] == 1
+    merge(repo, "3.x", "Merge branch '3.x'")
+    assert cli.credits(repo) == [("Ann Talbot", 1, 0), ("Mira Okafor", 1, 0)]
+    assert cli.summary(repo, "--month", "2025-04")["totals"]["commits"] == 0
+
+
+def test_a_squash_that_holds_a_cherry_pick_keeps_its_other_work(cli, repo):
+    sha = add_export(repo)
+    body = f"* Add a theme\n\n* {EXPORT}\n\n(cherry picked from commit {sha})\n\n* Add a switch"
+    repo.commit(f"feat: add dark mode (#8)\n\n{body}", {"theme.py": lines(30)}, author=JO)
+    assert shipped(cli.summary(repo)) == ["Add dark mode", "Add the CSV export"]
+
+
+@pytest.mark.parametrize("date", ["@1 +0000", "1980-01-01", "2001-01-01", "2085-05-05"])
+def test_an_impossible_author_date_gives_way_to_the_commit_date(cli, repo, date):
+    sha = add_export(repo, date=date, committed="2025-04-02")
+    profile = cli.profile(repo, MIRA)
+    assert [month["month"] for month in profile["months"]] == ["2025-04"]
+    for report in (profile, cli.summary(repo, "--month", "2025-04")):
+        [warning] = report["warnings"]
+        assert "author date" in warning
+        assert sha[:7] in warning
+
+
+def test_an_imported_commit_keeps_its_old_date(cli, repo):
+    add_export(repo, date="1998-06-01", committed="2025-04-02")
+    profile = cli.profile(repo, MIRA)
+    assert ([month["month"] for month in profile["months"]], profile["warnings"]) == (
+        ["1998-06"],
+        [],
+    )
