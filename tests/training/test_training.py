@@ -42,12 +42,18 @@ def test_examples_come_from_clones_without_the_marks_that_give_the_label_away(
     monkeypatch.setattr(examples, "labels", lambda split: {"lumen/app": {plain[:12]: Kind.FIX}})
     clones = str(tmp_path / "{owner}" / "{name}")
 
-    export = (FileChange("export.py", 3, 0, "A"),)
+    export = (FileChange("export.py", 3, 0, "A", content=""),)
     assert list(declared_examples(clones, Split.TEST)) == [
         Example("lumen/app", "export", "* export\n* tidy", export, Kind.FEATURE)
     ]
     assert list(natural_examples(clones, Split.TEST)) == [
-        Example("lumen/app", "Keep blank lines", "", (FileChange("parser.py", 2, 0, "A"),), "fix")
+        Example(
+            "lumen/app",
+            "Keep blank lines",
+            "",
+            (FileChange("parser.py", 2, 0, "A", content=""),),
+            "fix",
+        )
     ]
     monkeypatch.setattr(examples, "labels", lambda split: {"lumen/app": {"0" * 12: Kind.FIX}})
     with pytest.raises(InputError, match="lumen/app lacks a commit"):
