@@ -68,7 +68,8 @@ def _writers(history: RepositoryHistory, accounts: Collection[int]) -> Iterator[
         best = max(writers.values())
         for writer, (carried, share) in writers.items():
             if owner and people.authored_by(owner):
-                is_theirs = _may_be_one(owner, writer, has_no_other_work=share == 1)
+                names = (people.member(each).usual_name for each in (owner, writer))
+                is_theirs = _may_be_one(*names, has_no_other_work=share == 1)
             else:
                 is_theirs = (carried, share) == best
             if is_theirs:
@@ -122,9 +123,9 @@ def _is_person(people: People, account_id: int | None) -> bool:
     return person is not None and not person.is_automation
 
 
-def _may_be_one(owner: Person, writer: Person, *, has_no_other_work: bool) -> bool:
-    """Whether an account that has commits of its own also signs as this author."""
-    ours, theirs = set(words_of(owner.name)), set(words_of(writer.name))
-    if full_name_key(owner.name) and full_name_key(writer.name):
+def _may_be_one(owner: str, writer: str, *, has_no_other_work: bool) -> bool:
+    """Whether, by their names, an account with commits of its own also signs as this author."""
+    ours, theirs = set(words_of(owner)), set(words_of(writer))
+    if full_name_key(owner) and full_name_key(writer):
         return ours <= theirs or theirs <= ours
     return has_no_other_work or not ours.isdisjoint(theirs)

@@ -15,7 +15,8 @@ from bot.store.outputs import Output, OutputKind, State
 from bot.store.tables.base import metadata
 
 FORMER_NAMES = {"preferences": "wishes", "disclosures": "draws"}
-SAMPLES = {int: 1, float: 1.5, str: "é", bytes: b"\0\xff", bool: True, dict: {}, object: {}}
+# The number is above the ids that a migration draws from a sequence for rows of its own.
+SAMPLES = {int: 7000, float: 1.5, str: "é", bytes: b"\0\xff", bool: True, dict: {}, object: {}}
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

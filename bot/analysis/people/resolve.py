@@ -35,6 +35,7 @@ class Member(Struct, frozen=True, array_like=True, gc=False):
     account_ids: tuple[int, ...]
     logins: tuple[str, ...]  # in lower case, earlier ones too
     organisations: tuple[str, ...]
+    usual_name: str  # whatever they have changed it to, which one forged commit can do
 
 
 class Credit(Struct, frozen=True, array_like=True, gc=False):
@@ -67,9 +68,7 @@ def resolve(records: Records) -> Roster:
     for name, terms in records.aliases.items():
         for at in groups.terms.find((name, *terms)) if "@" not in name else ():
             chosen.setdefault(groups.root(at), name)
-    for former, current in former_names(records.sightings).items():
-        if groups.root(index_of[former]) == groups.root(index_of[current]):
-            found[former].later_name = found[current].name
+    _note_changed_names(groups, index_of, records)
     members = _with_unique_slugs(
         [
             _member(groups.aliases, indexes, links, by_name, chosen.get(root), records)
@@ -82,6 +81,20 @@ def resolve(records: Records) -> Roster:
     tied = {key for index, key in enumerate(found) if index not in by_name}
     credits = {s.id: _credit(s.signature, position, tied, members) for s in records.sightings}
     return Roster(tuple(members), credits)
+
+
+def _note_changed_names(
+    groups: Groups, index_of: Mapping[Identity | str | int, int], records: Records
+) -> None:
+    """Nobody takes on a name that another of the repository's people signs with."""
+    bearers: dict[str | None, set[int]] = defaultdict(set)
+    for at, alias in enumerate(groups.aliases):
+        if not alias.is_hearsay:
+            bearers[full_name_key(alias.name)].add(groups.root(at))
+    for former, current in former_names(records.sightings).items():
+        name = groups.aliases[index_of[current]].name
+        if bearers[full_name_key(name)] == {groups.root(index_of[former])}:
+            groups.aliases[index_of[former]].later_name = name
 
 
 def _joined_by_name(groups: Groups, indexes: Sequence[int]) -> list[int]:
@@ -126,9 +139,13 @@ def _member(
     by_use = sorted(aliases, key=lambda alias: -alias.weight)
     ids = tuple(dict.fromkeys(a.account_id for a in by_use if a.account_id is not None))
     login = _login(aliases, ids[0] if ids else None, records)
+    name = usual_name = aliases[0].automation or chosen_name or _name(aliases, login, {})
+    renamed = {a.name: a.later_name for a in aliases if a.later_name and not a.is_named_by_mailmap}
+    if renamed and not (aliases[0].automation or chosen_name):
+        name = _name(aliases, login, renamed)
     person = Person(
         slug=login.lower() if login else opaque_slug(_spelled(aliases[0]), aliases[0].account_id),
-        name=aliases[0].automation or chosen_name or _name(aliases, login),
+        name=name,
         login=login,
         account_id=ids[0] if ids else None,
         is_automation=bool(aliases[0].automation),
@@ -151,6 +168,7 @@ def _member(
         ids,
         tuple(dict.fromkeys(alias.login.lower() for alias in aliases if alias.login)),
         tuple(dict.fromkeys(filter(None, (organisation_of(alias.email) for alias in by_use)))),
+        usual_name,
     )
 
 
@@ -162,10 +180,9 @@ def _login(aliases: Sequence[Alias], account_id: int | None, records: Records) -
     return logins[-1] if logins else None
 
 
-def _name(aliases: Sequence[Alias], login: str | None) -> str:
+def _name(aliases: Sequence[Alias], login: str | None, renamed: Mapping[str, str]) -> str:
     aliases = [alias for alias in aliases if alias.raw and not alias.is_hearsay] or aliases
     use: Counter[str] = Counter()
-    renamed = {a.name: a.later_name for a in aliases if a.later_name and not a.is_named_by_mailmap}
     for alias in aliases:
         name = alias.name if alias.is_named_by_mailmap else renamed.get(alias.name, alias.name)
         # A name that is an address would show the address.
