@@ -32,6 +32,12 @@ _HINT = re.compile(
     r"|(?:back|forward)[ -]?port|\bre-?(?:land|appl|subm|commit|intro|insta|add|merg|do\b|store)"
     r"|bring back|回滚|撤销|⏪|:rewind:"
 )
+# Bodies are long, and plain words are found in them several times faster than a pattern.
+_BODY_HINTS = (
+    *("revert", "rollback", "roll back", "rolls back", "rolled back", "undoes", "回滚"),
+    *("backout", "back out", "backs out", "backed out", "reland", "re-land", "reappl", "re-appl"),
+    *("roll forward", "cherry", "backport", "back-port", " upstream", "upstream commit"),
+)
 _OPENING = re.compile(
     rf"[\[(]?(?:auto(?:mat\w+)?[ -](?:\w+ )?)?(?:{_VERB}(?![a-z_-])|⏪\ufe0f?|:rewind:)"
     r"(?:\([^)]{0,40}\))?(?: D\d+| of\b| v?\d\b|\^\d)?[\])]?!?[:：]?\s*",
@@ -77,7 +83,7 @@ class Reference(Struct, frozen=True, array_like=True, gc=False):
 
 
 def reference_in(subject: str, body: str) -> Reference | None:
-    if not _HINT.search(f"{subject}\n{body}".lower()):
+    if not (_HINT.search(subject.lower()) or any(map(body.lower().__contains__, _BODY_HINTS))):
         return None
     subject = _OWN_NUMBERS.sub("", subject[:_LONGEST_SUBJECT])
     action, title, is_stated = _opening_of(subject)
