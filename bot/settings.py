@@ -104,6 +104,8 @@ class Settings(BaseSettings):
     llm_url: Address | None = None
     llm_model: str | None = None
     llm_key: str | None = Field(None, repr=False)
+    llm_timeout: int | None = Field(None, gt=0)
+    llm_max_tokens: int | None = Field(None, gt=0)
 
     @classmethod
     def settings_customise_sources(

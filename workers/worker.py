@@ -53,7 +53,7 @@ def check_settings(settings: Settings) -> None:
             load_key(settings.github_private_key)
         except RefusedError as error:
             raise InputError(str(error)) from None
-    Endpoint.from_settings(settings.llm_url, settings.llm_model, settings.llm_key)
+    Endpoint.from_settings(settings)
 
 
 def start_thread(name: str, target: Callable[[], None]) -> threading.Thread:

@@ -1,1 +1,1 @@
-"""The optional language model that rewrites prose from the facts."""
+"""The optional language model that adds a sentence on each main project to a lead."""

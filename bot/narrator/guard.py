@@ -1,172 +1,122 @@
-"""Turns a model's reply into cited prose, or refuses it.
+"""Accepts or refuses the model's sentence about one project.
 
-Each sentence may use the background and the work that it cites, and no other work. So a title
-that holds orders for the model can at most get its own words printed, linked to its own commit.
+The sentence may shorten and join that project's own words, and no more. So a title that holds
+orders for the model can at most get its own words printed, linked to its own commit.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
+from bot.analysis.facts import Kind
+from bot.analysis.words import action_of, word_set
 from bot.errors import BylineError
 from bot.narrator.facts import Facts, Work
-from bot.narrator.vocabulary import (
-    GENDERED,
-    NUMBERS,
-    PLAIN,
-    PRAISE,
-    QUANTITIES,
-    stem,
-    stems,
-)
 from bot.profile.sanitize import printable
-from bot.profile.spans import Prose, Span
 
-_LONGEST = 3000  # characters
-_CITATION = re.compile(r" ?\[([0-9]{1,3})\]")
-_SENTENCE_END = re.compile(r"(?:(?<=[.!?])|(?<=[.!?][”\"])) (?=[^a-z\[])")
-_LINK_OR_MARKUP = re.compile(r"://|\bwww\.|@|#\d|[\[\]]|</?[a-z!]|^[#*-]", re.IGNORECASE)
-_WORD = re.compile(r"[^\W\d_]+")
-_IDENTIFIER = re.compile(r"\b(?:\w++(?:[./]\w+)+|\w*(?:_|[^\W\d]\d|\d[^\W\d])\w*)")
-_NUMBER = re.compile(r"(?<![\w.])\d+(?:[.,]\d+)*%?")
-_COUNT = re.compile(
-    r"(?<![\w.-])(\d[\d,]*) (?:(?:new|active|more|other|further|changed) )?(co-authored )?"
-    r"(commit|feature|bug|fix|line|month|review|contributor|people|pull request)(?:e?s)?\b"
+_LONGEST = 300  # characters
+_WORD = re.compile(r"\w+(?:[./]\w+)*%?")
+_ENDING = re.compile(r"(?:(?<=\w{3})(?:ies|ied|ing|ed|es|[ey])|(?<=\w\w[^s])s)$")
+_SIGNS = " ,.-'’()"
+# The only words that need no source. They join the author's words and claim nothing.
+_JOINING = word_set(
+    "a an the and also as by for in is are was were it its of on so that this to which with"
 )
-_SAME_THING = {"fix": "bug", "people": "contributor"}
-_BARE_NAME = re.compile(r"\b(?:with|by|at|alongside) ([a-z-]+)(?= (?:and|on|to|in)\b|[.,;]|$)")
-_ARTICLES = stems("a an the")
-_JOINERS = stems("and then also in to for of with")
+# Each of these changes the truth of the word after it, so the two stay together.
+_QUALIFYING = word_set(
+    """not no non never without only instead unless except if when some may might will would
+    could should before after from than"""
+)
+_VERBS = {
+    **dict.fromkeys(("added", "implemented", "introduced"), Kind.FEATURE),
+    **dict.fromkeys(("fixed", "corrected", "resolved"), Kind.FIX),
+}
+_NEUTRAL_VERBS = word_set("changed updated worked")
+_IRREGULAR = {"made": "make", "built": "build", "kept": "keep", "wrote": "write", "used": "use"}
 
 
 class UnfaithfulError(BylineError):
-    """The reply says something that the facts do not."""
+    """The sentence may say something that the facts do not."""
 
 
-def checked(reply: str, facts: Facts) -> Prose:
-    text = printable(reply.rpartition("</think>")[2]).replace("`", "").replace("**", "").strip()
-    if not text or len(text) > _LONGEST:
-        raise UnfaithfulError("It was empty, cut off or too long.")
-    # Models like to cite after the full stop, and to cite several at once.
-    text = re.sub(r"\[[0-9]+(?:, ?[0-9]+)+\]", lambda ids: re.sub(", ?", "][", ids[0]), text)
-    text = re.sub(r"([.,;])((?: ?\[[0-9]+\])+)", r"\2\1", text)
-    if not _CITATION.search(text):
-        raise UnfaithfulError("It cited no work.")
-    spans: list[Span] = []
-    for sentence in _SENTENCE_END.split(text):
-        _check(sentence, facts)
-        spans += [Span(" "), *_spans(sentence, facts)]
-    return tuple(span for span in spans[1:] if span.text)
+def checked(reply: str, facts: Facts) -> str:
+    """The sentence as it may be shown. Raises `UnfaithfulError` with the reason if it may not."""
+    sentence = printable(reply).replace("`", "").strip()
+    said = _words(sentence)
+    if len(said) < 2 or len(sentence) > _LONGEST or re.search(r"[.!?] +[A-Z]", sentence):
+        raise UnfaithfulError("It was not one short sentence.")
+    texts = [*(work.title for work in facts.changes), facts.description or ""]
+    # Quotation marks would pass the model's words off as the author's.
+    signs = {*_SIGNS, *"".join(texts)} - set('"“”')
+    if foreign := [sign for sign in sentence if not sign.isalnum() and sign not in signs]:
+        raise UnfaithfulError(f"It held the sign {foreign[0]}.")
+    sources = [[_stem(word) for word in _words(text)] for text in texts]
+    for clause in _clauses(said, facts.changes):
+        _check_words(clause, sources)
+        _check_order(clause, sources)
+    _check_qualifiers([_stem(word) for word in said], sources)
+    return sentence[0].upper() + sentence[1:].rstrip(".,") + "."
 
 
-def _check(sentence: str, facts: Facts) -> None:
-    cited = [_work(number, facts) for number in _CITATION.findall(sentence)]
-    words = _CITATION.sub("", sentence)
-    if _LINK_OR_MARKUP.search(words):
-        raise UnfaithfulError("It held a link, a mention or markup.")
-    figures = (f"{number} {name}" for name, number in facts.figures.items())
-    source = " ; ".join((facts.about, facts.background, *figures, *map(_described, cited)))
-    _check_numbers(words, source)
-    _check_words(words, source, cites=bool(cited))
-    if any(work.reverted for work in cited) and "revert" not in words.lower():
-        raise UnfaithfulError("It did not say that some work was reverted.")
+def _clauses(said: Sequence[str], changes: Sequence[Work]) -> Iterator[list[str]]:
+    """The words after each verb that says what was done, once a title has borne that verb out."""
+    verbs = {*_VERBS, *_NEUTRAL_VERBS}
+    starts = [at for at, word in enumerate(said) if at == 0 or word in verbs]
+    for start, end in pairwise([*starts, len(said)]):
+        verb, *rest = said[start:end]
+        titles = (work.title for work in changes if _is_verb_of(verb, work))
+        objects = {_stem(word) for title in titles for word in _words(title)}
+        if not rest or _stem(rest[0]) not in objects:
+            raise UnfaithfulError(f"No title says “{' '.join([verb, *rest[:1]])}”.")
+        yield rest
 
 
-def _work(number: str, facts: Facts) -> Work:
-    if not 1 <= int(number) <= len(facts.work):
-        raise UnfaithfulError(f"It cited [{number}], which is not in the facts.")
-    return facts.work[int(number) - 1]
+def _is_verb_of(verb: str, work: Work) -> bool:
+    if verb in _NEUTRAL_VERBS or [_stem(verb)] == [_stem(w) for w in _words(work.title)[:1]]:
+        return True
+    # "Remove the limit" may be a feature or a fix, but the limit was neither added nor fixed.
+    fitting = ("add", "offer") if _VERBS.get(verb) is Kind.FEATURE else ("fix",)
+    return _VERBS.get(verb) is work.kind and action_of(work.title) in (None, *fitting)
 
 
-def _described(work: Work) -> str:
-    return " ; ".join(filter(None, (work.what, work.kind, work.area, work.result, *work.by)))
-
-
-def _check_numbers(words: str, source: str) -> None:
-    known = _in_digits(source)
-    said = _in_digits(words)
-    allowed = {"1", *_numbers(known)}  # "one" is a pronoun too; as a count it is checked below
-    if invented := _numbers(said) - allowed:
-        raise UnfaithfulError(f"The number {min(invented)} is not in the facts.")
-    if miscounted := _counts(said) - _counts(known):
-        number, noun = min(miscounted)
-        raise UnfaithfulError(f"The facts do not give {number} as the {noun} count.")
-
-
-def _in_digits(text: str) -> str:
-    return _WORD.sub(lambda word: NUMBERS.get(word[0].lower(), word[0]), text).lower()
-
-
-def _numbers(text: str) -> set[str]:
-    return {number.replace(",", "") for number in _NUMBER.findall(text)}
-
-
-def _counts(text: str) -> set[tuple[str, str]]:
-    return {
-        (number.replace(",", ""), shared + _SAME_THING.get(noun, noun))
-        for number, shared, noun in _COUNT.findall(text)
-    }
-
-
-def _check_words(words: str, source: str, *, cites: bool) -> None:
-    known = _stems(source)
-    identifiers = set(_IDENTIFIER.findall(source.casefold()))
-    for name in _IDENTIFIER.findall(words.casefold()):
-        if not _NUMBER.fullmatch(name) and not any(name in whole for whole in identifiers):
-            raise UnfaithfulError(f"The name “{name}” is not in the facts.")
-    if any(not c.isascii() and c not in source and c not in "‘’“”–—…" for c in words):
-        raise UnfaithfulError("It held a character that is not in the facts.")
-    bare_names = _BARE_NAME.findall(words)
-    spelled = set(_WORD.findall(source.casefold()))
-    for index, word in enumerate(_WORD.findall(re.sub("['’]s\\b", "", words))):
-        root = stem(word)
-        if word.lower() in GENDERED and word not in _WORD.findall(source):
-            raise UnfaithfulError("It guessed a gender.")
-        if index and word[0].isupper() and word.casefold() not in spelled and word != "A":
-            raise UnfaithfulError(f"The name “{word}” is not in the facts.")
-        if root in known or root in PLAIN or word.lower() in NUMBERS:
-            continue
-        if root in PRAISE or root in QUANTITIES:
+def _check_words(said: Sequence[str], sources: Sequence[list[str]]) -> None:
+    for word in said:
+        if not any(_stem(word) in source for source in sources):
             raise UnfaithfulError(f"The facts do not say “{word}”.")
-        if not word.islower() or any(word in name.split("-") for name in bare_names):
-            raise UnfaithfulError(f"The name “{word}” is not in the facts.")
-        if not cites:
-            raise UnfaithfulError(f"It said “{word}” in a sentence that cites nothing.")
 
 
-def _stems(text: str) -> set[str]:
-    return set(map(stem, _WORD.findall(text)))
+def _check_order(said: Sequence[str], sources: Sequence[list[str]]) -> None:
+    """Refuses words that have changed places, as in "B to A" for "A to B"."""
+    numbers = [word for word in said if word[0].isdigit()]
+    for first, second in (*pairwise(said), *pairwise(numbers)):
+        one, other = _stem(first), _stem(second)
+        shared = [source for source in sources if one in source and other in source]
+        if shared and not any(other in source[source.index(one) + 1 :] for source in shared):
+            raise UnfaithfulError(f"It put “{first}” before “{second}”, and the facts do not.")
 
 
-def _spans(sentence: str, facts: Facts) -> Iterator[Span]:
-    *pieces, tail = _CITATION.split(sentence)
-    for clause, number in zip(pieces[::2], pieces[1::2], strict=True):
-        work = _work(number, facts)
-        if not _WORD.search(clause):
-            # A second citation of one clause has no words to link, so it brings its own.
-            yield from (Span(" ("), Span(work.what, facts.refs[work.id - 1], True), Span(")"))
-            continue
-        _check_credit(clause, work, facts)
-        start = _start_of_claim(clause, work)
-        yield Span(clause[:start], quoted=True)
-        yield Span(clause[start:], facts.refs[work.id - 1], quoted=True)
-    yield Span(tail, quoted=True)
+def _check_qualifiers(said: Sequence[str], sources: Sequence[list[str]]) -> None:
+    """Refuses a word such as "not", or a number, that was moved, and a "not" that was left out."""
+    known = {pair for source in sources for pair in pairwise(["", *source, ""])}
+    for before, word in pairwise([*said, ""]):
+        if (before in _QUALIFYING or (before[0].isdigit() and word)) and (
+            (before, word) not in known
+        ):
+            raise UnfaithfulError(f"It moved “{before}”.")
+        leading = {first for first, second in known if second == word}
+        if word and leading and leading <= _QUALIFYING and before not in leading:
+            raise UnfaithfulError(f"It left out “{min(leading)}”.")
 
 
-def _check_credit(clause: str, work: Work, facts: Facts) -> None:
-    people = {name for other in facts.work for name in other.by if name not in work.what}
-    named = {name for name in people if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", clause)}
-    if named and work.by and named.isdisjoint(work.by):
-        raise UnfaithfulError(f"It gave the credit for [{work.id}] to someone else.")
+def _words(text: str) -> list[str]:
+    """In lower case, without those that only join others."""
+    text = re.sub(r"n['’]t\b|(?<=\bcan)not\b", " not", text.casefold())
+    return [word for word in _WORD.findall(re.sub(r"['’]s\b", "", text)) if word not in _JOINING]
 
 
-def _start_of_claim(clause: str, work: Work) -> int:
-    own = _stems(work.what)
-    telling = own - PLAIN or own
-    tokens = list(re.finditer(r"\S+", clause))
-    first = next((at for at, token in enumerate(tokens) if _stems(token[0]) & telling), None)
-    if first is None:
-        raise UnfaithfulError(f"The words before [{work.id}] are not about that work.")
-    # The link takes in the verb and article before the first telling word, and no more.
-    while first and _stems(tokens[first - 1][0]) & (own | _ARTICLES) - _JOINERS:
-        first -= 1
-    return tokens[first].start()
+def _stem(word: str) -> str:
+    """Crude, but the same for "fix", "fixes" and "fixed". An identifier stays as it is."""
+    if not word.isalpha() or word in _QUALIFYING:
+        return word
+    root = _ENDING.sub("", _IRREGULAR.get(word, word))
+    return root[:-1] if len(root) > 3 and root[-1] == root[-2] else root

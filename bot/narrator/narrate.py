@@ -1,36 +1,36 @@
-"""Rewrites a profile's or a summary's prose, and keeps the built-in prose wherever that fails."""
+"""Adds the model's accepted sentences to the lead of a profile or a summary."""
 
 import hashlib
 import logging
 import secrets
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain
+from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from bot import clock
-from bot.analysis.period import Period
 from bot.indexing.history import RepositoryHistory
-from bot.narrator import facts
 from bot.narrator.endpoint import Endpoint, NoAnswerError
-from bot.narrator.facts import Facts
+from bot.narrator.facts import INSTRUCTIONS, Facts, main_facts
 from bot.narrator.guard import UnfaithfulError, checked
-from bot.profile.model import Profile, Summary
-from bot.profile.spans import Prose
+from bot.profile.model import Profile, ShownWorkItem, Summary
+from bot.profile.spans import Span
 from bot.store import caches
 
-MONTHS_NARRATED = 3
 PAUSE_AFTER_FAILURE = 300  # seconds
 _STAMP = "narration stamp"
 
+Report = TypeVar("Report", Profile, Summary)
 log = logging.getLogger(__name__)
 
 
 class _Memory(Struct, frozen=True):
-    """What is kept for one report."""
+    """What the model wrote for one report, and its last failure."""
 
-    # By a digest of the question. Replies are checked at each use, refused ones are kept too.
+    # By a digest of a project's facts. Each is checked when used, so refused ones are kept too.
     replies: dict[str, str] = {}
     failure: str = ""
     paused_until: float = 0
@@ -56,34 +56,15 @@ NO_NARRATOR = Narrator()
 def narrate_profile(
     profile: Profile, histories: Sequence[RepositoryHistory], narrator: Narrator
 ) -> Profile:
-    if (endpoint := narrator.endpoint_for(histories)) is None:
-        return profile
-    latest = profile.months[:MONTHS_NARRATED]
-    passages = [facts.of_overview(profile), *(facts.of_month(profile, month) for month in latest)]
-    slot = _slot(f"profile {profile.person.slug}", histories, profile.period)
-    overview, *stories = _rewrite(passages, endpoint, histories, slot, narrator.ask)
-    if not overview and not any(stories):
-        return profile
-    months = (
-        replace(month, summary=story or month.summary)
-        for month, story in zip(latest, stories, strict=True)
-    )
-    return replace(
-        profile,
-        overview=overview or profile.overview,
-        months=(*months, *profile.months[MONTHS_NARRATED:]),
-        narrated_by=endpoint.model,
-    )
+    items = (item for month in profile.months for item in month.items)
+    return _narrate(profile, f"profile {profile.person.slug}", items, histories, narrator)
 
 
 def narrate_summary(
     summary: Summary, histories: Sequence[RepositoryHistory], narrator: Narrator
 ) -> Summary:
-    if (endpoint := narrator.endpoint_for(histories)) is None:
-        return summary
-    slot = _slot("summary", histories, summary.period)
-    [overview] = _rewrite([facts.of_summary(summary)], endpoint, histories, slot, narrator.ask)
-    return replace(summary, overview=overview, narrated_by=endpoint.model) if overview else summary
+    items = chain(*(area.items for area in summary.shipped), summary.fixes)
+    return _narrate(summary, "summary", items, histories, narrator)
 
 
 def narration_stamp(history: RepositoryHistory) -> bytes | None:
@@ -91,62 +72,63 @@ def narration_stamp(history: RepositoryHistory) -> bytes | None:
     return caches.load_bytes(history.db, [history.history_id], _STAMP)
 
 
-def _slot(subject: str, histories: Sequence[RepositoryHistory], period: Period) -> str:
-    names = " ".join(history.repository.name for history in histories)
-    return f"narration {subject} {_digest(names)[:16]} {period.since} {period.until}"
-
-
-def _rewrite(
-    passages: Sequence[Facts],
-    endpoint: Endpoint,
+def _narrate(
+    report: Report,
+    subject: str,
+    items: Iterable[ShownWorkItem],
     histories: Sequence[RepositoryHistory],
-    slot: str,
-    ask: bool,
-) -> list[Prose]:
-    """Each passage anew, or empty where the built-in prose stays."""
-    db = histories[0].db
+    narrator: Narrator,
+) -> Report:
+    if (endpoint := narrator.endpoint_for(histories)) is None:
+        return report
+    db, period = histories[0].db, report.period
     history_ids = [history.history_id for history in histories if history.db.engine is db.engine]
-    before = _decode(caches.load_bytes(db, history_ids, slot))
-    keys = [_digest(endpoint.model, facts.INSTRUCTIONS, each.message()) for each in passages]
-    memory = before
-    if ask:
-        wanted = {key: each for key, each in zip(keys, passages, strict=True) if each.work}
-        memory = _complete(before, wanted, endpoint)
+    names = _digest([history.repository.name for history in histories])[:16]
+    slot = f"narration {subject} {names} {period.since} {period.until}"
+    projects = main_facts(report.projects, items)
+    keys = {ref: _digest(endpoint.model, INSTRUCTIONS, facts) for ref, facts in projects.items()}
+
+    memory = before = _decode(caches.load_bytes(db, history_ids, slot))
+    if narrator.ask:
+        memory = _complete(before, {keys[ref]: projects[ref] for ref in projects}, endpoint)
     if memory != before:
         caches.save_bytes(db, history_ids, slot, msgspec.json.encode(memory))
         caches.save_bytes(db, history_ids[:1], _STAMP, secrets.token_bytes(8))
-    return [
-        _accepted(memory.replies[key], each, fresh=key not in before.replies)
-        if key in memory.replies
-        else ()
-        for key, each in zip(keys, passages, strict=True)
-    ]
+
+    added: list[Span] = []
+    for ref, key in keys.items():
+        if key not in memory.replies:
+            continue
+        try:
+            sentence = checked(memory.replies[key], projects[ref])
+        except UnfaithfulError as error:
+            if key not in before.replies:
+                log.warning("The narrator's sentence on %s was refused. %s", ref.sha[:7], error)
+        else:
+            added += [Span(" " if added else "\n\n"), Span(sentence[:-1], ref, True), Span(".")]
+    if not added:
+        return report
+    return replace(report, overview=(*report.overview, *added), narrated_by=endpoint.model)
 
 
-def _complete(memory: _Memory, wanted: dict[str, Facts], endpoint: Endpoint) -> _Memory:
-    """Asks for what is missing, and lets go of replies to facts that no longer hold."""
+def _complete(memory: _Memory, wanted: Mapping[str, Facts], endpoint: Endpoint) -> _Memory:
+    """Asks for the missing replies in one call, and drops those whose facts no longer hold."""
     replies = {key: memory.replies[key] for key in wanted if key in memory.replies}
-    server = _digest(endpoint.url, endpoint.model, endpoint.key or "")
     missing = [key for key in wanted if key not in replies]
-    if missing and memory.paused_for == server and clock.now() < memory.paused_until:
+    if not missing:
+        return _Memory(replies)
+    server = _digest(endpoint)
+    if memory.paused_for == server and clock.now() < memory.paused_until:
         log.warning("The narrator failed a moment ago, and is not asked yet. %s", memory.failure)
         return replace(memory, replies=replies)
+    asked = {str(number): key for number, key in enumerate(missing, 1)}
+    message = msgspec.json.encode({part: wanted[key] for part, key in asked.items()}).decode()
     try:
-        for key in missing:
-            replies[key] = endpoint.ask(facts.INSTRUCTIONS, wanted[key].message())
+        written = endpoint.ask(INSTRUCTIONS, message, list(asked))
     except NoAnswerError as error:
-        log.warning("The narrator failed, so the built-in prose is used. %s", error)
+        log.warning("The narrator failed, so the report goes without it. %s", error)
         return _Memory(replies, str(error), clock.now() + PAUSE_AFTER_FAILURE, server)
-    return _Memory(replies)
-
-
-def _accepted(reply: str, passage: Facts, *, fresh: bool) -> Prose:
-    try:
-        return checked(reply, passage)
-    except UnfaithfulError as error:
-        if fresh:
-            log.warning("The narrator's reply was dropped for the built-in prose. %s", error)
-        return ()
+    return _Memory(replies | {key: written[part] for part, key in asked.items()})
 
 
 def _decode(stored: bytes | None) -> _Memory:
@@ -156,5 +138,5 @@ def _decode(stored: bytes | None) -> _Memory:
         return _Memory()
 
 
-def _digest(*parts: str) -> str:
+def _digest(*parts: object) -> str:
     return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()

@@ -12,11 +12,15 @@ def completion(text, finish_reason="stop"):
 
 
 def faithful(facts):
-    return f"The work included: {facts['work'][0]['what']} [1]."
+    return f"Worked on {facts['changes'][0]['title']}."
 
 
 class ModelServer(ThreadingHTTPServer):
-    """`write` replies to the facts. `fault` is a status, a body, "hang", "drip" or "cut"."""
+    """`write` gives a sentence for one project's facts.
+
+    `fault` is a status, a body, "hang", "drip", "cut", or "newer": a model that, like OpenAI's
+    newer ones, refuses `max_tokens`.
+    """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -45,7 +49,11 @@ class _Handler(BaseHTTPRequestHandler):
             self.server.closing.wait()
             return
         facts = json.loads(self.sent["messages"][-1]["content"])
-        body = fault if isinstance(fault, bytes) else completion(self.server.write(facts))
+        written = json.dumps({part: self.server.write(each) for part, each in facts.items()})
+        body = fault if isinstance(fault, bytes) else completion(written)
+        if fault == "newer" and "max_tokens" in self.sent:
+            error = {"message": "Use 'max_completion_tokens' instead.", "param": "max_tokens"}
+            fault, body = 400, json.dumps({"error": error}).encode()
         self.send_response(fault if isinstance(fault, int) else 200)
         self.send_header("Content-Type", "application/json")
         self.send_header("Location", f"{self.server.url}/elsewhere")

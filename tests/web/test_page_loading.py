@@ -305,14 +305,18 @@ def test_visitors_cannot_fill_the_cache(byline, install, anyone, monkeypatch):
     assert rows_after(range(2030, 2035)) == rows_after(range(2035, 2045))
 
 
-def test_a_page_takes_up_what_the_narrator_writes_later(byline, install, people, anyone, built):
+def test_a_page_takes_up_what_the_narrator_writes_later(
+    byline, engine, install, people, anyone, built
+):
+    described = "Add a scheduler\n\nThis lets operators run nightly backups at a quiet hour."
+    engine.commit(described, {"scheduler.py": "hour = 3\n" * 40}, date="2025-03-25")
     hub = install()
     with ModelServer() as model:
         byline.configure(llm_url=model.url, llm_model="small")
         anyone.client = byline.client
-        assert "work included" not in built(MIRA)[0]
+        assert "Worked on" not in built(MIRA)[0]
         assert not model.requests
         hub.open_issue(people.mira, "Hello").comment(people.mira, "/profile")
         byline.drain()
     byline.advance(stored_pages.REBUILD_SECONDS)
-    assert "work included" in built(MIRA)[0]
+    assert "Worked on" in built(MIRA)[0]

@@ -201,8 +201,7 @@ def _is_measuring(profile: Profile) -> bool:
 
 def _narrator(ctx: Context, home: InstalledRepository | None = None) -> Narrator:
     """Only the repository that an output lives in can be private."""
-    settings = ctx.settings
-    endpoint = Endpoint.from_settings(settings.llm_url, settings.llm_model, settings.llm_key)
+    endpoint = Endpoint.from_settings(ctx.settings)
     return Narrator(endpoint, [home.id] if home and home.private else [])
 
 

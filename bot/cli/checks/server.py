@@ -100,7 +100,7 @@ def _data_folder(path: Path) -> Finding:
 
 def _narrator(settings: Settings) -> Finding:
     try:
-        Endpoint.from_settings(settings.llm_url, settings.llm_model, settings.llm_key)
+        Endpoint.from_settings(settings)
     except BylineError as error:
         return Finding(Verdict.FAILED, "Narrator", str(error))
     return Finding(Verdict.OK, "Narrator", f"Set to {settings.llm_model}, which was not called.")

@@ -86,7 +86,7 @@ def _compact(profile: Profile, room: Room) -> str:
     return join(
         _glance(profile),
         latest,
-        blocks.narration(profile),
+        blocks.narration(profile) if is_longer else "",
         blocks.warnings(profile, room),
         section("Overview", more, folded=True),
         _quality(profile.quality, links, room, folded=True),

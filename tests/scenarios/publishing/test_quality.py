@@ -65,10 +65,12 @@ def test_a_page_has_its_range_measured(scene, engine):
 def test_the_narrator_hears_of_private_work_only_if_allowed(scene, private, setting, is_narrated):
     engine = scene.engine(private=private)
     engine.commit("Tune the bot", {".github/byline.yml": setting})
+    described = "Add a scheduler\n\nThis lets operators run nightly backups at a quiet hour."
+    engine.repo.commit(described, {"scheduler.py": "hour = 3\n" * 40}, date="2025-03-25")
     with ModelServer() as model:
         scene.byline.configure(llm_url=model.url, llm_model="small")
         scene.install(engine)
         profile = only(engine.ask(scene.mira).bot_comments)
     assert bool(model.requests) is is_narrated
     for comment in (profile, only(engine.summaries)):
-        assert ("The work included" in comment.body) is is_narrated
+        assert ("Worked on" in comment.body) is is_narrated
