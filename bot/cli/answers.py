@@ -29,13 +29,19 @@ _ANSWERS_KEPT = 200
 
 
 def find_profile(
-    repos: Sequence[str], who: str | None, period: Period, rev: str | None, *, with_quality: bool
+    repos: Sequence[str],
+    who: str | None,
+    period: Period,
+    rev: str | None,
+    *,
+    with_quality: bool,
+    pins: Sequence[str] = (),
 ) -> Profile:
     narrator = Endpoint.from_environment()
     with shown_progress() as progress:
         sources = open_sources(repos, rev)
         names = [who] if who is not None else _git_user(sources[0])
-        answer = _answer_path(sources, (names, period, with_quality))
+        answer = _answer_path(sources, (names, period, with_quality, pins))
         # The narrator keeps its own cache, and may have been out of reach last time.
         if narrator is None:
             with suppress(OSError, msgspec.DecodeError):
@@ -50,7 +56,7 @@ def find_profile(
 
             try:
                 profile = build_profile(
-                    sources, names, period, with_quality, narrator, progress, paths
+                    sources, names, period, pins, with_quality, narrator, progress, paths
                 )
             except UnknownPersonError as error:
                 whose = "That is git's user. Name someone with --author. " if who is None else ""

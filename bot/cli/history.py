@@ -68,6 +68,14 @@ def profile(
         bool, typer.Option("--no-quality", help="Skip the quality metrics, which take longest.")
     ] = False,
     rev: Rev = None,
+    pins: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--pin",
+            metavar="REF",
+            help="Make this commit's or pull request's work a highlight. May be repeated.",
+        ),
+    ] = None,
 ) -> None:
     """Show one person's work in one or more repositories."""
     from bot.cli.answers import find_profile
@@ -75,7 +83,9 @@ def profile(
 
     period, output = Period.parse(since, until), Destination(file)
     chosen = format or output.format_among(ProfileFormat)
-    found = find_profile(repos or ["."], author, period, rev, with_quality=not no_quality)
+    found = find_profile(
+        repos or ["."], author, period, rev, with_quality=not no_quality, pins=pins or ()
+    )
     output.write([profile_as(chosen, found, output.stream, no_quality=no_quality)])
 
 

@@ -3,9 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from bot.analysis.people.across import find_across
 from bot.analysis.period import Period
 from bot.cli.people import Entry
+from bot.cli.pins import check_shown, find_pins
 from bot.environment import data_dir
 from bot.errors import InputError
 from bot.git.diffs import Diff
@@ -28,6 +31,7 @@ def build_profile(
     sources: Sequence[Clone],
     names: Sequence[str],
     period: Period,
+    pinned: Sequence[str],
     with_quality: bool,
     narrator: Endpoint | None,
     progress: Progress,
@@ -53,13 +57,18 @@ def build_profile(
             fill(history, git, person=person, period=period, imports=True, progress=progress)
             theirs.append((history, person))
             if with_quality and history.config.quality != "off":
-                from bot.quality.measure import measure
+                measured.append((history, git, person))
+        unpinned = Scope.of_person(theirs, period)
+        pins = find_pins(pinned, unpinned)
+        scope = replace(unpinned, pins=tuple(pins))
+        if pins:
+            check_shown(pins, load_profile(scope))
+        for history, git, person in measured:
+            from bot.quality.measure import measure
 
-                measure(history, git, person, period=period, progress=progress)
-                measured.append((history, person))
+            measure(history, git, person, period=period, progress=progress)
         progress("Writing the profile", 0, 0)
-        scope = Scope.of_person(theirs, period)
-        rated = scope.with_work(measured)
+        rated = unpinned.with_work([(history, person) for history, _, person in measured])
         return load_profile(scope, Narrator(narrator), rated=rated, with_baseline=False)
 
     return with_histories(sources, data_dir(), progress, build)

@@ -17,11 +17,11 @@ from bot.store.pulls import ReviewRecord
 
 def gather_contributions(scope: Scope) -> list[Contribution]:
     """The work of the scope's person, in each of its repositories."""
-    return [_contribution(history, person, scope.period) for history, person in scope.work]
+    return [_contribution(history, person, scope) for history, person in scope.work]
 
 
-def _contribution(history: RepositoryHistory, person: Person, period: Period) -> Contribution:
-    people = history.people
+def _contribution(history: RepositoryHistory, person: Person, scope: Scope) -> Contribution:
+    people, period = history.people, scope.period
     found = history.select(history.selection(person, period.widened(1)))
     theirs = [change for change in found if change.author.slug == person.slug]
     authored = [change for change in theirs if change.day in period]
@@ -58,6 +58,7 @@ def _contribution(history: RepositoryHistory, person: Person, period: Period) ->
         organisations=tuple((domain, there) for domain, there in colleagues if there),
         others=others,
         warnings=history.warnings_for(authored, person),
+        pins=frozenset(pin.ref for pin in scope.pins if pin.repository == history.repository.name),
         running_month=history.this_month(),
     )
 

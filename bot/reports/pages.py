@@ -16,6 +16,7 @@ from bot.profile.model import Summary
 from bot.render.formats import profile_as, summary_as
 from bot.render.pages.context import SummaryPage, summary_page
 from bot.reports.build import load_commits, load_profile, load_reviews, load_summary
+from bot.reports.pins import with_stored_pins
 from bot.reports.scope import Scope
 from bot.store.repositories import InstalledRepository
 
@@ -81,7 +82,8 @@ def plan_page(
         if not request.only_here:
             work = access.profile_sources(home.db, installed, home, person, url)
         rated = access.quality_sources(home.db, installed, work, viewer_id=request.viewer_id)
-    return PagePlan(request, filters.with_work(work), filters.with_work(rated), is_private)
+    scope = with_stored_pins(filters.with_work(work)) if installed else filters.with_work(work)
+    return PagePlan(request, scope, filters.with_work(rated), is_private)
 
 
 def build_content(plan: PagePlan, narrator_url: str | None) -> Content:

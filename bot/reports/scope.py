@@ -15,6 +15,13 @@ from bot.store import caches
 Value = TypeVar("Value")
 
 
+class Pin(Struct, frozen=True):
+    """Work that is to be a highlight of a profile."""
+
+    repository: str  # its name
+    ref: str | int  # a commit's whole sha, or a pull request's number
+
+
 class Scope(Struct, frozen=True):
     """To add a filter, add a field and apply it in `gathering`.
 
@@ -25,6 +32,7 @@ class Scope(Struct, frozen=True):
     period: Period = ALL_TIME
     people: tuple[Person, ...] = ()
     """For a profile, its person as each of the repositories knows them. Empty for everyone."""
+    pins: tuple[Pin, ...] = ()
 
     @classmethod
     def of_person(
@@ -59,7 +67,8 @@ class Scope(Struct, frozen=True):
         """What `build` gives for this scope, kept until a repository or the `stamp` changes."""
         db = self.repositories[0].db
         # Anyone may ask for any filter, so months share twelve slots, and other filters one.
-        span = "all" if self.filters == Scope() else (self.period.month or "")[5:] or "filtered"
+        is_whole = replace(self.filters, pins=()) == Scope()
+        span = "all" if is_whole else (self.period.month or "")[5:] or "filtered"
         who = [f"{history.history_id}/{person.slug}" for history, person in self.work]
         version = [*(history.version for history in self.repositories), repr(self.filters), stamp]
         version += self.running_months

@@ -113,6 +113,7 @@ def _version(plan: PagePlan) -> str:
         [
             [history.version for history in plan.scope.repositories],
             [measurements_stamp(history) for history in plan.rated.repositories],
+            plan.scope.pins,
             narration_stamp(home) if request.model else None,
             home.this_month(),  # a summary's page tells of the last finished month
             clock.now() // 86_400

@@ -15,7 +15,7 @@ from bot.store.commands import Command, CommandState
 from bot.store.outputs import Output, OutputKind
 from bot.store.repositories import InstalledRepository
 from workers.checkouts import history_of
-from workers.commands import replies
+from workers.commands import pins, replies
 from workers.commands.answers import Answer, answer
 from workers.commands.parser import Verb
 from workers.context import Context
@@ -72,6 +72,12 @@ def _result(
             return _gist(ctx, repository, command)
         case Verb.SUBSCRIBE:
             return _subscribe(ctx, repository, command)
+        case Verb.PIN if _is_hidden(ctx, repository, command.sender_id):
+            return Answer(False, replies.YOU_ARE_HIDDEN)
+        case Verb.PIN:
+            return pins.pin(ctx, repository, command)
+        case Verb.UNPIN:
+            return pins.unpin(ctx, repository, command)
         case verb if verb in _PREFERENCES:
             return _set_preference(ctx, repository, command, _PREFERENCES[verb])
         case Verb.HELP:

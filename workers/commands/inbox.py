@@ -28,6 +28,7 @@ _TAKING_BACK: dict[str, str] = {
     Verb.HIDE: Verb.SHOW,
     Verb.UNSUBSCRIBE: Verb.SUBSCRIBE,
     Verb.QUALITY_OFF: Verb.QUALITY,
+    Verb.UNPIN: Verb.PIN,
 }
 _OPPOSITE = _TAKING_BACK | {second: first for first, second in _TAKING_BACK.items()}
 
@@ -124,6 +125,8 @@ def _limit_reached(command: Command, sent: Sequence[Command], now: float) -> str
 def _is_superseded(command: Command, later: Sequence[Command]) -> bool:
     """Whether a later command repeats this one, or is its opposite and has already been done."""
     request = (command.repository_id, command.thread, command.verb, command.argument)
+    if command.verb in (Verb.PIN, Verb.UNPIN):  # Each thread has a pin of its own.
+        later = [each for each in later if (each.repository_id, each.thread) == request[:2]]
     return any(
         (each.repository_id, each.thread, each.verb, each.argument) == request
         if each.state is CommandState.NEW

@@ -37,6 +37,8 @@ class Verb(StrEnum):
     QUALITY_OFF = "quality off"
     SUBSCRIBE = "subscribe"
     UNSUBSCRIBE = "unsubscribe"
+    PIN = "pin"
+    UNPIN = "unpin"
     HIDE = "hide"
     SHOW = "show"
     HELP = "help"

@@ -10,6 +10,7 @@ Byline tells the story of each contributor's work. Put a command on a line of it
 | `/profile @login` | The same, for someone else (takes write access) |
 | `/profile summary [YYYY-MM]` | Posts a month's summary here (takes write access) |
 | `/profile gist` | Keeps your full profile in a gist |
+| `/profile pin`, `/profile unpin` | Makes your merged pull request a highlight, or stops |
 | `/profile quality`, `/profile quality off` | Shows your quality figures, or stops |
 | `/profile subscribe`, `/profile unsubscribe` | Mentions you in monthly summaries, or stops |
 | `/profile hide`, `/profile show` | Takes you out of comments, gists and pages, or puts you back |
@@ -56,6 +57,20 @@ QUALITY_IS_FOR_EVERYONE = (
 )
 REFUSED = "GitHub refused what Byline asked of it. Whoever runs Byline can see why."
 UNREADABLE = "Byline cannot read this repository. {}"
+
+PIN_IN_AN_ISSUE = "This is an issue. Write `/profile pin` in one of your merged pull requests."
+PIN_IS_NOT_YOURS = "Only the author of a pull request can pin it."
+PIN_IS_NOT_MERGED = "This pull request is not merged. Write `/profile pin` again once it is."
+PIN_HAS_NO_WORK = (
+    "Byline finds no commit of yours from this pull request on the default branch. A commit is "
+    "yours if its e-mail address belongs to your GitHub account."
+)
+PIN_IS_REVERTED = "This work was reverted, so it cannot be a highlight."
+TOO_MANY_PINS = (
+    "You have {} pins, as many as a profile has highlights. "
+    "Write `/profile unpin` in one of those pull requests first."
+)
+NOT_PINNED = "You have no pin here. Write `/profile unpin` in the pull request that you pinned."
 
 GIST_IS_READY = "Your profile is in [this gist]({}), which Byline keeps current."
 GIST_NEEDS_AUTHORIZATION = (

@@ -23,6 +23,7 @@ from bot.render.markdown.profile import profile_comment, profile_document
 from bot.render.markdown.stamp import stamped
 from bot.render.markdown.summary import summary_comment, summary_document
 from bot.reports.build import load_profile, load_summary
+from bot.reports.pins import with_stored_pins
 from bot.reports.scope import Scope
 from bot.store.disclosures import Disclosure
 from bot.store.outputs import Output
@@ -146,7 +147,8 @@ def _profile(
     warnings: Sequence[str],
     narrator: Narrator,
 ) -> Profile:
-    profile = load_profile(Scope.of_person(sources), narrator, rated=Scope.of_person(rated))
+    scope = with_stored_pins(Scope.of_person(sources))
+    profile = load_profile(scope, narrator, rated=Scope.of_person(rated))
     return structs.replace(profile, warnings=(*profile.warnings, *warnings))
 
 

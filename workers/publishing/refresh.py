@@ -34,7 +34,7 @@ def refresh(
         repositories.note_contributors(connection, repository.id, account_ids)
         profiles = [
             output
-            for output in _profiles(connection, repository, history, account_ids)
+            for output in current_profiles(connection, repository, history, account_ids)
             if output.account_id in account_ids or output.slug in slugs
         ]
         # A later summary compares itself with the month before, and names work that landed late.
@@ -76,7 +76,7 @@ def refresh_all(
         repositories.note_contributors(connection, repository.id, account_ids)
         stale = [
             output
-            for output in _profiles(connection, repository, history)
+            for output in current_profiles(connection, repository, history)
             if output.key in disclosed or output.account_id in account_ids or output.slug
         ]
         last_month = shift_month(history.this_month(), -1)
@@ -128,7 +128,7 @@ def _showing_too_much(ctx: Context, repository: InstalledRepository) -> list[str
     ]
 
 
-def _profiles(
+def current_profiles(
     connection: Connection,
     repository: InstalledRepository,
     history: RepositoryHistory,

@@ -69,6 +69,15 @@ preferences = Table(
     Column("subscribed_in", Text),
 )
 
+# No foreign key: like preferences, pins outlast a reinstall.
+pins = Table(
+    "pins",
+    metadata,
+    Column("account_id", BigInteger, primary_key=True),
+    Column("repository_id", BigInteger, primary_key=True),
+    Column("pull", BigInteger, primary_key=True),
+)
+
 # No foreign key: a gist has yet to be deleted when its repository or installation goes.
 outputs = Table(
     "outputs",
