@@ -35,13 +35,14 @@ def find_profile(
     rev: str | None,
     *,
     with_quality: bool,
+    with_lists: bool,
     pins: Sequence[str] = (),
 ) -> Profile:
     narrator = Endpoint.from_environment()
     with shown_progress() as progress:
         sources = open_sources(repos, rev)
         names = [who] if who is not None else _git_user(sources[0])
-        answer = _answer_path(sources, (names, period, with_quality, pins))
+        answer = _answer_path(sources, (names, period, with_quality, with_lists, pins))
         # The narrator keeps its own cache, and may have been out of reach last time.
         if narrator is None:
             with suppress(OSError, msgspec.DecodeError):
@@ -56,7 +57,15 @@ def find_profile(
 
             try:
                 profile = build_profile(
-                    sources, names, period, pins, with_quality, narrator, progress, paths
+                    sources,
+                    names,
+                    period,
+                    pins,
+                    with_quality,
+                    narrator,
+                    progress,
+                    paths,
+                    with_lists,
                 )
             except UnknownPersonError as error:
                 whose = "That is git's user. Name someone with --author. " if who is None else ""
@@ -67,7 +76,7 @@ def find_profile(
     return profile
 
 
-def find_summary(repo: str, period: Period | None, rev: str | None) -> Summary:
+def find_summary(repo: str, period: Period | None, rev: str | None, *, with_lists: bool) -> Summary:
     from bot.git.diffs import read_diffs
     from bot.indexing.head_start import head_start
 
@@ -78,7 +87,7 @@ def find_summary(repo: str, period: Period | None, rev: str | None) -> Summary:
         with early if period == ALL_TIME else nullcontext(read_diffs) as diffs:
             from bot.cli.reports import build_summary
 
-            return build_summary(source, period, narrator, progress, diffs)
+            return build_summary(source, period, narrator, progress, diffs, with_lists)
 
 
 def open_sources(repos: Sequence[str], rev: str | None) -> list[Clone]:

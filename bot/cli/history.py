@@ -84,7 +84,13 @@ def profile(
     period, output = Period.parse(since, until), Destination(file)
     chosen = format or output.format_among(ProfileFormat)
     found = find_profile(
-        repos or ["."], author, period, rev, with_quality=not no_quality, pins=pins or ()
+        repos or ["."],
+        author,
+        period,
+        rev,
+        with_quality=not no_quality,
+        with_lists=chosen is ProfileFormat.HTML,
+        pins=pins or (),
     )
     output.write([profile_as(chosen, found, output.stream, no_quality=no_quality)])
 
@@ -118,7 +124,7 @@ def summary(
 
     from bot.cli.answers import find_summary
 
-    found = find_summary(repo, period, rev)
+    found = find_summary(repo, period, rev, with_lists=chosen is SummaryFormat.HTML)
     if chosen is SummaryFormat.CSV:
         output.warn(found.warnings)
     output.write([summary_as(chosen, found, output.stream)])

@@ -36,6 +36,7 @@ def build_profile(
     narrator: Endpoint | None,
     progress: Progress,
     paths: Reader[list[str]],
+    with_lists: bool,
 ) -> Profile:
     def build(histories: Sequence[RepositoryHistory]) -> Profile:
         persons = find_across([history.people for history in histories], names)
@@ -69,7 +70,9 @@ def build_profile(
             measure(history, git, person, period=period, progress=progress)
         progress("Writing the profile", 0, 0)
         rated = unpinned.with_work([(history, person) for history, _, person in measured])
-        return load_profile(scope, Narrator(narrator), rated=rated, with_baseline=False)
+        return load_profile(
+            scope, Narrator(narrator), rated=rated, with_baseline=False, with_lists=with_lists
+        )
 
     return with_histories(sources, data_dir(), progress, build)
 
@@ -80,6 +83,7 @@ def build_summary(
     narrator: Endpoint | None,
     progress: Progress,
     diffs: Reader[Diff],
+    with_lists: bool,
 ) -> Summary:
     def build(histories: Sequence[RepositoryHistory]) -> Summary:
         [history] = histories
@@ -87,7 +91,7 @@ def build_summary(
         history.people  # noqa: B018 - resolved now, while git keeps the other cores busy
         fill(history, source.checkout.git, period=chosen, progress=progress, diffs=diffs)
         progress("Writing the summary", 0, 0)
-        return load_summary(Scope((history,), chosen), Narrator(narrator))
+        return load_summary(Scope((history,), chosen), Narrator(narrator), with_lists=with_lists)
 
     return with_histories([source], data_dir(), progress, build)
 

@@ -28,7 +28,7 @@ _MONTHS_DESCRIBED = 12
 
 def build_profile(contributions: Sequence[Contribution], period: Period) -> Profile:
     """Builds a profile. A commit that several repositories share counts in the first of them."""
-    contributions = _without_repeats(contributions)
+    contributions = without_repeats(contributions)
     person = min((work.person for work in contributions), key=lambda one: one.is_hidden)
     whole, story = Tally(), Story()
     lines: list[tuple[int, CommitLine]] = []
@@ -40,7 +40,8 @@ def build_profile(contributions: Sequence[Contribution], period: Period) -> Prof
         tally = Tally(work.authored, work.coauthored, items, work.reviews_given)
         whole.extend(tally)
         skills = skills_of(work.authored)
-        sections.append(_section(work, tally, skills))
+        if work.has_work:
+            sections.append(_section(work, tally, skills))
         if not work.person.is_hidden:
             lines += _tell(work, items, older, story, found)
     if len(contributions) > 1:
@@ -64,7 +65,8 @@ def build_profile(contributions: Sequence[Contribution], period: Period) -> Prof
     )
 
 
-def _without_repeats(contributions: Sequence[Contribution]) -> list[Contribution]:
+def without_repeats(contributions: Sequence[Contribution]) -> list[Contribution]:
+    """The same contributions, with each commit only in the first that holds it."""
     seen: set[str] = set()
 
     def unseen(changes: Iterable[Change]) -> tuple[Change, ...]:
@@ -80,6 +82,12 @@ def _without_repeats(contributions: Sequence[Contribution]) -> list[Contribution
     ]
 
 
+def own_reverts_and_mask(work: Contribution) -> tuple[dict[str, Change], Mask]:
+    known = [*work.authored, *(c for c in work.coauthored if not c.author.is_hidden)]
+    reverted = undone(known, [*work.reverts, *(c for c in known if c.kind is Kind.REVERT)])
+    return reverted, Mask(work.others, known, reverted)
+
+
 def _tell(
     work: Contribution,
     items: Sequence[WorkItem],
@@ -90,8 +98,7 @@ def _tell(
     """Adds the work to the story and the projects, and gives its commits with their times."""
     assisted = [change for change in work.coauthored if not change.author.is_hidden]
     known = [*work.authored, *assisted]
-    reverted = undone(known, [*work.reverts, *(c for c in known if c.kind is Kind.REVERT)])
-    mask = Mask(work.others, known, reverted)
+    reverted, mask = own_reverts_and_mask(work)
     begun, continued = describe(items, reverted, mask), describe(older, reverted, mask)
     helped = describe(group(assisted), reverted, mask)
     story.begun.extend(begun)
@@ -105,10 +112,10 @@ def _tell(
         if is_pinned(ranked, work.pins) and any(c.sha in counted for c in ranked.changes)
     ]
     projects += find_projects([*begun, *pinned], work.authored, work.earlier, mask, work.pins)
-    return [(change.commit.authored_at, line_of(change, work.person, mask)) for change in known]
+    return [(change.commit.authored_at, _line_of(change, work.person, mask)) for change in known]
 
 
-def line_of(change: Change, person: Person, mask: Mask) -> CommitLine:
+def _line_of(change: Change, person: Person, mask: Mask) -> CommitLine:
     subject = mask.title(public(change.commit.subject), change)
     start = ref_of(change), change.day, subject, change.kind
     by_name = person in change.joined_by_name

@@ -22,12 +22,18 @@ class Contribution(Struct, frozen=True):
     reviews_given: tuple[ReviewedPull, ...] = ()
     reviews_received: tuple[ReviewedPull, ...] = ()
     shared_files: tuple[tuple[Person, int], ...] = ()  # who else changed their files; how many
+    shared_paths: tuple[tuple[Person, frozenset[str]], ...] = ()  # and which
     organisations: tuple[tuple[str, tuple[Person, ...]], ...] = ()  # mail domain; the others there
     others: tuple[Person, ...] = ()  # everyone else who contributed to the repository
+    absent: frozenset[str] = frozenset()  # the slugs of those with no commit in the period
     warnings: tuple[str, ...] = ()
     earlier: tuple[Change, ...] = ()  # theirs, in the month before the period; never counted
     pins: frozenset[str | int] = frozenset()  # full shas and pull request numbers to highlight
     running_month: str | None = None  # the month that it is now, in the repository's zone
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self.authored or self.coauthored or self.reviews_given)
 
 
 class Activity(Struct, frozen=True):

@@ -8,6 +8,7 @@ from msgspec import Struct
 from bot.analysis.changes import ExcludedLines, Person, Repository
 from bot.analysis.facts import Kind
 from bot.analysis.period import Period
+from bot.profile.lists import Lists
 from bot.profile.quality import Quality
 from bot.profile.spans import Prose, Ref, Span
 
@@ -74,6 +75,7 @@ class Project(Struct, frozen=True, omit_defaults=True):
     result: Span | None = None
     releases: tuple[str, ...] = ()  # the tags that first held its commits, oldest first
     people: tuple[Person, ...] = ()
+    parts: tuple[ShownWorkItem, ...] = ()  # its items, the main one first, if it has several
 
 
 class CommitLine(Struct, frozen=True, array_like=True, gc=False):
@@ -126,7 +128,7 @@ class Organisation(Struct, frozen=True):
 class Network(Struct, frozen=True):
     closest: tuple[Collaborator, ...] = ()
     organisations: tuple[Organisation, ...] = ()
-    people: int = 0  # other people who work in the same repositories
+    people: int = 0  # other people who worked in the same repositories in the period
 
 
 class Profile(Struct, frozen=True):
@@ -140,11 +142,12 @@ class Profile(Struct, frozen=True):
     excluded: tuple[ExcludedLines, ...] = ()
     languages: tuple[Language, ...] = ()
     skills: tuple[Skill, ...] = ()
-    repositories: tuple[RepositoryWork, ...] = ()
+    repositories: tuple[RepositoryWork, ...] = ()  # those with work in the period
     network: Network = Network()
     months: tuple[Month, ...] = ()  # newest first; only months with work
     commits: tuple[CommitLine, ...] = ()  # newest first
     quality: Quality | None = None  # None where it is not to be shown
+    lists: Lists | None = None  # only where they were asked for
 
 
 class Contributor(Struct, frozen=True):
@@ -196,3 +199,4 @@ class Summary(Struct, frozen=True):
     languages: tuple[Language, ...] = ()
     months: tuple[Month, ...] = ()  # newest first; totals only
     releases: tuple[DatedRelease, ...] = ()  # those made in the period, oldest first
+    lists: Lists | None = None  # only where they were asked for

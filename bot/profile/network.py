@@ -14,25 +14,42 @@ _FEWEST_FILES = 3
 _SHORT_LIST = 5
 
 
-def person_key(person: Person) -> int | str:
+def person_key(person: Person) -> str:
     """Identifies a person in every repository. Never the name, which two people may share."""
-    return person.account_id or person.slug
+    return f"id-{person.account_id}" if person.account_id else person.slug
+
+
+def hidden_keys(contributions: Sequence[Contribution]) -> set[str]:
+    """Who is hidden in any of the repositories."""
+    return {person_key(p) for work in contributions for p in work.others if p.is_hidden}
+
+
+def circles_of(
+    contributions: Sequence[Contribution],
+) -> tuple[dict[str, Person], dict[str, set[str]]]:
+    """By key, the others who worked in the period where the person did; and each domain's keys."""
+    own = {person_key(work.person) for work in contributions}
+    people: dict[str, Person] = {}
+    colleagues: defaultdict[str, set[str]] = defaultdict(set)
+    for work in (work for work in contributions if work.has_work):
+        present = {
+            person_key(person): person
+            for person in work.others
+            if not (person.is_automation or person.slug in work.absent or person_key(person) in own)
+        }
+        people = present | people
+        for domain, members in work.organisations:
+            colleagues[domain] |= present.keys() & map(person_key, members)
+    return people, colleagues
 
 
 def network_of(contributions: Sequence[Contribution]) -> Network:
     """A person's collaborators and organisations. The contributions must hold no commit twice."""
     own = {person_key(work.person) for work in contributions}
-    hidden = {person_key(p) for work in contributions for p in work.others if p.is_hidden}
-    people: dict[int | str, Person] = {}
-    ties: defaultdict[int | str, Counter[str]] = defaultdict(Counter)
-    colleagues: defaultdict[str, set[int | str]] = defaultdict(set)
-
-    def others(among: Sequence[Person]) -> set[int | str]:
-        return {person_key(person) for person in among if not person.is_automation} - own
-
+    hidden, (circle, colleagues) = hidden_keys(contributions), circles_of(contributions)
+    people: dict[str, Person] = {}
+    ties: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for work in contributions:
-        for domain, members in work.organisations:
-            colleagues[domain] |= others(members)
         for person, tie, strength in () if work.person.is_hidden else _ties(work):
             key = person_key(person)
             if person.is_hidden:
@@ -50,7 +67,7 @@ def network_of(contributions: Sequence[Contribution]) -> Network:
     return Network(
         closest=tuple(closest[:_CLOSEST]),
         organisations=tuple(sorted(organisations, key=lambda one: (-one.people, one.domain))),
-        people=len(others([p for work in contributions for p in work.others])),
+        people=len(circle),
     )
 
 

@@ -18,7 +18,7 @@ _ENOUGH_LINES = 100
 _TOOLS_FILES = ("Dockerfile", "Jupyter Notebook", "Protocol Buffer")
 
 
-def skills_of(changes: Sequence[Change]) -> tuple[Skill, ...]:
+def skills_of(changes: Sequence[Change], *, kept: int = _EVIDENCE_KEPT) -> tuple[Skill, ...]:
     """Languages, then libraries, then fields; within each, the distinctive ones first."""
     shown = [change for change in changes if not change.author.is_hidden]
     skills = _languages(shown)
@@ -27,7 +27,7 @@ def skills_of(changes: Sequence[Change]) -> tuple[Skill, ...]:
     for category in ("library", "field"):
         own = [one for one in found if vocabulary().categories[one.skill] == category]
         skills += [
-            Skill(one.skill, category, _refs(one.changes), len(one.changes))
+            Skill(one.skill, category, _refs(one.changes, kept), len(one.changes))
             for one in own[:_MOST_OF_A_CATEGORY]
         ]
     return tuple(skills)
@@ -51,5 +51,5 @@ def _languages(changes: Sequence[Change]) -> list[Skill]:
     return skills
 
 
-def _refs(changes: Sequence[Change]) -> tuple[Ref, ...]:
-    return tuple(map(ref_of, changes[:_EVIDENCE_KEPT]))
+def _refs(changes: Sequence[Change], kept: int = _EVIDENCE_KEPT) -> tuple[Ref, ...]:
+    return tuple(map(ref_of, changes[:kept]))

@@ -36,7 +36,7 @@ def build_summary(activity: Activity) -> Summary:
     whole = _whole(activity.changes, items)
     whole.reviews += [review for review in activity.reviews if not review.reviewer.is_automation]
     people, tallies = by_person(whole, items)
-    reverted, mask = _reverts_and_mask(activity, list(people.values()))
+    reverted, mask = reverts_and_mask(activity, list(people.values()))
 
     own = describe(_worth_naming(items, tallies), reverted, mask)
     ranked_items = _for_the_repository(own, whole.items, reverted, mask)
@@ -103,11 +103,16 @@ def _whole(changes: Sequence[Change], items: Sequence[WorkItem]) -> Tally:
 def _previous(activity: Activity, older: Sequence[WorkItem]) -> Totals | None:
     if activity.previous is None:
         return None
-    months = {change.month for change in activity.previous}
-    return _whole(activity.previous, [item for item in older if item.month in months]).totals()
+    return _whole(activity.previous, previous_items(activity, older)).totals()
 
 
-def _reverts_and_mask(
+def previous_items(activity: Activity, older: Sequence[WorkItem]) -> list[WorkItem]:
+    """Those of the older items that count in the month before."""
+    months = {change.month for change in activity.previous or ()}
+    return [item for item in older if item.month in months]
+
+
+def reverts_and_mask(
     activity: Activity, people: Sequence[Person]
 ) -> tuple[dict[str, Change], Mask]:
     known = [*activity.before, *activity.late, *activity.changes]

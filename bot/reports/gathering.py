@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from bot.analysis.changes import Change, Person, ReviewedPull
 from bot.analysis.facts import PullRequest
-from bot.analysis.period import Period, day_of
+from bot.analysis.period import ALL_TIME, Period, day_of
 from bot.git.diffs import SWEEPING_FILES
 from bot.indexing.history import RepositoryHistory
 from bot.profile.inputs import Activity, Contribution
@@ -13,6 +13,8 @@ from bot.reports.scope import Scope
 from bot.store import pulls, signatures
 from bot.store.commits import Selection
 from bot.store.pulls import ReviewRecord
+
+_END_OF_TIME = 1 << 62
 
 
 def gather_contributions(scope: Scope) -> list[Contribution]:
@@ -35,6 +37,8 @@ def _contribution(history: RepositoryHistory, person: Person, scope: Scope) -> C
         numbers = {change.pull.number for change in theirs if change.pull}
         received = pulls.reviews_of(connection, history.history_id, member.account_ids, numbers)
     others = tuple(other for other in people.contributors if other.slug != person.slug)
+    absent, shared = _absent(history, others, period), _shared_paths(history, person, authored)
+    shared = tuple((other, paths) for other, paths in shared if other.slug not in absent)
     colleagues = (
         (domain, tuple(p for p in others if domain in people.member(p).organisations))
         for domain in member.organisations
@@ -53,14 +57,38 @@ def _contribution(history: RepositoryHistory, person: Person, scope: Scope) -> C
             for review in _reviewed(history, received, period)
             if review.reviewer.slug != person.slug
         ),
-        shared_files=_shared_files(history, person, authored),
+        shared_files=tuple((other, len(paths)) for other, paths in shared),
+        shared_paths=shared,
         # Nobody else uses a personal domain, and naming it would all but give the address away.
         organisations=tuple((domain, there) for domain, there in colleagues if there),
         others=others,
+        absent=absent,
         warnings=history.warnings_for(authored, person),
         pins=frozenset(pin.ref for pin in scope.pins if pin.repository == history.repository.name),
         running_month=history.this_month(),
     )
+
+
+def _absent(history: RepositoryHistory, people: Iterable[Person], period: Period) -> frozenset[str]:
+    if period == ALL_TIME:
+        return frozenset()
+    end = period.epoch_range(history.config.zone)[1]
+    seen = history.last_seen(_END_OF_TIME if end is None else end)
+    return frozenset(p.slug for p in people if p.slug not in seen or seen[p.slug] not in period)
+
+
+def gather_hidden_pulls(scope: Scope) -> dict[str, set[int]]:
+    """By repository, the merged pull requests that a hidden person opened or wrote a part of."""
+    found: defaultdict[str, set[int]] = defaultdict(set)
+    for index, history in enumerate(scope.repositories):
+        people, numbers = history.people, found[history.repository.name]
+        hidden = [each for each in people.everyone if each.is_hidden]
+        numbers.update(c.pull.number for each in hidden for c in history.changes(each) if c.pull)
+        if hidden and scope.people:
+            accounts = {number for each in hidden for number in people.member(each).account_ids}
+            theirs = (change.pull for change in history.changes(scope.people[index], scope.period))
+            numbers.update(p.number for p in theirs if p and p.author and p.author.id in accounts)
+    return found
 
 
 def gather_activity(scope: Scope) -> Activity:
@@ -114,20 +142,20 @@ def _reviewed(
     return tuple(found.values())
 
 
-def _shared_files(
+def _shared_paths(
     history: RepositoryHistory, person: Person, authored: Sequence[Change]
-) -> tuple[tuple[Person, int], ...]:
+) -> tuple[tuple[Person, frozenset[str]], ...]:
     focused = (change for change in authored if len(change.commit.files) <= SWEEPING_FILES)
     paths = {file.path for change in focused for file in change.files}
     with history.db.read() as connection:
         touching = signatures.touching(connection, history.history_id, paths)
-    by_signature: dict[int, set[int]] = defaultdict(set)
+    by_signature: dict[int, set[str]] = defaultdict(set)
     for path, key in touching:
         by_signature[key].add(path)
-    shared: dict[Person, set[int]] = defaultdict(set)
+    shared: dict[Person, set[str]] = defaultdict(set)
     for key, touched in by_signature.items():
         credited = history.people.credited(key)
         if credited and not credited[0].is_automation and credited[0].slug != person.slug:
             shared[credited[0]] |= touched
-    counts = ((other, len(touched)) for other, touched in shared.items())
-    return tuple(sorted(counts, key=lambda entry: (-entry[1], entry[0].slug)))
+    found = ((other, frozenset(touched)) for other, touched in shared.items())
+    return tuple(sorted(found, key=lambda entry: (-len(entry[1]), entry[0].slug)))

@@ -15,14 +15,14 @@ from bot.privacy import access
 from bot.profile.model import Summary
 from bot.render.formats import profile_as, summary_as
 from bot.render.pages.context import SummaryPage, summary_page
-from bot.reports.build import load_commits, load_profile, load_reviews, load_summary
+from bot.reports.build import load_profile, load_summary
 from bot.reports.pins import with_stored_pins
 from bot.reports.scope import Scope
 from bot.store.repositories import InstalledRepository
 
 Format = Literal["html", "md", "json"]
-# A card is drawn from "page", and so is the list of a profile's commits.
-Form = Format | Literal["page", "commits", "reviews"]
+# A card is drawn from "page".
+Form = Format | Literal["page", "lists"]
 
 
 class PageRequest(Struct, frozen=True):
@@ -91,18 +91,17 @@ def build_content(plan: PagePlan, narrator_url: str | None) -> Content:
     request, scope = plan.request, plan.scope
     endpoint = Endpoint(narrator_url, request.model) if narrator_url and request.model else None
     narrator = Narrator(endpoint, [plan.home.history_id] if plan.is_private else [], ask=False)
-    if request.form == "commits":
-        listed = load_commits(scope)
-        return _content(listed, listed.totals.commits)
-    if request.form == "reviews":
-        reviews = load_reviews(scope)
-        return _content(reviews, len(reviews))
+    with_lists = request.form in ("lists", "html")
     if scope.people:
-        profile = load_profile(scope, narrator, rated=plan.rated)
+        profile = load_profile(scope, narrator, rated=plan.rated, with_lists=with_lists)
+        if request.form == "lists":
+            return _content(profile.lists, len(profile.commits))
         shown = profile_as(request.form, profile) if request.is_document else profile
         is_measuring = bool(profile.quality and profile.quality.is_pending)
         return _content(shown, len(profile.commits), is_measuring)
-    summary = load_summary(scope, narrator)
+    summary = load_summary(scope, narrator, with_lists=with_lists)
+    if request.form == "lists":
+        return _content(summary.lists, summary.totals.commits)
     if request.is_document:
         return _content(summary_as(request.form, summary), summary.totals.commits)
     return _content(_summary_page(summary, scope, narrator), summary.totals.commits)

@@ -116,11 +116,12 @@ def forget_touches(connection: Connection, history_id: int, ids: Collection[int]
 
 def touching(
     connection: Connection, history_id: int, paths: Iterable[str]
-) -> Sequence[tuple[int, int]]:
-    """Pairs of a path's hash and the id of a signature that changed it, for these paths."""
-    wanted = among(connection, touches.c.path, {_hash(path.encode()) for path in paths})
+) -> Sequence[tuple[str, int]]:
+    """Pairs of a path and the id of a signature that changed it, for these paths."""
+    by_hash = {_hash(path.encode()): path for path in paths}
     query = select(*touches.c["path", "signature_id"]).filter_by(history_id=history_id)
-    return connection.execute(query.where(wanted)).all()
+    found = connection.execute(query.where(among(connection, touches.c.path, set(by_hash))))
+    return [(by_hash[path], key) for path, key in found]
 
 
 def _hash(data: bytes) -> int:

@@ -1,4 +1,4 @@
-"""A person's page, the commits and reviews behind its numbers, and their card."""
+"""A person's page, the lists behind its numbers, and their card."""
 
 import hashlib
 import threading
@@ -15,18 +15,17 @@ from msgspec import Struct
 from bot import clock
 from bot.analysis.changes import Person
 from bot.privacy import access
-from bot.profile.listings import ListedReview
+from bot.profile.lists import Lists
 from bot.profile.model import Profile
-from bot.render.links import Links
 from bot.render.pages.card import profile_card
 from bot.render.pages.context import profile_context
 from bot.render.pages.environment import render
-from bot.render.pages.selections import NO_COMMITS, review_selection, selections
+from bot.render.pages.selections import is_of_reviews
 from bot.web import responses
 from bot.web.headers import revalidated
 from bot.web.layout import Site, current_site
+from bot.web.list_pages import list_page
 from bot.web.page_loading import Loaded, load_page
-from bot.web.paging import requested_page
 from bot.web.shown_repositories import find_repository, installed_path, with_query
 
 _DRAWN_BYTES_KEPT = 16 << 20
@@ -63,33 +62,12 @@ def profile_page(name: str, login: str, owner: str | None = None) -> Response:
 
 @blueprint.get("/people/<login>/commits")
 def commits_page(name: str, login: str, owner: str | None = None) -> Response:
-    repository, only_here = find_repository(owner, name), request.args.get("only") == "here"
-    loaded = load_page(repository, "page", Profile, login, only_here=only_here)
-    profile = loaded.content
-    selection = selections(profile).get(request.args.get("show") or "all", NO_COMMITS)
-    counted = profile.totals.commits + profile.totals.coauthored
-    return _list(
-        loaded,
-        "commits.html",
-        title=selection.title,
-        commits=selection.commits,
-        page=requested_page(selection.commits, responses.ROWS_A_PAGE),
-        warnings=profile.warnings + responses.unlisted(counted - len(profile.commits)),
-    )
+    return _list(name, login, owner, of_reviews=False)
 
 
 @blueprint.get("/people/<login>/reviews")
 def reviews_page(name: str, login: str, owner: str | None = None) -> Response:
-    repository, only_here = find_repository(owner, name), request.args.get("only") == "here"
-    loaded = load_page(repository, "reviews", list[ListedReview], login, only_here=only_here)
-    title, reviews = review_selection(loaded.content, request.args.get("show") or "given")
-    return _list(
-        loaded,
-        "reviews.html",
-        title=title,
-        page=requested_page(reviews, responses.ROWS_A_PAGE),
-        person_url=cache(partial(_person_url, loaded)),
-    )
+    return _list(name, login, owner, of_reviews=True)
 
 
 @blueprint.get("/people/<login>/card.svg")
@@ -98,20 +76,10 @@ def card(name: str, login: str, owner: str | None = None) -> Response:
     return responses.card_response(loaded.repository, profile_card(loaded.content))
 
 
-def _list(loaded: Loaded[Any], template: str, **context: object) -> Response:
-    repository, scope = loaded.repository, loaded.plan.scope
-    person = scope.people[0]
-    return responses.page_response(
-        repository,
-        template,
-        owner=person.name,
-        back=with_query(repository.person_path(person), **responses.period_query(scope.period)),
-        period=scope.period,
-        zones=sorted({history.config.timezone for history in scope.repositories}),
-        links=Links.to(*(history.repository for history in scope.repositories)),
-        is_behind=loaded.is_behind,
-        **context,
-    )
+def _list(name: str, login: str, owner: str | None, *, of_reviews: bool) -> Response:
+    repository, only_here = find_repository(owner, name), request.args.get("only") == "here"
+    loaded = load_page(repository, "lists", Lists, login, only_here=only_here)
+    return list_page(loaded, cache(partial(_person_url, loaded)), of_reviews=of_reviews)
 
 
 def _person_url(loaded: Loaded[Any], other: Person) -> str | None:
@@ -167,7 +135,11 @@ def draw(page: ProfilePage) -> bytes:
     path, period = page.tools.page, page.profile.period
     query = responses.period_query(period)
     # Built once, since a calendar links each of its days.
-    commits = with_query(f"{path}/commits", **query) + ("&" if query else "?")
+    before_key = with_query("", **query) + ("&" if query else "?")
+
+    def list_url(key: str) -> str:
+        page = "reviews" if is_of_reviews(key) else "commits"
+        return f"{path}/{page}{before_key}show={quote(key, safe=':')}"
 
     def month_url(month: str) -> str:
         within = responses.month_within(period, month)
@@ -182,8 +154,7 @@ def draw(page: ProfilePage) -> bytes:
         is_behind=page.is_behind,
         quality_is_personal=page.quality_is_personal,
         offers_quality=page.offers_quality,
-        commits_url=lambda key: f"{commits}show={quote(key, safe=':')}",
-        reviews_url=lambda key: with_query(f"{path}/reviews", **query, show=key),
+        list_url=list_url,
         person_url=page.person_urls.get,
         repository_url=page.repository_urls.get,
         month_url=month_url,

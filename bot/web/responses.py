@@ -12,7 +12,6 @@ from bot.analysis.period import Period
 from bot.auth.credentials import public_url
 from bot.errors import InputError
 from bot.profile.sanitize import public
-from bot.profile.wording import count
 from bot.render.pages.card import waiting_card
 from bot.reports.pages import Format
 from bot.web.admission import BUSY, RETRY_SECONDS
@@ -22,7 +21,6 @@ from bot.web.sessions import origin
 from bot.web.shown_repositories import ShownRepository, with_query
 from bot.web.state import state
 
-ROWS_A_PAGE = 100
 _MEDIA_TYPES = {"html": "text/html", "md": "text/markdown", "json": "application/json"}
 
 
@@ -63,12 +61,6 @@ def month_within(period: Period, month: str) -> Period:
     whole = Period.of_month(month)
     since = max(day for day in (whole.since, period.since) if day)
     return Period(since, min(day for day in (whole.until, period.until) if day))
-
-
-def unlisted(commits: int) -> tuple[str, ...]:
-    """The warning of a list that lacks this many of the commits that were counted."""
-    whose = f"{count(commits, 'commit')} by people who are hidden"
-    return (f"The totals also count {whose}, which no list shows.",) if commits else ()
 
 
 def absolute(path: str) -> str:

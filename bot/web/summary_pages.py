@@ -1,22 +1,25 @@
-"""A repository's page, over all time or over one month, the commits behind it, and its card."""
+"""A repository's page, over all time or over one month, the lists behind it, and its card."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 
 from flask import Blueprint, Response, request
 
 from bot.analysis.changes import Person
 from bot.analysis.people.letters import fold, spelled_out
+from bot.analysis.period import Period, shift_month
 from bot.indexing.history import RepositoryHistory
-from bot.profile.listings import CommitList
+from bot.privacy import access
+from bot.profile.lists import Lists
 from bot.profile.model import Contributor, Summary
 from bot.profile.sanitize import public
-from bot.render.links import Links
 from bot.render.pages.card import summary_card
 from bot.render.pages.context import SummaryPage, summary_context
-from bot.render.pages.selections import repository_selection
+from bot.render.pages.selections import PREVIOUS
 from bot.store import timeline
 from bot.store.outputs import posted_summaries
 from bot.web import responses
+from bot.web.list_pages import list_page
 from bot.web.page_loading import Loaded, load_page
 from bot.web.paging import requested_page
 from bot.web.shown_repositories import ShownRepository, find_repository, with_query
@@ -38,29 +41,11 @@ def summary_page(name: str, owner: str | None = None) -> Response:
 
 @blueprint.get("/commits")
 def commits_page(name: str, owner: str | None = None) -> Response:
-    loaded = load_page(find_repository(owner, name), "commits", CommitList)
-    repository, listed, period = loaded.repository, loaded.content, loaded.content.period
-    selection = repository_selection(listed, request.args.get("show") or "all")
-    page = requested_page(selection.commits, responses.ROWS_A_PAGE)
-    shown = {line.ref.sha for line in page.entries}
-    return responses.page_response(
-        repository,
-        "commits.html",
-        title=selection.title,
-        owner=repository.name,
-        back=with_query(repository.path, **responses.period_query(period)),
-        period=period,
-        zones=[listed.timezone],
-        warnings=listed.warnings + responses.unlisted(listed.totals.commits - len(listed.commits)),
-        is_behind=loaded.is_behind,
-        commits=selection.commits,
-        page=page,
-        links=Links.to(listed.repository),
-        authors={
-            each.line.ref.sha: each.author for each in listed.commits if each.line.ref.sha in shown
-        },
-        person_url=lambda person: None if person.is_automation else repository.person_path(person),
-    )
+    loaded = load_page(find_repository(owner, name), "lists", Lists)
+    # Someone who has only opened a pull request has no page.
+    has_page = cache(partial(access.has_work, loaded.plan.home))
+    path = loaded.repository.person_path
+    return list_page(loaded, lambda person: path(person) if has_page(person) else None)
 
 
 @blueprint.get("/card.svg")
@@ -83,16 +68,24 @@ def _page(loaded: Loaded[SummaryPage]) -> Response:
         found = recently_active(found)
     page = requested_page(found, CONTRIBUTORS_A_PAGE, "#contributors")
 
-    def person_url(person: Person, show: str | None = None) -> str:
+    def own_list_url(person: Person, show: str) -> str:
         path = repository.person_path(person)
         # A profile may span repositories, but the numbers on this page are this one's.
         if show == "reviews":
             return with_query(f"{path}/reviews", only="here", **query)
-        return with_query(f"{path}/commits", show=show, only="here", **query) if show else path
+        return with_query(f"{path}/commits", show=show, only="here", **query)
 
-    def commits_url(show: str, month: str | None = None) -> str:
-        period = responses.month_within(summary.period, month) if month else summary.period
-        return with_query(f"{repository.path}/commits", show=show, **responses.period_query(period))
+    def list_url(key: str) -> str:
+        what, _, month = key.partition(":")
+        period = summary.period
+        # A month's own lists are quick to build. But after a range has cut a month, the work of
+        # the next is grouped otherwise than it is by itself.
+        is_cut = period.since is not None and period.since.day > 1
+        if month and (what == "all" or (what in ("features", "bugs") and not is_cut)):
+            key, period = what, responses.month_within(period, month)
+        elif key.startswith(PREVIOUS) and period.month:
+            key, period = key.removeprefix(PREVIOUS), Period.of_month(shift_month(period.month, -1))
+        return with_query(f"{repository.path}/commits", show=key, **responses.period_query(period))
 
     return responses.page_response(
         repository,
@@ -111,8 +104,9 @@ def _page(loaded: Loaded[SummaryPage]) -> Response:
             "kept": query,
             "everyone": with_query(repository.path, **query) + "#contributors",
         },
-        person_url=person_url,
-        commits_url=commits_url,
+        person_url=repository.person_path,
+        list_url=list_url,
+        own_list_url=own_list_url,
         month_url=lambda month: with_query(repository.path, month=month),
     )
 

@@ -131,7 +131,9 @@ def test_a_file_opens_its_numbers_by_keyboard_and_without_scripts(browser, engin
     path = tmp_path / "profile.html"
     path.write_text(
         profile_file(
-            load_profile(Scope.of_person([(history, history.people.find("Mira Okafor"))]))
+            load_profile(
+                Scope.of_person([(history, history.people.find("Mira Okafor"))]), with_lists=True
+            )
         ),
         "utf-8",
     )
@@ -142,7 +144,7 @@ def test_a_file_opens_its_numbers_by_keyboard_and_without_scripts(browser, engin
         tab.page.get_by_role("link", name="1 bug fixed").first.press("Enter")
         tab.page.get_by_role("heading", name="1 bug fix", exact=True).wait_for()
         [fix] = rows.all_inner_texts()
-        assert "stop mailing root@… on <b>errors</b>" in fix
+        assert "top mailing root@… on <b>errors</b>" in fix
         tab.click("List all 4 commits")
         assert rows.count() == 4
 

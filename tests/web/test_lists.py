@@ -63,7 +63,7 @@ def test_a_list_counts_hidden_work_but_never_shows_it(engine, install, visitor):
     assert commits(listed) == {"parser", "mailing", "harbour", "pin packages"}
     assert "thank someone" in listed.text
     for page in (listed, anyone.page(anyone.page(MIRA).link("1 co-authored"))):
-        assert "also count 1 commit by people who are hidden" in page.text
+        assert "1 commit by hidden people" in page.text
     assert "2 features" in anyone.page(anyone.page(ENGINE).link("2 features")).text
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from bot.analysis.facts import Kind
 from bot.profile.descriptions import description_of
 from bot.profile.model import Project
@@ -32,6 +34,7 @@ def _show(project: RankedProject, describe: bool) -> Project:
     result = result_among(changes, mask) if has_result else None
     landed = sorted(changes, key=lambda change: change.commit.committed_at)
     people = {person.slug: person for ranked in items for person in ranked.item.people}
+    parts = (replace(ranked.item, kind=kind) for ranked, kind in zip(items, kinds, strict=True))
     return Project(
         title=title,
         kind=kinds[0],
@@ -47,6 +50,7 @@ def _show(project: RankedProject, describe: bool) -> Project:
         result=_cited(result),
         releases=tuple(dict.fromkeys(mask.text(c.release) for c in landed if c.release)),
         people=tuple(people.values()),
+        parts=tuple(parts) if len(items) > 1 else (),
     )
 
 

@@ -7,6 +7,8 @@ from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
 from bot.profile import wording
+from bot.profile.listings import project_key
+from bot.profile.network import person_key
 from bot.profile.sanitize import public, shorten
 from bot.render import highlights, phrases
 from bot.render.links import distinct, label
@@ -34,7 +36,8 @@ def configure(environment: Environment) -> Environment:
         shorten=shorten,
         ref_label=label,
         prose=filters.prose,
-        commit_sums=filters.commit_sums,
+        project_key=project_key,
+        person_key=person_key,
         with_code=filters.with_code,
         project_facts=highlights.facts,
         quotations=highlights.quotations,

@@ -1,39 +1,71 @@
-"""A profile or a summary as one HTML file that needs nothing else."""
+"""A profile or a summary as one HTML file that needs nothing else.
 
-from collections import defaultdict
+The file holds the lists behind its numbers. A row is written once, with a class for each list that
+it is in, and the stylesheet shows the rows of the list that the address names.
+"""
+
+from collections import Counter, defaultdict
 from datetime import UTC, date, datetime
 
+from bot.profile.lists import Lists
 from bot.profile.model import Profile, Summary
+from bot.render.links import Links
 from bot.render.pages.context import profile_context, summary_context, summary_page
 from bot.render.pages.environment import render
-from bot.render.pages.selections import selections
+from bot.render.pages.rows import Row, Table, in_order
+from bot.render.pages.selections import Selector
+
+# The lists take over a kilobyte for each commit, and a browser must read them all.
+MOST_COMMITS_LISTED = 20_000
 
 
 def profile_file(profile: Profile, today: date | None = None) -> str:
-    """A profile as HTML. Its numbers open one table of commits, which the stylesheet filters."""
-    chosen = selections(profile)
-    anchors = {key: f"c{index}" for index, key in enumerate(chosen)}
-    rows: defaultdict[str, list[str]] = defaultdict(list)
-    for key, selection in chosen.items():
-        for line in selection.commits:
-            rows[line.ref.sha].append(anchors[key])
-    return render(
-        "profile.html",
-        **profile_context(profile, today or datetime.now(UTC).date()),
-        commits_url=lambda key: f"#{anchors[key]}" if key in anchors else None,
-        reviews_url=lambda key: None,
-        person_url=lambda person: None,
-        picks={anchors[key]: selection for key, selection in chosen.items()},
-        picks_of=rows,
-    )
+    context = profile_context(profile, today or datetime.now(UTC).date())
+    return _file("profile.html", profile.lists, context)
 
 
 def summary_file(summary: Summary) -> str:
-    return render(
-        "summary.html",
-        **summary_context(summary_page(summary, areas=30, items=40)),
-        contributors=summary.contributors,
-        person_url=lambda person, show=None: None,
-        commits_url=lambda key, month=None: None,
-        month_url=lambda month: None,
-    )
+    context = summary_context(summary_page(summary, areas=30, items=40))
+    context |= {"contributors": summary.contributors, "month_url": lambda month: None}
+    return _file("summary.html", summary.lists, context)
+
+
+def _file(template: str, lists: Lists | None, context: dict[str, object]) -> str:
+    context |= {"person_url": lambda person: None}
+    if lists is None or len(lists.commits) > MOST_COMMITS_LISTED:
+        limit = lists and MOST_COMMITS_LISTED
+        return render(template, **context, list_url=lambda key: None, too_long_to_list=limit)
+    anchors = {"all": "c0"}
+
+    def list_url(key: str) -> str:
+        return "#" + anchors.setdefault(key, f"c{len(anchors)}")
+
+    # The first drawing finds out which lists the page opens.
+    render(template, **context, list_url=list_url)
+    return render(template, **context, list_url=list_url, appendix=_appendix(lists, anchors))
+
+
+def _appendix(lists: Lists, anchors: dict[str, str]) -> dict[str, object]:
+    selector = Selector(lists)
+    chosen = {anchor: selector.select(key) for key, anchor in anchors.items()}
+    # Two rows of one list may read the same, and both must be there.
+    classes: defaultdict[Table, dict[tuple[Row, int], list[str]]] = defaultdict(dict)
+    for anchor, selection in chosen.items():
+        seen: Counter[Row] = Counter()
+        for row in selection.rows:
+            seen[row] += 1
+            classes[selection.table].setdefault((row, seen[row]), []).append(anchor)
+
+    def rows_of(table: Table) -> list[tuple[Row, list[str]]]:
+        copies: defaultdict[Row, list[list[str]]] = defaultdict(list)
+        for (row, _), names in classes[table].items():
+            copies[row].append(names)
+        return [(row, names) for row in in_order(table, copies) for names in copies[row]]
+
+    return {
+        "lists": chosen,
+        "tables": {table: rows_of(table) for table in classes},
+        "commits": len(lists.commits),
+        "links": Links.to(*lists.repositories),
+        "whose": lists.person,
+    }

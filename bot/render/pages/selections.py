@@ -1,124 +1,258 @@
-"""The commits or reviews behind each number of a page, by the key that its link carries."""
+"""The list behind each number of a page, by the key that its link carries.
 
-from collections import defaultdict
-from collections.abc import Sequence
+A key is what is counted, and then perhaps a colon and what narrows it: `features:2025-03`.
+"""
 
-from msgspec import Struct
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date
+from functools import cached_property
+from typing import Any, TypeVar
 
+from bot.analysis.changes import Person
 from bot.analysis.facts import Kind
 from bot.analysis.period import month_of
-from bot.profile.listings import CommitList, ListedReview
-from bot.profile.model import CommitLine, Profile
+from bot.profile.lists import ListedCommit, ListedReview, ListedWork, Lists
+from bot.profile.network import person_key
 from bot.profile.sanitize import public
+from bot.profile.spans import Ref
 from bot.profile.wording import count, day_name, month_name
+from bot.render.pages import rows
+from bot.render.pages.rows import Row, Selection, Table, commit_row, hidden_row, in_order
 
-_ITEM_KINDS = {Kind.FEATURE: ("features", "feature"), Kind.FIX: ("bugs", "bug fix")}
-_EXCLUDED = "Commits with excluded lines"
+PREVIOUS = "previous-"  # before a key, for the month that a summary compares with
 
-
-class Selection(Struct, frozen=True):
-    title: str
-    commits: tuple[CommitLine, ...]
+Entry = TypeVar("Entry")
 
 
-NO_COMMITS = Selection("Commits", ())
+def _when(commit: ListedCommit) -> tuple[str, ...]:
+    return "", month_of(commit.day), commit.day.isoformat()
 
 
-def selections(profile: Profile) -> dict[str, Selection]:
-    """A profile's lists of commits by key: "all", and every other key that has a commit."""
-    titles = {"all": "All commits"}
-    shas: defaultdict[str, set[str]] = defaultdict(set)
-
-    def add(key: str, title: str, *found: str) -> None:
-        titles[key] = title
-        shas[key].update(found)
-
-    for line in profile.commits:
-        for key, title in _keys_of(line):
-            add(key, title, line.ref.sha)
-    for month in profile.months:
-        for item in month.items:
-            if item.kind in _ITEM_KINDS:
-                key, noun = _ITEM_KINDS[item.kind]
-                in_all, in_month = (
-                    count(getattr(each.totals, key), noun) for each in (profile, month)
-                )
-                found = [ref.sha for ref in item.commits]
-                add(key, in_all, *found)
-                add(f"{key}:{month.month}", f"{in_month} in {month_name(month.month)}", *found)
-    for skill in profile.skills:
-        found = [ref.sha for ref in skill.evidence]
-        part = f": the strongest of {skill.commits:,} commits" if skill.commits > len(found) else ""
-        add(f"skill:{skill.name}", f"Evidence of {skill.name}{part}", *found)
-    for name, metric in profile.quality.metrics.items() if profile.quality else ():
-        found = [ref.sha for ref in metric.commits]
-        add(f"quality:{name}", f"The sample behind “{metric.label}”", *found)
-
-    position = {line.ref.sha: index for index, line in enumerate(profile.commits)}
-    chosen = {"all": Selection(titles["all"], profile.commits)}
-    for key, members in shas.items():
-        if indexes := sorted(position[sha] for sha in members if sha in position):
-            chosen[key] = Selection(titles[key], tuple(profile.commits[i] for i in indexes))
-    return chosen
+def _keys(*people: Person | None) -> list[str]:
+    return [person_key(person) for person in people if person]
 
 
-def repository_selection(listed: CommitList, key: str) -> Selection:
-    """The list of a repository's commits that a key names."""
-    what, _, name = key.partition(":")
-    every = listed.commits
-    kinds = {each: (kind, noun) for kind, (each, noun) in _ITEM_KINDS.items()}
-    if key == "all":
-        title, found = "All commits", list(every)
-    elif key in kinds:
-        kind, noun = kinds[key]
-        title = count(getattr(listed.totals, key), noun)
-        found = [each for each in every if each.part_of is kind]
-    elif key == "excluded":
-        title, found = _EXCLUDED, [each for each in every if each.line.lines_excluded]
-    elif what == "language":
-        title, found = f"Commits in {name}", [each for each in every if name in each.line.languages]
-    elif what == "automation":
-        bots = (each for each in every if each.author.is_automation)
-        title, found = f"Commits by {name}", [b for b in bots if public(b.author.name) == name]
-    else:
-        return NO_COMMITS
-    # A title repeats the key, which anyone can put in a link.
-    return Selection(title, tuple(each.line for each in found)) if found else NO_COMMITS
+def _automation(commit: ListedCommit) -> list[str]:
+    return [public(commit.author.name)] if commit.author and commit.author.is_automation else []
 
 
-def review_selection(reviews: Sequence[ListedReview], key: str) -> tuple[str, list[ListedReview]]:
-    """The title, and the reviews: all that they gave, a month's, or those to or from someone."""
-    what, _, name = key.partition(":")
-    found = [review for review in reviews if review.is_given == (what != "from")]
-    if key == "given":
-        return "Reviews given", found
-    if what == "given" and (found := [each for each in found if month_of(each.day) == name]):
-        return f"Reviews given in {month_name(name)}", found
-    if what in ("to", "from"):
-        found = [each for each in found if each.other and each.other.slug == name]
-        if found and (other := found[0].other):
-            return f"Reviews {'given' if what == 'to' else 'received'} {what} {other.name}", found
-    return "Reviews", []
+# What is counted: the title, and each value that may narrow the list to hold a given entry.
+_COMMITS: dict[str, tuple[str, Callable[[ListedCommit], Iterable[str]]]] = {
+    "all": ("All commits{}", lambda c: _when(c) if c.ref else _when(c)[:2]),
+    # The charts of a profile, which draw no hidden person's commit.
+    "drawn": ("All commits{}", lambda c: _when(c) if c.ref else ()),
+    "commits": ("Commits{}", lambda c: _when(c)[:2] if c.amounts else ()),
+    "coauthored": ("Co-authored commits{}", lambda c: () if c.amounts else _when(c)[:2]),
+    "excluded": ("Commits with excluded lines", lambda c: [""] if c.excluded else ()),
+    "repository": ("Commits to {}", lambda c: [c.repository] if c.amounts else ()),
+    "automation": ("Commits by {}", _automation),
+    "with": ("Commits together with {}", lambda c: _keys(*c.people)),
+    "commits-by": ("Commits by {}", lambda c: _keys(c.author)),
+    "coauthored-by": ("Commits co-authored by {}", lambda c: _keys(*c.coauthors)),
+}
+_REVIEWS: dict[str, tuple[str, Callable[[ListedReview], Iterable[str]]]] = {
+    "given": ("Reviews given{}", lambda r: ("", month_of(r.day))),
+    "to": ("Reviews given to {}", lambda r: _keys(r.author)),
+    "from": ("Reviews received from {}", lambda r: _keys(r.reviewer)),
+    "reviews-by": ("Reviews given by {}", lambda r: _keys(r.reviewer)),
+}
+_WORK = {"features": (Kind.FEATURE, "feature"), "bugs": (Kind.FIX, "bug fix")}
+_BY_DATE = ("all", "drawn", "commits", "coauthored", "given", *_WORK)
+_BY_NAME = ("repository", "automation")
 
 
-def _keys_of(line: CommitLine) -> list[tuple[str, str]]:
-    day, repository = line.day.isoformat(), line.ref.repository
-    month = month_name(day)
-    role, commits = (
-        ("coauthored", "Co-authored commits") if line.coauthored else ("commits", "Commits")
-    )
-    keys = [
-        (role, commits),
-        (f"{role}:{day[:7]}", f"{commits} in {month}"),
-        (f"all:{day[:7]}", f"All commits in {month}"),
-        (f"all:{day}", f"All commits on {day_name(line.day)}"),
-    ]
-    if line.coauthored:
-        return keys
-    keys.append((f"repository:{repository}", f"Commits to {repository}"))
-    keys += [(f"language:{name}", f"Commits in {name}") for name in line.languages]
-    if line.ref.pull:
-        keys.append(("pulls", "Commits that came with a pull request"))
-    if line.lines_excluded:
-        keys.append(("excluded", _EXCLUDED))
-    return keys
+def is_of_reviews(key: str) -> bool:
+    return key.partition(":")[0] in _REVIEWS
+
+
+class Selector:
+    """Picks lists out of a report's entries. It sorts them once for all keys of one kind."""
+
+    def __init__(self, lists: Lists) -> None:
+        self.lists = lists
+        self._indexes: dict[str, dict[str, list[Any]]] = {}
+
+    def select(self, key: str) -> Selection:
+        if key.startswith(PREVIOUS) and self.lists.previous:
+            before = self.lists.previous
+            found = Selector(before).select(key.removeprefix(PREVIOUS))
+            title = f"{found.title} in {month_name(before.period.month or '')}"
+        else:
+            found = self._select(key)
+            title = found.title
+        # A title repeats the key, which anyone can put in a link.
+        title = title if found.rows else found.table.things.capitalize()
+        return Selection(title, found.table, in_order(found.table, found.rows))
+
+    def _select(self, key: str) -> Selection:
+        lists, (what, _, name) = self.lists, key.partition(":")
+        if key in lists.picked_work:
+            title, work = lists.picked_work[key]
+            return self._work(title, rows.WORK, work)
+        if key in lists.picked_commits:
+            title, shas = lists.picked_commits[key]
+            return _commits(title, [self._by_sha[sha] for sha in shas if sha in self._by_sha])
+        if what in _COMMITS:
+            found = self._having(what, lists.commits, _COMMITS[what][1], name)
+            return _commits(self._title(_COMMITS[what][0], what, name, found), found)
+        if what in _REVIEWS:
+            return self._reviews(what, name)
+        if what.removesuffix("-by") in _WORK:
+            return self._features_or_bugs(what, name)
+        if what == "pulls":
+            return self._work("Pull requests merged", rows.PULLS, lists.pulls)
+        others = {
+            "language": self._language,
+            "rule": self._rule,
+            "people": self._people,
+            "months": self._months,
+            "between": self._between,
+            "days": self._days,
+            "files": self._files,
+        }
+        return others[what](name) if what in others else _commits("", ())
+
+    def _having(
+        self,
+        what: str,
+        entries: Iterable[Entry],
+        values_of: Callable[[Entry], Iterable[str]],
+        value: str,
+    ) -> Sequence[Entry]:
+        if what not in self._indexes:
+            index = self._indexes[what] = defaultdict(list)
+            for entry in entries:
+                for each in values_of(entry):
+                    index[each].append(entry)
+        return self._indexes[what].get(value, ())
+
+    def _title(self, pattern: str, what: str, name: str, found: Sequence[object]) -> str:
+        if not found or not name:
+            return pattern.format("")
+        if what not in _BY_DATE:
+            return pattern.format(name if what in _BY_NAME else self._names[name])
+        if name.count("-") == 1:
+            return pattern.format(f" in {month_name(name)}")
+        return pattern.format(f" on {day_name(date.fromisoformat(name))}")
+
+    @cached_property
+    def _by_sha(self) -> dict[str, ListedCommit]:
+        return {commit.ref.sha: commit for commit in self.lists.commits if commit.ref}
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        lists = self.lists
+        people = [each.person for each in lists.people]
+        people += [person for commit in lists.commits for person in commit.people]
+        people += [p for r in (*lists.given, *lists.received) for p in (r.author, r.reviewer)]
+        return {person_key(person): person.name for person in people if person}
+
+    def _features_or_bugs(self, what: str, name: str) -> Selection:
+        kind, noun = _WORK[what.removesuffix("-by")]
+        is_own = what not in _WORK
+        work = (w for w in (self.lists.own_work if is_own else self.lists.work) if w.kind is kind)
+        found = self._having(
+            what, work, lambda w: _keys(w.author) if is_own else ("", w.month), name
+        )
+        title = count(len(found), noun) + (" by {}" if is_own else "{}")
+        return self._work(self._title(title, what, name, found), rows.WORK, found)
+
+    def _work(self, title: str, table: Table, work: Sequence[ListedWork]) -> Selection:
+        def row(item: ListedWork) -> Row:
+            # Work may run on past the period, and a pinned project may have begun before it.
+            listed = (self._by_sha[ref.sha] for ref in item.commits if ref.sha in self._by_sha)
+            commits = in_order(rows.COMMITS, (commit_row(each, ()) for each in listed))
+            day = commits[-1].day if commits else None
+            return Row(
+                item.title, day, item.commits[0], item.author, item.kind, (), "", (*commits,)
+            )
+
+        hidden = hidden_row(table, [() for item in work if not item.commits])
+        return Selection(title, table, [row(item) for item in work if item.commits] + hidden)
+
+    def _reviews(self, what: str, name: str) -> Selection:
+        is_given, (pattern, values_of) = what != "from", _REVIEWS[what]
+        reviews = self.lists.given if is_given else self.lists.received
+        found = self._having(what, reviews, values_of, name)
+        listed = [
+            Row(
+                (each.title or "No title") if each.number else "The work of someone who is hidden",
+                each.day,
+                Ref(each.repository, "", each.number) if each.number else None,
+                each.author if is_given else each.reviewer,
+            )
+            for each in found
+        ]
+        table = rows.GIVEN if is_given else rows.RECEIVED
+        return Selection(self._title(pattern, what, name, found), table, listed)
+
+    def _language(self, name: str) -> Selection:
+        return self._lines(f"Lines of {name}", "language", lambda commit: commit.languages, name)
+
+    def _rule(self, name: str) -> Selection:
+        return self._lines(f"Excluded lines: {name}", "rule", lambda commit: commit.excluded, name)
+
+    def _lines(
+        self,
+        title: str,
+        what: str,
+        shares_of: Callable[[ListedCommit], Iterable[tuple[str, int]]],
+        name: str,
+    ) -> Selection:
+        shares = ((c, each, lines) for c in self.lists.commits for each, lines in shares_of(c))
+        found = self._having(what, shares, lambda share: [share[1]] if share[2] else (), name)
+        shown = [commit_row(commit, (lines,)) for commit, _, lines in found if commit.ref]
+        hidden = hidden_row(rows.LINES, [(lines,) for commit, _, lines in found if not commit.ref])
+        return Selection(title, rows.LINES, shown + hidden)
+
+    def _people(self, domain: str) -> Selection:
+        found = self._having("people", self.lists.people, lambda p: ("", *p.organisations), domain)
+        shown = [
+            Row(person.name, person=person, note=f"@{person.login}" if person.login else "")
+            for each in found
+            if (person := each.person)
+        ]
+        title = "Others in the same repositories" if self.lists.person else "People"
+        hidden = hidden_row(rows.PEOPLE, [() for each in found if not each.person])
+        return Selection(f"Others from {domain}" if domain else title, rows.PEOPLE, shown + hidden)
+
+    def _months(self, repository: str) -> Selection:
+        counts: defaultdict[date, list[int]] = defaultdict(lambda: [0, 0, 0])
+        entries = [(c.repository, c.day, 0 if c.amounts else 1) for c in self.lists.commits]
+        entries += [(review.repository, review.day, 2) for review in self.lists.given]
+        for where, day, column in entries:
+            if repository in ("", where):
+                counts[day.replace(day=1)][column] += 1
+        found = [Row(month_name(month_of(d)), d, amounts=(*each,)) for d, each in counts.items()]
+        return Selection(f"Active months{repository and f' in {repository}'}", rows.MONTHS, found)
+
+    def _drawn_between(self, days: str) -> list[ListedCommit]:
+        first, _, last = days.partition("..")
+        return [c for c in self.lists.commits if c.ref and first <= c.day.isoformat() <= last]
+
+    def _between(self, days: str) -> Selection:
+        found = self._drawn_between(days)
+        return _commits(f"Commits{_span([commit.day for commit in found])}", found)
+
+    def _days(self, days: str) -> Selection:
+        counts = Counter(commit.day for commit in self._drawn_between(days))
+        found = [Row(day_name(day), day, amounts=(amount,)) for day, amount in counts.items()]
+        return Selection(f"Days with commits{_span(list(counts))}", rows.DAYS, found)
+
+    def _files(self, other: str) -> Selection:
+        found = self._having("files", self.lists.files, lambda file: file.people, other)
+        is_mixed = len(self.lists.repositories) > 1
+        listed = [Row(file.path, note=file.repository if is_mixed else "") for file in found]
+        title = self._title("Files that {} changed too", "files", other, found)
+        return Selection(title, rows.FILES, listed)
+
+
+def _commits(title: str, commits: Sequence[ListedCommit]) -> Selection:
+    shown = [commit_row(commit, commit.amounts) for commit in commits if commit.ref]
+    hidden = hidden_row(rows.COMMITS, [commit.amounts for commit in commits if not commit.ref])
+    return Selection(title, rows.COMMITS, shown + hidden)
+
+
+def _span(days: Sequence[date]) -> str:
+    return f" from {day_name(min(days))} to {day_name(max(days))}" if days else ""

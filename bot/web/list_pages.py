@@ -1,0 +1,41 @@
+"""The page that a number opens, for a profile and a summary alike."""
+
+from collections.abc import Callable
+
+from flask import Response, request
+
+from bot.analysis.changes import Person
+from bot.profile.lists import Lists
+from bot.render.links import Links
+from bot.render.pages.selections import Selector, is_of_reviews
+from bot.web import responses
+from bot.web.page_loading import Loaded
+from bot.web.paging import requested_page
+from bot.web.shown_repositories import with_query
+
+ROWS_A_PAGE = 100
+
+
+def list_page(
+    loaded: Loaded[Lists], person_url: Callable[[Person], str | None], *, of_reviews: bool = False
+) -> Response:
+    repository, lists = loaded.repository, loaded.content
+    key = request.args.get("show") or ("given" if of_reviews else "all")
+    selection = Selector(lists).select(key if is_of_reviews(key) or not of_reviews else "to:")
+    path = repository.person_path(loaded.plan.scope.people[0]) if lists.person else repository.path
+    return responses.page_response(
+        repository,
+        "listing.html",
+        selection=selection,
+        nothing="reviews" if of_reviews else selection.table.things,
+        page=requested_page(selection.rows, ROWS_A_PAGE),
+        whose=lists.person,
+        owner=lists.person.name if lists.person else repository.name,
+        back=with_query(path, **responses.period_query(lists.period)),
+        period=lists.period,
+        zones=sorted({history.config.timezone for history in loaded.plan.scope.repositories}),
+        warnings=lists.warnings,
+        is_behind=loaded.is_behind,
+        links=Links.to(*lists.repositories),
+        person_url=person_url,
+    )
