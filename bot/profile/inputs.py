@@ -36,6 +36,13 @@ class Contribution(Struct, frozen=True):
         return bool(self.authored or self.coauthored or self.reviews_given)
 
 
+class Hidden(Struct, frozen=True):
+    """What the lists of one repository's pull requests must not show."""
+
+    people: tuple[Person, ...]  # also those who have only reviewed, or opened a pull request
+    pulls: frozenset[int]  # the merged ones that they opened or wrote a part of
+
+
 class Activity(Struct, frozen=True):
     """Everyone's work in one repository over one period, automation's included."""
 

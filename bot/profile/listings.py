@@ -1,7 +1,7 @@
 """Fills the lists behind a report's numbers, from the same work that the report counted."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from zlib import crc32
 
 from msgspec.structs import replace
@@ -12,7 +12,7 @@ from bot.analysis.period import Period, shift_month
 from bot.analysis.work_items import WorkItem, group_after, join_shared
 from bot.profile.build import own_reverts_and_mask, without_repeats
 from bot.profile.hidden import Mask
-from bot.profile.inputs import Activity, Contribution
+from bot.profile.inputs import Activity, Contribution, Hidden
 from bot.profile.lists import (
     ListedCommit,
     ListedPerson,
@@ -29,13 +29,11 @@ from bot.profile.summary import previous_items, reverts_and_mask, work_of
 from bot.profile.titles import title_of
 from bot.profile.work_items import ref_of
 
-# By repository: the numbers of the pull requests that a hidden person opened or wrote a part of.
-HiddenPulls = Mapping[str, Collection[int]]
-
 
 def profile_lists(
-    profile: Profile, contributions: Sequence[Contribution], hidden_pulls: HiddenPulls
+    profile: Profile, contributions: Sequence[Contribution], hidden_in: Sequence[Hidden]
 ) -> Lists:
+    """`hidden_in` has an entry for each contribution."""
     contributions = without_repeats(contributions)
     commits: list[tuple[int, ListedCommit]] = []
     items: list[ListedWork] = []
@@ -44,20 +42,20 @@ def profile_lists(
     received: list[ListedReview] = []
     files: list[SharedFile] = []
     closest = {person_key(each.person) for each in profile.network.closest}
-    for work in contributions:
-        mask, hidden = own_reverts_and_mask(work)[1], hidden_pulls[work.repository.name]
+    for work, hidden in zip(contributions, hidden_in, strict=True):
+        mask = own_reverts_and_mask(work)[1]
         commits += [
             (change.commit.authored_at, _commit(change, mask, work.person))
             for change in (*work.authored, *work.coauthored)
         ]
         items += _work(group_after(work.earlier, work.authored)[0], mask)
         _add_pulls(pulls, work.authored, mask, hidden)
-        reviews = _reviews(work.reviews_given, mask, hidden)
+        reviews = _reviews(work.reviews_given, hidden)
         if work.person.is_hidden:
             given += [ListedReview(each.day, each.repository, None, None) for each in reviews]
         else:
             given += reviews
-            received += _reviews(work.reviews_received, mask, hidden)
+            received += _reviews(work.reviews_received, hidden)
             files += _shared_files(work, closest, mask)
     return Lists(
         profile.period,
@@ -78,7 +76,7 @@ def profile_lists(
     )
 
 
-def summary_lists(summary: Summary, activity: Activity, hidden_pulls: HiddenPulls) -> Lists:
+def summary_lists(summary: Summary, activity: Activity, hidden: Hidden) -> Lists:
     items, older = work_of(activity)
     people = {
         person.slug: person
@@ -102,7 +100,7 @@ def summary_lists(summary: Summary, activity: Activity, hidden_pulls: HiddenPull
         before = Period.of_month(shift_month(month, -1))
         previous = lists_of(before, activity.previous or (), previous_items(activity, older))
     shipped = [item for area in summary.shipped for item in area.items]
-    reviews = _reviews(activity.reviews, mask, hidden_pulls[activity.repository.name])
+    reviews = _reviews(activity.reviews, hidden)
     return replace(
         lists_of(activity.period, activity.changes, items),
         own_work=_work(items, mask),
@@ -174,31 +172,32 @@ def _add_pulls(
     pulls: dict[tuple[str, int], ListedWork],
     changes: Iterable[Change],
     mask: Mask,
-    hidden: Collection[int],
+    hidden: Hidden,
 ) -> None:
     members: defaultdict[tuple[str, int], list[Change]] = defaultdict(list)
     for change in changes:
         if change.pull:
             members[change.repository.name, change.pull.number].append(change)
+    pull_mask = Mask(hidden.people, (), {})
     for key, (first, *rest) in members.items():
         if first.author.is_hidden:
             pulls.setdefault(key, ListedWork(first.month, None))
             continue
         title = mask.title(public(first.commit.subject), first)
-        if first.pull and first.pull.title and first.pull.number not in hidden:
-            title = mask.pull_title(public(first.pull.title))
+        if first.pull and first.pull.title and first.pull.number not in hidden.pulls:
+            title = pull_mask.pull_title(public(first.pull.title))
         # Two clones of one repository may each hold a part of a pull request.
         earlier = pulls[key].commits if key in pulls else ()
         pulls[key] = ListedWork(first.month, None, title, (*earlier, *map(ref_of, (first, *rest))))
 
 
-def _reviews(
-    reviews: Iterable[ReviewedPull], mask: Mask, hidden: Collection[int]
-) -> list[ListedReview]:
+def _reviews(reviews: Iterable[ReviewedPull], hidden: Hidden) -> list[ListedReview]:
+    mask = Mask(hidden.people, (), {})
+
     def listed(review: ReviewedPull) -> ListedReview:
         pull, people = review.pull, (_shown(review.reviewer), _shown(review.author))
         start = ListedReview(review.day, review.repository.name, *people)
-        if pull.number in hidden or (review.author and review.author.is_hidden):
+        if pull.number in hidden.pulls or (review.author and review.author.is_hidden):
             return start
         return replace(start, number=pull.number, title=mask.pull_title(public(pull.title)))
 

@@ -7,7 +7,7 @@ from bot.profile.build import build_profile
 from bot.profile.listings import profile_lists, summary_lists
 from bot.profile.model import Profile, Summary
 from bot.profile.summary import build_summary
-from bot.reports.gathering import gather_activity, gather_contributions, gather_hidden_pulls
+from bot.reports.gathering import gather_activity, gather_contributions, gather_hidden
 from bot.reports.scope import Scope
 
 
@@ -29,7 +29,7 @@ def load_profile(
         profile = replace(profile, quality=load_quality(rated, with_baseline=with_baseline))
     profile = narrate_profile(profile, scope.repositories, narrator)
     if with_lists:
-        lists = profile_lists(profile, gather_contributions(scope), gather_hidden_pulls(scope))
+        lists = profile_lists(profile, gather_contributions(scope), gather_hidden(scope))
         profile = replace(profile, lists=lists)
     return profile
 
@@ -40,6 +40,6 @@ def load_summary(
     summary = scope.cached("summary", Summary, lambda: build_summary(gather_activity(scope)))
     summary = narrate_summary(summary, scope.repositories, narrator)
     if with_lists:
-        lists = summary_lists(summary, gather_activity(scope), gather_hidden_pulls(scope))
+        lists = summary_lists(summary, gather_activity(scope), gather_hidden(scope)[0])
         summary = replace(summary, lists=lists)
     return summary

@@ -8,7 +8,7 @@ from bot.analysis.facts import PullRequest
 from bot.analysis.period import ALL_TIME, Period, day_of
 from bot.git.diffs import SWEEPING_FILES
 from bot.indexing.history import RepositoryHistory
-from bot.profile.inputs import Activity, Contribution
+from bot.profile.inputs import Activity, Contribution, Hidden
 from bot.reports.scope import Scope
 from bot.store import pulls, signatures
 from bot.store.commits import Selection
@@ -77,17 +77,18 @@ def _absent(history: RepositoryHistory, people: Iterable[Person], period: Period
     return frozenset(p.slug for p in people if p.slug not in seen or seen[p.slug] not in period)
 
 
-def gather_hidden_pulls(scope: Scope) -> dict[str, set[int]]:
-    """By repository, the merged pull requests that a hidden person opened or wrote a part of."""
-    found: defaultdict[str, set[int]] = defaultdict(set)
+def gather_hidden(scope: Scope) -> list[Hidden]:
+    """Who and what is hidden in each of the scope's repositories."""
+    found = []
     for index, history in enumerate(scope.repositories):
-        people, numbers = history.people, found[history.repository.name]
-        hidden = [each for each in people.everyone if each.is_hidden]
-        numbers.update(c.pull.number for each in hidden for c in history.changes(each) if c.pull)
+        people = history.people
+        hidden = tuple(each for each in people.everyone if each.is_hidden)
+        numbers = {c.pull.number for each in hidden for c in history.changes(each) if c.pull}
         if hidden and scope.people:
             accounts = {number for each in hidden for number in people.member(each).account_ids}
             theirs = (change.pull for change in history.changes(scope.people[index], scope.period))
             numbers.update(p.number for p in theirs if p and p.author and p.author.id in accounts)
+        found.append(Hidden(hidden, frozenset(numbers)))
     return found
 
 

@@ -98,7 +98,8 @@ class Audit:
         words = " ".join(each.text for each in holder.findall("words"))
         if main := re.fullmatch(r"The main (\d+) of\s*", words):
             assert len(page.nearest(holder, "li").findall("div//ul/li")) == int(main[1])
-        else:
+        # A metric explains itself in sentences, and only its own sample is the person's to see.
+        elif not any("metric" in classes(each) for each in page.around(holder)):
             assert not any(numbers(words)), f"No list opens from {text(holder)!r}"
 
     def _check_fold(self, fold, amount):

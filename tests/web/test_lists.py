@@ -50,7 +50,7 @@ def test_a_month_that_a_range_cuts_lists_only_its_part(install, visitor):
     install()
     anyone = visitor()
     links = anyone.page(f"{ENGINE}?since=2025-02-15").links
-    [february] = [href for _, href in links if "show=all" in href and "until=2025-02" in href]
+    [february] = {href for _, href in links if "show=all" in href and "until=2025-02" in href}
     assert commits(anyone.page(february)) == {"harbour"}
 
 

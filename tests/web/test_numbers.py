@@ -65,7 +65,8 @@ def test_every_number_opens_a_list_that_adds_up_to_it(
 ):
     monkeypatch.setattr(list_pages, "ROWS_A_PAGE", 12)
     rng, repo, site = random.Random(seed), Repo(tmp_path / "made"), Repo(tmp_path / "site")
-    repo.commit("chore: settings", {".github/byline.yml": "hidden: [zuleika]\n"}, date="2023-10-01")
+    settings = "hidden: [zuleika]\nquality: everyone\n"
+    repo.commit("chore: settings", {".github/byline.yml": settings}, date="2023-10-01")
     site.commit("feat: add the home page", {"home.js": lines(7)}, date="2025-03-05")
     site.commit("fix: mend the home page", {"home.js": lines(9)}, author=ANN, date="2025-03-06")
     zuleika = github.user("zuleika", emails=["zuleika@lumen.example"])
@@ -82,6 +83,9 @@ def test_every_number_opens_a_list_that_adds_up_to_it(
         assert not re.search("zuleika|voss|classified", html, re.IGNORECASE), address
         return html
 
+    fetch(f"{ENGINE}/people/mira")  # asks for the quality metrics
+    byline.drain()
+    assert "Sample of" in fetch(f"{ENGINE}/people/mira")
     audit = Audit(fetch)
     narrowed = ["month=2025-02", f"since=2025-01-{rng.randint(2, 28):02}"][seed % 2]
     for path in (ENGINE, f"{ENGINE}/people/mira"):

@@ -1,12 +1,10 @@
 """Small pieces of text that the templates ask for."""
 
 import re
-from collections.abc import Sequence
 from html import escape
 
 from markupsafe import Markup
 
-from bot.profile.model import CommitLine
 from bot.profile.sanitize import public
 from bot.profile.spans import Prose, Span, paragraphs
 from bot.profile.wording import count
@@ -28,16 +26,6 @@ def _cited(span: Span, links: Links) -> str:
     if url := links.url(span.ref):
         return f'<a href="{escape(url)}">{words}</a>'
     return f'{words} <span class="cite">{escape(label(span.ref))}</span>'
-
-
-def commit_sums(lines: Sequence[CommitLine]) -> str:
-    parts = [count(len(lines), "commit")]
-    if own := [line for line in lines if not line.coauthored]:
-        parts.append(f"{count(sum(line.lines_added for line in own), 'line')} added")
-        parts.append(f"{sum(line.lines_deleted for line in own):,} deleted")
-    if excluded := sum(line.lines_excluded for line in own):
-        parts.append(f"{excluded:,} excluded")
-    return " · ".join(parts)
 
 
 def with_code(text: str) -> Markup:
