@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from bot.analysis.changes import Change, Person, ReviewedPull
 from bot.analysis.facts import Kind
 from bot.analysis.period import Period, shift_month
+from bot.analysis.subjects import without_pull_number
 from bot.analysis.work_items import WorkItem, group_after, join_shared
 from bot.profile.build import own_reverts_and_mask, without_repeats
 from bot.profile.hidden import Mask
@@ -183,7 +184,7 @@ def _add_pulls(
         if first.author.is_hidden:
             pulls.setdefault(key, ListedWork(first.month, None))
             continue
-        title = mask.title(public(first.commit.subject), first)
+        title = mask.title(public(without_pull_number(first.commit.subject)), first)
         if first.pull and first.pull.title and first.pull.number not in hidden.pulls:
             title = pull_mask.pull_title(public(first.pull.title))
         # Two clones of one repository may each hold a part of a pull request.

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from bot.render.pages import files
 from bot.web import list_pages
 from tests.support.figures import Audit
 from tests.support.repos import ANN, JO, MIRA, Repo, lines
@@ -50,11 +51,11 @@ def write_history(rng, repo, hub, accounts):
             writer = author if rng.random() < 0.8 else rng.choice(AUTHORS)
             subject = rng.choice(SUBJECTS).format("classified" if writer == HIDDEN else topic)
             paths = (path.format(topic.replace(" ", "_")) for path in rng.sample(PATHS, 3))
-            files = {path: lines(rng.randint(1, 40), f"w{rng.randrange(3)}") for path in paths}
+            written = {path: lines(rng.randint(1, 40), f"w{rng.randrange(3)}") for path in paths}
             helpers = rng.sample([MIRA, JO, ANN, KIT, HIDDEN], rng.choice([0, 0, 1, 4]))
             trailers = "".join(f"\nCo-authored-by: {each}" for each in helpers)
             message = f"{subject}{f' (#{number})' if pull else ''}\n{trailers}"
-            made.append((subject, repo.commit(message, files, author=writer, date=day)))
+            made.append((subject, repo.commit(message, written, author=writer, date=day)))
         if pull:
             pull.merge(commits=size, push=False)
 
@@ -111,6 +112,27 @@ def test_the_audit_notices_a_number_without_its_list(figure, complaint):
     pages = {"/": f"<html><body>{figure}</body></html>", "/list": listed}
     with pytest.raises(AssertionError, match=complaint):
         Audit(pages.get).check("/")
+
+
+def test_users_text_stays_text_in_the_lists_of_a_file(engine, install, visitor):
+    words = "<i>tides</i> {} {{ 7 * 7 }} for root@lumen.example"
+    for author in (MIRA, "Kit {0} & Lane <kit@lumen.example>"):
+        engine.commit(f"feat: add {words} (#7)", {"<i>{}.py": author}, author=author)
+    install()
+    for path in (ENGINE, f"{ENGINE}/people/mira"):
+        html = visitor().get(f"{path}?format=html").text
+        assert "feat: add &lt;i&gt;tides&lt;/i&gt; {} {{ 7 * 7 }} for root@…" in html
+        assert "Kit {0} &amp; Lane" in html
+        assert not re.search(r"<i>|\w@lumen", html)
+
+
+def test_a_file_too_long_for_its_lists_says_so(install, visitor, monkeypatch):
+    monkeypatch.setattr(files, "MOST_COMMITS_LISTED", 4)
+    install()
+    whole, month = (visitor().page(f"{ENGINE}?format=html{q}") for q in ("", "&month=2025-02"))
+    assert "more than 4 commits leaves out the lists" in whole.text
+    assert "5 commits" not in dict(whole.links)
+    assert month.link("2 commits") == "#c0"
 
 
 def test_a_range_names_only_the_repositories_and_people_with_work_in_it(
