@@ -2,9 +2,10 @@
 
 import hashlib
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -66,9 +67,16 @@ def parse_tag(tag: str) -> Version | None:
 def in_order(releases: Iterable[Release]) -> list[Release]:
     """The order in which releases claim commits: oldest first, and pre-releases after all others.
 
-    A floating tag is left out, such as `v1` on the commit of `v1.4.2`.
+    A floating tag is left out, such as `v1` on the commit of `v1.4.2`. So is a bookmark: a name
+    that is used once and with one number, such as `new-parser-v1`, beside other releases.
     """
     versions = [(release, _version(release)) for release in releases]
+    uses = Counter(version.series for _, version in versions)
+    versions = [
+        (release, version)
+        for release, version in versions
+        if not version.series or len(version.numbers) > 1 or uses[version.series] > 1
+    ] or versions
     floating = {
         (release.sha, version.series, version.numbers[:length])
         for release, version in versions
@@ -133,6 +141,12 @@ class Releases:
         packages = [series for series in self._series if self._is_package(series)]
         self._by_folder = {re.split("[/@]", series)[-1]: series for series in packages}
         self._holders: dict[str | None, dict[str, Release]] = {}
+        # After an import or a rewrite, older tags are on a history that later ones do not reach.
+        self._sure_after = {
+            release.tag: before.time
+            for before, release in pairwise(ordered)
+            if not (self._boundaries[release.sha] or self._by_folder or release.is_prerelease)
+        }
 
     def within(self, start: int | None, end: int | None) -> tuple[Release, ...]:
         """Those made from `start` on and before `end`, oldest first. None leaves a side open."""
@@ -141,11 +155,11 @@ class Releases:
         )
         return tuple(sorted(found, key=lambda release: (release.time, not release.is_prerelease)))
 
-    def holding(self, tag: str, files: Sequence[FileChange]) -> str | None:
-        """The tag that released a commit with these files, given the first tag to reach it."""
+    def holding(self, tag: str, commit: Commit) -> str | None:
+        """The tag that released a commit, given the first tag to reach it. None if in doubt."""
         if not self._by_folder:
-            return tag
-        for series in (*self._packages_of(files)[:1], None):
+            return tag if commit.committed_at >= self._sure_after.get(tag, 0) else None
+        for series in (*self._packages_of(commit.files)[:1], None):
             if release := self._holders_in(series).get(self._shas.get(tag, "")):
                 return release.tag
         return None

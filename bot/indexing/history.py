@@ -287,7 +287,7 @@ class RepositoryHistory:
             claims = releases.claims_on(connection, self.history_id, list(chain(*keys)))
         firsts = (min(filter(None, map(claims.get, each)), default=None) for each in keys)
         return {
-            commit.sha: self.releases.holding(first[1], commit.files)
+            commit.sha: self.releases.holding(first[1], commit)
             for commit, first in zip(found, firsts, strict=True)
             if first
         }

@@ -155,3 +155,17 @@ def test_a_summary_lists_the_releases_of_its_period(repo, cli):
         {"tag": "v1.0", "date": "2025-03-02"},
         {"tag": "v1.1-rc1", "date": "2025-03-20"},
     ]
+
+
+def test_a_bookmark_is_no_release(repo, held):
+    shas = [release(repo, "v1.0"), release(repo, "new-parser-v1"), release(repo, "v1.1")]
+    assert held(*shas) == ["v1.0", "v1.1", "v1.1"]
+
+
+def test_no_release_is_named_for_work_that_a_tag_on_another_history_may_hold(repo, held):
+    old = release(repo, date="2025-01-01")
+    repo.git("switch", "-q", "--orphan", "imported")
+    release(repo, "v1.0", date="2025-02-01")
+    repo.git("switch", "-q", "main")
+    new = release(repo, "v2.0", date="2025-03-01")
+    assert held(old, new) == [None, "v2.0"]
