@@ -21,6 +21,8 @@ _TRACKED = (
     rf"(?i: for| issue| bug)?:? ?{_REFERENCE}(?:, ?{_REFERENCE}){{0,5}}"
     r"|(?i:bug|issue|ticket|task|(?:merged? )?(?:pr|pull request)) [#!]?\d+"
 )
+# No sentence opens with one of these, so they are tags in any case and without a colon.
+_ABBREVIATION = r"(?i:enh|fea|feat|tst|bld|maint|mnt|cln|chore) (?=[A-Za-z])"
 _PREFIX = re.compile(
     rf"(?P<tracker>(?:{_TRACKED})(?: ?(?:--?|[:：|–—])(?= |$)|[:：]|$)"
     rf"|[\[(](?:{_TRACKED}|{_REFERENCE})[\])]:?|{_REFERENCE}(?: ?(?:--?|[:：|–—]))?(?= |$)"
@@ -30,6 +32,7 @@ _PREFIX = re.compile(
     r"|(?P<bullet>[-*•] )"
     r"|(?P<branch>(?i:feat|feature|fix|bugfix|hotfix|chore|refactor))/(?!\w+:)(?:\d+[ -])?"
     r"|(?P<capitals>[A-Z]{2,8}(?:/[A-Z]{2,8})?) (?![#\d:(|–—-])"
+    rf"|(?={_ABBREVIATION})(?P<abbreviation>\w+) "
 )
 _TRACKERS_WORD = re.compile(rf"[\[(]?(?:{_TRACKED})")
 _LABEL = re.compile(
@@ -38,7 +41,8 @@ _LABEL = re.compile(
     r"(?: ?(?P<colon>:(?![:/])|：)| (?:--?|[–—|])(?= ))"
 )
 _MAY_HAVE_A_LABEL = re.compile(r"[:：]| [-–—|]")
-_PLAIN_START = re.compile(r"[A-Z]?[a-z]+ (?!.*\d$)")  # most subjects, which need no closer look
+# Most subjects, which need no closer look.
+_PLAIN_START = re.compile(rf"(?!{_ABBREVIATION})[A-Z]?[a-z]+ (?!.*\d$)")
 _VALUE = re.compile(r"(?:true|false|null|none|nil|\d+)\b|[\"'{]")
 _LABEL_WORD = re.compile(r"[^\W_]+")
 _LIST = re.compile(r"[/,+&|]")

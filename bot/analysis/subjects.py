@@ -39,8 +39,11 @@ _TRAILER = re.compile(r"(?:^| )(?:git-svn-id|Change-Id|[A-Z][a-z]+(?:-[A-Za-z]+)
 _NUMBER = r"(?:[\w./-]{0,60}#|gh-|!|https?://\S{1,140}/(?:issues|pull)/)\d+"
 _NUMBERS = rf"{_NUMBER}(?:(?:,| and|, and) ?{_NUMBER}){{0,9}}"
 _NOTE = r"(?:fix(?:es)?|close[sd]?|resolve[sd]?|refs?|see|(?:for )?issue):?"
+_REDONE = (
+    r"(?:rebased?|backport|redo|supersedes|replaces|continues|follow[- ]?up)(?: of| to| from)?"
+)
 _LAST_REFERENCE = re.compile(
-    rf"(?: ?[(（\[](?:{_NOTE} )?{_NUMBERS}[)）\]](?: D\d+)?| \(#\d+"
+    rf"(?: ?[(（\[](?:{_NOTE} |{_REDONE} )?{_NUMBERS}[)）\]](?: D\d+)?| \(#\d+"
     rf"|(?:[,.;]| -)? (?<!\bto )(?<!\band ){_NOTE} {_NUMBERS}"
     r"| \[(?:skip|no)[ -]ci\]| \[ci skip\]|(?P<bare>,? #\d+))\.?$",
     re.I,

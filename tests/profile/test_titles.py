@@ -31,6 +31,8 @@ def item(subject, kind=FEATURE, **more):
         ("[Orchard] Add undo", "Add undo"),
         ("feat(tide_model): add effort variable", "tide_model: Add effort variable"),
         ("FEAT Add undo", "Add undo"),
+        ("Enh add default berths", "Add default berths"),
+        ("feat: Tide tables (rebase #7) (#9)", "Tide tables"),
         ("ENH Resolve partitioned shapes", "Resolve partitioned shapes"),
         ("[MAINT] Drop old runtimes", "Drop old runtimes"),
         ("Release: 1.4.0", "Release 1.4.0"),
