@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from bot.analysis.changes import Change
 from bot.analysis.facts import Kind
-from bot.analysis.kinds.roles import Role, role_of
+from bot.analysis.kinds.roles import Role, is_docs_site, role_of
 from bot.analysis.subjects import Subject
 from bot.analysis.work_items import WorkItem
 from bot.profile.advisories import advisories_of
@@ -38,6 +38,14 @@ _HOUSEKEEPING = re.compile(
     r"|^(?:prepare |release |version )+(?:\S+ )?v?\d+\.\d|^v?\d+\.\d|^merge ",
     re.I,
 )
+# Work that every project repeats, however many lines it takes.
+_ROUTINE = re.compile(
+    r"^(?:updat|upgrad|bump)\w* (?:\S+ ){0,2}(?:dependenc(?:y|ies)|deps)$"
+    r"|^(?:\w+ )?(?:\S+ ){0,2}(?:release notes|(?:java|php|js|rust)docs?)\b"
+    r"|\b(?:highlights|notes|what's new) (?:for|in) v?\d+\.\d"
+    r"|^(?:apply |fix )?(?:cs|code style|coding standards?|clippy)\b",
+    re.I,
+)
 
 
 def is_security_fix(work: WorkItem, changes: Sequence[Change]) -> bool:
@@ -59,7 +67,9 @@ def weight_of(
     roles = set()
     for change in changes:
         for file in change.files[:FILES_READ]:
-            role = role_of(file.path)
+            # A new page is no feature of the product, but writing the site is work on its docs.
+            is_aside = kind is not Kind.DOCS and is_docs_site(file.path)
+            role = Role.DOCS if is_aside else role_of(file.path)
             lines = min(file.added + file.deleted // 4, _LARGE_FILE)
             if role is Role.CODE:
                 source += lines
@@ -78,7 +88,8 @@ def weight_of(
         (5 if source else 2, is_security),
         (2, kind is Kind.FIX and _SERIOUS.search(title)),
         (1.5, subject.is_breaking or "deprecat" in title.lower()),
-        (-3, _HOUSEKEEPING.search(title)),
+        (-3, _HOUSEKEEPING.search(title) or _HOUSEKEEPING.match(subject.text)),
+        (-8, kind not in _BY_KIND and not is_security and _ROUTINE.search(subject.text)),
     )
     weight = _PER_DOUBLING * math.log2(1 + size) + _BY_KIND.get(kind, _OTHER_KINDS)
     return weight + sum(points for points, applies in signs if applies)

@@ -29,7 +29,7 @@ _NOT_PROSE = re.compile(
 _LINK = re.compile(r"(?<![\w!])\[([^\[\]]{1,200})\](?:\([^()\s]*\)|\[[^\[\]]*\])|\[(`[^`\]]+`)\]")
 _EMPHASIS = re.compile(r"(?<![\w*`])(\*\*?)(?=[\w`])([^*]{1,200}?)(?<=\S)\1(?![\w*])")
 _STRESS = re.compile(r"(?<= )_([a-z]+)_(?=[ ,.])")
-_ROLE = re.compile(r":\w+:(?=`)")
+_ROLE = re.compile(r"(?<!\w)(?::\w+){1,2}: ?(?=`)")
 _SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\bal\.)(?<!\bcf\.)(?<!\.\.)"
     r" (?=[A-Z`\"“]|[a-z]\w*[_A-Z.(]\w)|(?<=[。！？])"

@@ -32,6 +32,7 @@ class RankedWorkItem(Struct, frozen=True, gc=False):
     weight: float  # orders one list of work; it is never shown, and never compares people
     is_telling: bool  # false for a title that was made from file names
     is_security: bool
+    scopes: tuple[str, ...] = ()  # of its subject; not fit to show
 
     @property
     def ref(self) -> Ref:
@@ -93,9 +94,8 @@ def _rank(work: WorkItem, undone: Mapping[str, Change], mask: Mask) -> RankedWor
     is_security = is_security_fix(work, changes)
     weight = weight_of(item, work.subject, changes, is_security=is_security)
     weight += 0 if is_specific or is_security else _WITHOUT_A_TITLE
-    return RankedWorkItem(
-        item, work.month, changes, work.subject.text, weight, is_specific, is_security
-    )
+    text, scopes = work.subject.text, work.subject.scopes
+    return RankedWorkItem(item, work.month, changes, text, weight, is_specific, is_security, scopes)
 
 
 def _standing_revert(work: WorkItem, undone: Mapping[str, Change]) -> Change | None:

@@ -10,6 +10,8 @@ from bot.profile.wording import count, month_span, series
 from bot.render.phrases import KINDS
 
 _MOST_BEYOND = 14
+# A speed-up or a refactoring shows in its title, and is too often a guess where it does not.
+_UNLABELLED = (Kind.FEATURE, Kind.CHORE, Kind.PERFORMANCE, Kind.REFACTOR)
 _FOR_USERS = (Kind.FEATURE, Kind.PERFORMANCE, Kind.FIX)
 
 
@@ -24,9 +26,7 @@ def facts(project: Project) -> list[str]:
     else:
         # A title such as "Crash on empty input" needs its kind, and "Fix a crash" does not.
         kind = KINDS[project.kind].lower()
-        if project.kind not in (Kind.FEATURE, Kind.CHORE) and not re.search(
-            rf"\b{kind}", project.title, re.I
-        ):
+        if project.kind not in _UNLABELLED and not re.search(rf"\b{kind}", project.title, re.I):
             found.append(kind)
         if project.items > 1:
             found.append(f"with {count(project.items - 1, 'related change')}")

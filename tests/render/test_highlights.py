@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from bot.analysis.facts import Kind
+from bot.render.highlights import facts
 from bot.render.json_output import profile_json, summary_json
 from bot.render.markdown.profile import profile_comment, profile_document
 from bot.render.markdown.summary import summary_comment, summary_document
@@ -94,3 +95,11 @@ def test_json_has_the_projects():
         "url": "https://github.com/acme/orchard/pull/4",
     }
     assert (projects[1]["title"], projects[1]["items"]) == ("Tide tables", 2)
+
+
+@pytest.mark.parametrize(
+    ("kind", "labels"), [(Kind.FIX, ["fix"]), (Kind.PERFORMANCE, []), (Kind.REFACTOR, [])]
+)
+def test_a_highlight_is_not_labelled_a_speed_up_or_a_refactoring(kind, labels):
+    [project] = profile_of(change("Avoid a second prompt", kind)).projects
+    assert facts(project) == labels

@@ -55,6 +55,15 @@ _MAX_PATH = 300
 # Lower case hides these: ParserTest.java against Latest.java.
 _TEST_CLASS = re.compile(r"[a-z0-9](?:(?:Tests?|Specs|IT)\.\w+$|Tests?/)")
 
+_DOCS_SITE = re.compile(
+    r"(?:^|/)(?:website|docs?[-_]site|javadocs?|api-?docs?)/|(?:^|/)docs?/.*\.(?:html?|s?css)$"
+)
+
+
+def is_docs_site(path: str) -> bool:
+    """Whether a file, which may well be code, is of the site that documents the product."""
+    return bool(_DOCS_SITE.search(path[-_MAX_PATH:].lower()))
+
 
 @lru_cache(maxsize=20_000)
 def role_of(path: str) -> Role:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from bot.analysis.changes import Change
 from bot.analysis.facts import FileChange, Kind
 from bot.analysis.imports import DECLARED, is_manifest
-from bot.analysis.kinds.roles import Role, role_of
+from bot.analysis.kinds.roles import Role, is_docs_site, role_of
 from bot.analysis.skills.vocabulary import KIND_OF_GENERIC, hinted_by, shown_by, vocabulary
 
 # A commit that shows a skill for certain is worth this many that only hint at it.
@@ -90,6 +90,9 @@ def _signs(change: Change) -> dict[str, _Sign]:
     known = vocabulary()
     # Deleting or moving a file takes no knowledge of what is in it.
     written = [file for file in change.files if file.added]
+    # The site that documents a product is made with other things than the product is.
+    site = {f.path for f in written if is_docs_site(f.path) and role_of(f.path) is not Role.DOCS}
+    written = [file for file in written if file.path not in site]
     sweeping = len(written) > _FILES_READ
     certain: Counter[str] = Counter()
     hinted: Counter[str] = Counter()
@@ -107,7 +110,7 @@ def _signs(change: Change) -> dict[str, _Sign]:
         is_its_work = KIND_OF_GENERIC.get(skill, change.kind) is change.kind
         if is_its_work and (lines >= _FEWEST_LINES or lines == change.lines_added):
             signs[skill] = _Sign(_SURE, lines)
-    for library in change.commit.imports:
+    for library in change.commit.imports if code or not site else ():
         if not library.startswith(DECLARED) or _adds_dependencies(written):
             for skill in known.of_library(library.removeprefix(DECLARED)):
                 signs[skill] = _Sign(_SURE, change.lines_added)

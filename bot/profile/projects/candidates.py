@@ -22,12 +22,14 @@ class Candidate:
         self.time = ranked.changes[0].commit.authored_at
         self.terms = terms_of(ranked.subject)
         self.words = words_of(ranked.subject)
+        self.scopes = {part.strip().lower() for one in ranked.scopes for part in one.split(",")}
         self.keywords = sum(" " not in term for term in self.terms)
         files = [file for change in ranked.changes for file in change.files[:FILES_READ]]
         code = [file for file in files if role_of(file.path) is Role.CODE]
         main = code or [file for file in files if role_of(file.path) is Role.EXAMPLE]
         main = main or [file for file in files if role_of(file.path) is not Role.NOTES]
         self.paths = {file.path for file in main}
+        self.telling_paths = self.paths  # without those that most other work changes too
         # Work that deletes much has moved old code into its new files.
         is_a_move = 2 * sum(file.deleted for file in main) > sum(file.added for file in main)
         self.created = {file.path for file in main if file.status == "A" and not is_a_move}
@@ -48,6 +50,12 @@ class Candidate:
         older = [p if or_folder else p.rpartition("/")[2] for p in self.paths - self.created]
         # Without its last letter, "query" is also found in "queries".
         return term.removesuffix("y") in re.sub("[-_]", " ", " ".join(older).lower())
+
+    def founds(self, scope: str) -> bool:
+        """Whether it created the file or the folder that a scope is named after."""
+        named = re.compile(rf"(?:^|/){re.escape(scope)}(?:[/.]|$)", re.I)
+        found = set(filter(named.search, self.paths))
+        return bool(found) and found <= self.created
 
     def shares_a_file(self, other: "Candidate") -> bool:
         return not self.paths.isdisjoint(other.paths)

@@ -21,6 +21,7 @@ _FEW_FILES = 5  # a change to more is no part of such a run
 # With more than these, the files or the word belong to the product rather than to one project.
 _MOST_FOLLOWERS = 20
 _MOST_USES_OF_A_WORD = 10
+_FEWEST_CHANGES_TO_A_HUB = 20
 _REARRANGING = (Kind.REFACTOR, Kind.CHORE, Kind.BUILD)
 # These bounds keep the cost of an item constant.
 _ANCHORS_PER_TERM = 3
@@ -48,7 +49,9 @@ def group_items(
     rest = [item for item in items if not item.ranked.is_security]
     namesakes = _namesakes(rest)
     rest = [item for item in rest if item not in namesakes]
+    _discount_hubs(rest)
     _join_by_new_files(rest)
+    _join_by_scope(rest)
     _join_by_terms(rest, {term for title in earlier for term in terms_of(title)})
     _join_by_references(rest)
     for item, first in namesakes.items():
@@ -71,6 +74,32 @@ def _namesakes(items: Sequence[Candidate]) -> dict[Candidate, Candidate]:
         if first is not item and (item.terms or is_close):
             found[item] = first
     return found
+
+
+def _discount_hubs(items: Sequence[Candidate]) -> None:
+    """Where most work is done in one file, sharing that file says little."""
+    uses = Counter(path for item in items for path in item.paths)
+    least = max(_FEWEST_CHANGES_TO_A_HUB, len(items) / 2)
+    if hubs := {path for path, times in uses.items() if times > least}:
+        for item in items:
+            item.telling_paths = item.paths - hubs
+
+
+def _join_by_scope(items: Sequence[Candidate]) -> None:
+    """Smaller work under a scope joins the feature that began that part of the product."""
+    holders: defaultdict[str, list[Candidate]] = defaultdict(list)
+    for item in sorted(items, key=lambda item: item.time):
+        for scope in sorted(item.scopes):
+            holders[scope].append(item)
+    for scope, (origin, *later) in holders.items():
+        if origin.is_news and len(later) <= _MOST_FOLLOWERS and origin.founds(scope):
+            later = [
+                item
+                for item in later
+                if item.is_alone and item.lines < origin.lines and item.paths & origin.created
+            ]
+            for item in _close_in_time(origin, later, _DAYS_APART[Strength.SPECIFIC]):
+                item.join(origin)
 
 
 def _join_by_new_files(items: Sequence[Candidate]) -> None:
@@ -162,7 +191,8 @@ def _theme(anchor: Candidate, items: list[Candidate], strength: Strength) -> lis
     if anchor.kind in DELIVERED:
         return []
     items = [n for n in items if n.kind not in DELIVERED and len(n.paths) <= _FEW_FILES]
-    paths = anchor.paths.union(*(item.paths for item in items if item.shares_a_file(anchor)))
+    own = anchor.telling_paths
+    paths = own.union(*(item.telling_paths for item in items if item.paths & own))
     near = [item for item in items if item.is_mostly_in(paths)]
     run = _close_in_time(anchor, near, _DAYS_APART[Strength.PHRASE])
     return run if len(run) + 1 >= _SHORTEST_RUN else []

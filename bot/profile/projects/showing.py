@@ -8,7 +8,7 @@ from bot.analysis.facts import Kind
 from bot.profile.descriptions import description_of
 from bot.profile.model import Project
 from bot.profile.projects.ranking import RankedProject, foremost
-from bot.profile.projects.terms import added_thing, shared_name
+from bot.profile.projects.terms import added_thing, shared_name, with_article
 from bot.profile.quotes import Quote
 from bot.profile.results import result_among
 from bot.profile.spans import Span
@@ -70,7 +70,7 @@ def _heading(project: RankedProject) -> tuple[str, str | None, bool]:
     if name is None or is_the_bulk or project.is_pinned:
         return title, added or (name if name and not name.islower() else None), False
     is_plain = name.partition(" ")[0].isalpha() and name.partition(" ")[0].islower()
-    return name[0].upper() + name[1:] if is_plain else name, name, True
+    return name[0].upper() + name[1:] if is_plain else name, with_article(name), True
 
 
 def _cited(quote: Quote | None) -> Span | None:

@@ -10,14 +10,19 @@ from itertools import pairwise
 from bot.analysis.words import word_set
 
 _LONGEST_PHRASE = 4
-_LONGEST_NAME = 6
+_LONGEST_NAME = 7
 _TOKEN = re.compile(r"(?:--|[$@.])?\w+(?:(?:::|[-./'’])\w+)*[+#]*(?:\(\))?|[^\s'\"‘’“”]")
 _PART = re.compile(r"[^\W_]+")
 _IDENTIFIER = re.compile(r"\w_\w|::|^--")
 _PROPER = re.compile(r".[A-Z]|[A-Za-z]\d")
 _SCOPE = re.compile(r"^([^:]{1,40}): ")
 _ADDITION = re.compile(
-    r"(?:add(?:s|ed)?|implement(?:s|ed)?|introduce[sd]?) (.+)|(support for .+)", re.I
+    r"(?:(?:add|implement)(?:s|ed|ing)?|(?:introduc|provid)(?:e[sd]?|ing)|new) (.+)", re.I
+)
+_SUPPORT = re.compile(r"supports? (?:for )?(.+)", re.I)
+_PURPOSE_CLAUSE = re.compile(
+    r",? (?:(?:that|which|so that) \S+ \S.*|to (?:allow|avoid|control|detect|determine|enable"
+    r"|handle|help|implement|indicate|let|make|prevent|provide|reduce|simplify|speed) \S.*)"
 )
 
 _ARTICLES = word_set("a an the")
@@ -65,8 +70,8 @@ _COMMON_WORDS = word_set(
     performance pr print process project property public py python query race range read reference
     release request response result return rule run runtime script section server set setting setup
     simple single size source spec specific start state static status step string struct style
-    system table target task template text time tool true two type unit url usage user util utility
-    validation value variable version view window workflow wrapper write"""
+    system table target task template text time tool top true two type unit url usage user util
+    utility validation value variable version view window workflow wrapper write"""
 )
 
 
@@ -121,10 +126,12 @@ def shared_name(titles: Sequence[str]) -> str | None:
 
 def added_thing(title: str) -> str | None:
     """What a title such as "Add a dark theme" adds, if that is a short and simple phrase."""
-    found = _ADDITION.fullmatch(_SCOPE.sub("", title))
-    if not found:
+    scope = found[1] if (found := _SCOPE.match(title)) else ""
+    thing = _object_of(_SCOPE.sub("", title))
+    if not thing:
         return None
-    thing = found[1] or f"support{found[2][7:]}"
+    if thing.lower() in _COUNTABLE and re.fullmatch(r"[\w/.-]+", scope):
+        return f"the {scope.rpartition('/')[2]} {thing.lower()}"  # "export: New command"
     words = thing.split()
     joints = [word for word in words if word.lower() in _FUNCTION_WORDS]
     is_simple = (
@@ -136,10 +143,33 @@ def added_thing(title: str) -> str | None:
     )
     if not is_simple or not any(map(_terms_of_token, words)):
         return None
-    head = next(word for word, after in pairwise([*words, "of"]) if after in _PREPOSITIONS)
-    if (scope := _SCOPE.match(title)) and scope[1].lower() not in thing.lower():
-        thing += f" ({scope[1]})"
-    return f"the {thing}" if head.lower() in _COUNTABLE and words[0] not in _ARTICLES else thing
+    # A longer phrase is clear without its scope, and a path tells a reader nothing.
+    if scope and len(words) <= 2 and not re.search("[/,]", scope):
+        thing += "" if scope.lower() in thing.lower() else f" ({scope})"
+    return with_article(thing)
+
+
+def with_article(phrase: str) -> str:
+    """Restores the "the" that a title leaves out of "Add tide loader"."""
+    words = phrase.lower().split()
+    pairs = pairwise([*words, "of"])
+    head = next(word for word, after in pairs if after in _PREPOSITIONS or after[0] == "(")
+    return f"the {phrase}" if head in _COUNTABLE and words[0] not in _ARTICLES else phrase
+
+
+def _object_of(text: str) -> str | None:
+    """The words after a verb of adding, up to a clause that says what they are for."""
+    text, clauses = _PURPOSE_CLAUSE.subn("", text)
+    if found := _ADDITION.fullmatch(text):
+        # In "Add a framework to implement plugins", only the clause says what it is.
+        words = [word for word in found[1].split() if word not in _ARTICLES]
+        return None if clauses and len(words) < 2 and not any(map(_is_proper, words)) else found[1]
+    if found := _SUPPORT.fullmatch(text):
+        return f"support for {found[1]}"
+    first, *rest = text.split() or [""]
+    # "NFC reader support" has no verb to remove.
+    is_a_name = _is_proper(first) and rest[-1:] == ["support"]
+    return text if is_a_name and _FUNCTION_WORDS.isdisjoint(rest) else None
 
 
 def _phrases(tokens: Sequence[str]) -> Iterator[tuple[int, int]]:

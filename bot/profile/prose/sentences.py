@@ -35,11 +35,12 @@ def prose(*sentences: Words) -> Prose:
 
 
 def listed(parts: Iterable[Words]) -> Words:
-    """As in "a, b and c", with a comma before the "and" where a part holds one of its own."""
+    """As in "a, b and c", with a comma before the "and" where a part has an unquoted one."""
     spans = list(filter(None, map(_spans, parts)))
     if len(spans) < 2:
         return spans
-    last = ", and " if any(" and " in span.text for part in spans for span in part) else " and "
+    bare = [span.text for part in spans for span in part if not span.text.startswith("“")]
+    last = ", and " if any(" and " in text for text in bare) else " and "
     first: list[Words] = [[part, ", "] for part in spans[:-2]]
     return [first, spans[-2], last, spans[-1]]
 

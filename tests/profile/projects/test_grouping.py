@@ -56,6 +56,7 @@ def test_security_fixes_are_one_project_and_lead():
 @pytest.mark.parametrize(
     ("first", "second", "kind", "files", "later"),
     [
+        ("Fix a top level warning", "Sort the top level options", FIX, ["a.py"], "2025-04-01"),
         ("Fix the default value", "Keep a default value", FIX, ["a.py"], "2025-04-01"),
         ("Fix tide tables", "Sort the tide tables", FIX, ["print/b.py"], "2025-04-01"),
         ("Fix tide tables", "Sort the tide tables", FIX, ["a.py"], "2026-04-01"),
@@ -79,3 +80,23 @@ def test_the_name_of_an_old_file_is_no_project():
         for month, title in enumerate(titles, 3)
     ]
     assert [items for _, items in groups(*changes)] == [1, 1, 1]
+
+
+@pytest.mark.parametrize(("first", "items"), [("+sonar/ping.py", 2), ("sonar/ping.py", 1)])
+def test_a_scope_joins_work_only_to_the_feature_that_began_it(first, items):
+    found = groups(
+        change("sonar: Measure the depth", files=[first], lines=300, on="2025-01-05"),
+        change("sonar: Ignore fish", FIX, ["sonar/ping.py", "ui/dial.py"], on="2025-05-05"),
+    )
+    assert found[0] == ("sonar: Measure the depth", items)
+
+
+@pytest.mark.parametrize(("others", "largest"), [(0, 3), (25, 1)])
+def test_one_word_joins_nothing_in_a_file_that_most_work_changes(others, largest):
+    titles = ["Dim the buoy at night", "Count each buoy once", "Keep a buoy off the pier"]
+    titles += [f"Mend m{n}x" for n in range(others)]
+    changes = [
+        change(title, FIX, ["all.py"], on=f"2025-0{1 + n % 3}-10", pull=n + 1)
+        for n, title in enumerate(titles)
+    ]
+    assert max(items for _, items in groups(*changes)) == largest

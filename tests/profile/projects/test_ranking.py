@@ -77,3 +77,22 @@ def test_a_long_history_keeps_fifty_projects_and_each_month_its_highlights(monke
     )
     assert [one.title for one in profile.projects] == [f"Add m{n}x" for n in range(79, 29, -1)]
     assert {len(month.highlights) for month in profile.months} == {6}
+
+
+@pytest.mark.parametrize(
+    ("title", "kind"),
+    [
+        ("chore(release): prepare for v1.2.0", Kind.CHORE),
+        ("chore(deps): update parser dependencies", Kind.CHORE),
+        ("New Javadocs for 1.6", Kind.DOCS),
+        ("Add highlights for 2.3.0", Kind.DOCS),
+    ],
+)
+def test_routine_work_is_no_highlight_beside_other_work(title, kind):
+    routine = change(title, kind, ["about.py"], lines=100)
+    assert titles(routine, change("Dim distant echoes", FIX)) == ["Dim distant echoes"]
+
+
+def test_the_documentation_site_counts_for_less_than_the_product():
+    site = change("Add testimonials", files=["+website/src/quotes.js"], lines=200)
+    assert titles(site, change("Add sonar", lines=60)) == ["Add sonar", "Add testimonials"]

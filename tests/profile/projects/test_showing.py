@@ -34,3 +34,32 @@ def test_no_word_of_a_project_names_a_hidden_person_or_their_work():
         text = msgspec.json.encode(report).decode()
         assert report.projects
         assert not re.search(f"lantern|fog|quietone|Quinn|Harlow|{secret.sha}", text, re.I)
+
+
+def lead_of(*changes):
+    return "".join(span.text for span in profile_of(*changes).overview)
+
+
+def test_a_lead_gives_a_theme_its_article():
+    titles = ["Fix the tide loader for leap years", "Round down in the tide loader"]
+    fixes = [change(title, Kind.FIX, on=f"2025-0{n}-10") for n, title in enumerate(titles, 3)]
+    assert "fixes to the tide loader." in lead_of(*fixes)
+
+
+def test_an_and_within_a_quoted_title_needs_no_comma():
+    both = change("Dim echoes and buoys", files=["map.py"], lines=90)
+    assert "“Dim echoes and buoys” and sonar." in lead_of(both, change("Add sonar"))
+
+
+def test_a_quotation_loses_its_roles_however_they_are_spaced():
+    body = "The :py:meth: `Map.draw` method allows pilots to find nearby vessels in fog."
+    [project] = profile_of(change("Add a radar overlay", body=body)).projects
+    assert project.description.text.startswith("The Map.draw method allows")
+
+
+def test_a_documentation_site_is_no_evidence_of_a_skill():
+    def skills(folder):
+        page = change("Add a page", files=[f"+{folder}/a.tsx"], lines=200, imports=["js:react"])
+        return {skill.name for skill in profile_of(page).skills}
+
+    assert {"React", "Front-end development"} <= skills("app") - skills("website")
