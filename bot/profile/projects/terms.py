@@ -70,8 +70,8 @@ _COMMON_WORDS = word_set(
     performance pr print process project property public py python query race range read reference
     release request response result return rule run runtime script section server set setting setup
     simple single size source spec specific start state static status step string struct style
-    system table target task template text time tool top true two type unit url usage user util
-    utility validation value variable version view window workflow wrapper write"""
+    system table target task template text time tool true two type unit url usage user util utility
+    validation value variable version view window workflow wrapper write"""
 )
 
 

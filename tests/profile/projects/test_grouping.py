@@ -56,7 +56,6 @@ def test_security_fixes_are_one_project_and_lead():
 @pytest.mark.parametrize(
     ("first", "second", "kind", "files", "later"),
     [
-        ("Fix a top level warning", "Sort the top level options", FIX, ["a.py"], "2025-04-01"),
         ("Fix the default value", "Keep a default value", FIX, ["a.py"], "2025-04-01"),
         ("Fix tide tables", "Sort the tide tables", FIX, ["print/b.py"], "2025-04-01"),
         ("Fix tide tables", "Sort the tide tables", FIX, ["a.py"], "2026-04-01"),
