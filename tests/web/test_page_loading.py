@@ -240,12 +240,12 @@ def test_no_copy_shows_a_commit_that_arrived_during_its_build_and_then_went(
 ):
     hub = install()
 
-    def load_after_a_push(*args):
+    def load_after_a_push(*args, **options):
         monkeypatch.setattr(pages, "load_summary", build.load_summary)
         engine.commit("feat: add the password hunter2")
         hub.push()
         byline.drain()
-        return build.load_summary(*args)
+        return build.load_summary(*args, **options)
 
     monkeypatch.setattr(pages, "load_summary", load_after_a_push)
     anyone.get(ENGINE, 202)
