@@ -101,6 +101,7 @@ class PullRequest(Struct, frozen=True, gc=False):
     merged_at: int | None = None
     description: str = ""  # its start; stored only once it is merged
     is_integration: bool = False  # it only carried the commit, as a release does
+    is_by_hidden: bool = False  # a hidden person opened it, so its words are theirs
 
 
 class Review(Struct, frozen=True, gc=False):

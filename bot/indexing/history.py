@@ -27,6 +27,7 @@ from bot.errors import BylineError
 from bot.indexing.roster import load_people, version_of
 from bot.indexing.tip_rules import TipRules
 from bot.profile import wording
+from bot.profile.hidden import Mask
 from bot.store import commits, histories, pulls, releases, signatures
 from bot.store.commits import Selection, StoredCommit
 from bot.store.database import Database
@@ -242,6 +243,7 @@ class RepositoryHistory:
             )
         if bulk := bulk_folders(changes):
             share, folders = bulk
+            folders = list(map(Mask(self.people.everyone, (), {}).text, folders))
             where = f", mostly in {wording.series(folders)}" if folders else ""
             found.append(
                 f"Bulk additions dominate the line counts: {wording.percent(100 * share)} of "
@@ -269,6 +271,9 @@ class RepositoryHistory:
             (self._unread.discard if row.is_filled else self._unread.add)(row.commit.sha)
             if credited := people.credited(row.signature_id):
                 pull = _pull_of(row, known)
+                opener = people.by_account(pull.author.id) if pull and pull.author else None
+                if pull and opener and opener.is_hidden:
+                    pull = msgspec.structs.replace(pull, is_by_hidden=True)
                 tag = released.pop(row.commit.sha, None)
                 change = count(
                     row.commit, credited, pull, self.repository, files, zone, self.conventions, tag

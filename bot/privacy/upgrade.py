@@ -12,7 +12,8 @@ from bot.analysis.changes import Repository
 from bot.analysis.people.aliases import digest_of
 from bot.indexing.history import RepositoryHistory
 from bot.privacy import hides, preferences
-from bot.privacy.disclosures import WITHOUT_CONSENT, named_in_part, of_people
+from bot.privacy.disclosures import WITHOUT_CONSENT, behind, named_in_part, of_people
+from bot.profile.work_items import ref_of
 from bot.store import disclosures, outputs, pulls
 from bot.store.database import Database
 from bot.store.disclosures import Disclosure
@@ -70,7 +71,11 @@ def complete_disclosures(history: RepositoryHistory) -> bool:
     in_part: dict[object, set[Disclosure]] = defaultdict(set)
     for change in history.changes() if posted else ():
         title = f"{change.commit.subject} {change.pull.title if change.pull else ''}"
-        if found := set(named_in_part(history, title)) - {change.author}:
+        found = set(named_in_part(history, title))
+        opener = change.pull and change.pull.author
+        if change.commit.link or (opener and opener.id != change.author.account_id):
+            found |= {each for each in behind(history, [ref_of(change)]) if not each.is_hidden}
+        if found := found - {change.author}:
             signers = (p.account_id or p.slug for p in (change.author, *change.coauthors))
             for shown_in in (change.month, *signers):
                 in_part[shown_in].update(of_people(history, found))

@@ -85,7 +85,7 @@ def without_repeats(contributions: Sequence[Contribution]) -> list[Contribution]
 def own_reverts_and_mask(work: Contribution) -> tuple[dict[str, Change], Mask]:
     known = [*work.authored, *(c for c in work.coauthored if not c.author.is_hidden)]
     reverted = undone(known, [*work.reverts, *(c for c in known if c.kind is Kind.REVERT)])
-    return reverted, Mask(work.others, known, reverted)
+    return reverted, Mask((*work.others, *work.hidden), known, reverted)
 
 
 def _tell(

@@ -25,6 +25,7 @@ class Contribution(Struct, frozen=True):
     shared_paths: tuple[tuple[Person, frozenset[str]], ...] = ()  # and which
     organisations: tuple[tuple[str, tuple[Person, ...]], ...] = ()  # mail domain; the others there
     others: tuple[Person, ...] = ()  # everyone else who contributed to the repository
+    hidden: tuple[Person, ...] = ()  # in any of the profile's repositories; titles may name them
     absent: frozenset[str] = frozenset()  # the slugs of those with no commit in the period
     warnings: tuple[str, ...] = ()
     earlier: tuple[Change, ...] = ()  # theirs, in the month before the period; never counted

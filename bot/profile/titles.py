@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from bot.analysis.facts import Kind
 from bot.analysis.references import quoted_title
 from bot.analysis.subjects import Subject, parse, told_in
@@ -49,6 +51,10 @@ _VERBS_FOR_FILES = {
 
 def title_of(work: WorkItem) -> tuple[str, bool]:
     """The title, and whether it is in the author's words rather than made from file names."""
+    if work.lead.pull and work.lead.pull.is_by_hidden:
+        lead = replace(work.lead, pull=None)
+        own = parse(lead.commit.subject, lead.commit.body, lead.conventions)
+        work = replace(work, lead=lead, subject=own)
     subject = work.subject
     if work.kind is Kind.REVERT and (undone := _undone(subject, work)):
         return f"Revert “{_heading(undone, _tidy(undone.text), work)}”", True

@@ -166,7 +166,9 @@ def _weakest(found: Scores, measure: str, mask: Mask) -> list[Example]:
 
 
 def _example(change: Change, finding: str, mask: Mask, cause: Change | None = None) -> Example:
-    subject = shorten(public(mask.text(parse(change.commit.subject).text)), _SUBJECT_LENGTH)
+    subject = shorten(
+        public(mask.title(parse(change.commit.subject).text, change)), _SUBJECT_LENGTH
+    )
     related = ref_of(cause) if cause and not cause.author.is_hidden else None
     return Example(ref_of(change), f"“{subject}”: {finding}" if subject else finding, related)
 

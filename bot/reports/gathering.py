@@ -19,10 +19,19 @@ _END_OF_TIME = 1 << 62
 
 def gather_contributions(scope: Scope) -> list[Contribution]:
     """The work of the scope's person, in each of its repositories."""
-    return [_contribution(history, person, scope) for history, person in scope.work]
+    hidden = _hidden_people(scope)
+    return [_contribution(history, person, scope, hidden) for history, person in scope.work]
 
 
-def _contribution(history: RepositoryHistory, person: Person, scope: Scope) -> Contribution:
+def _hidden_people(scope: Scope) -> tuple[Person, ...]:
+    """Of all its repositories, and also those who have only reviewed or opened a pull request."""
+    everyone = (each for history in scope.repositories for each in history.people.everyone)
+    return tuple(each for each in everyone if each.is_hidden and each not in scope.people)
+
+
+def _contribution(
+    history: RepositoryHistory, person: Person, scope: Scope, hidden: tuple[Person, ...]
+) -> Contribution:
     people, period = history.people, scope.period
     found = history.select(history.selection(person, period.widened(1)))
     theirs = [change for change in found if change.author.slug == person.slug]
@@ -62,6 +71,7 @@ def _contribution(history: RepositoryHistory, person: Person, scope: Scope) -> C
         # Nobody else uses a personal domain, and naming it would all but give the address away.
         organisations=tuple((domain, there) for domain, there in colleagues if there),
         others=others,
+        hidden=hidden,
         absent=absent,
         warnings=history.warnings_for(authored, person),
         pins=frozenset(pin.ref for pin in scope.pins if pin.repository == history.repository.name),
@@ -88,7 +98,7 @@ def gather_hidden(scope: Scope) -> list[Hidden]:
             accounts = {number for each in hidden for number in people.member(each).account_ids}
             theirs = (change.pull for change in history.changes(scope.people[index], scope.period))
             numbers.update(p.number for p in theirs if p and p.author and p.author.id in accounts)
-        found.append(Hidden(hidden, frozenset(numbers)))
+        found.append(Hidden((*hidden, *_hidden_people(scope)), frozenset(numbers)))
     return found
 
 
@@ -115,7 +125,7 @@ def gather_activity(scope: Scope) -> Activity:
         last_seen={} if start is None else history.last_seen(start),
         late=tuple(history.select(history.late_selection(period))) if is_month else (),
         reverts=() if end is None else tuple(history.select(later)),
-        hidden=tuple(person for person in history.people.everyone if person.is_hidden),
+        hidden=_hidden_people(scope),
         warnings=history.warnings_for(changes),
         running_month=history.this_month(),
         releases=history.releases.within(start, end),

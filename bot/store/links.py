@@ -42,11 +42,20 @@ def entries(
     ]
 
 
+def load(
+    connection: Connection, history_id: int, shas: Collection[str] | None = None
+) -> dict[str, Link]:
+    """By sha, the links of these commits, or of all."""
+    query = select(*commits.c["sha", "link"]).filter_by(history_id=history_id)
+    if shas is not None:
+        query = query.where(among(connection, commits.c.sha, shas))
+    rows = connection.execute(query.where(commits.c.link.is_not(None)))
+    return {sha: stored_commits.decode_link(link) for sha, link in rows}
+
+
 def save(connection: Connection, history_id: int, links: Mapping[str, Link]) -> set[str]:
     """Makes these the history's links. Returns the commits at either end of those that changed."""
-    query = select(*commits.c["sha", "link"]).filter_by(history_id=history_id)
-    rows = connection.execute(query.where(commits.c.link.is_not(None)))
-    before = {sha: stored_commits.decode_link(link) for sha, link in rows}
+    before = load(connection, history_id)
     concerned: set[str] = set()
     updates = []
     for sha in sorted(before.keys() | links.keys()):

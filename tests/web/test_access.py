@@ -118,6 +118,20 @@ def test_quality_is_personal_until_they_share_it(byline, install, people, visito
     assert shows_quality(anyone)
 
 
+def test_ones_own_view_of_quality_leaves_out_work_that_is_joined_by_name(
+    engine, github, install, visitor
+):
+    mallory = github.user("mallory")
+    engine.commit("feat: add a lexer", author="Vera Ek <vera@laptop.example>")
+    own = engine.commit("fix: mend a typo", author=f"Vera Ek <{mallory.noreply}>")
+    install()
+    signed_in, page = visitor(mallory), f"{ENGINE}/people/mallory"
+    profile = signed_in.get(f"{page}?format=json").json
+    assert (profile["totals"]["commits"], profile["quality"]["ai_usage"]["commits"]) == (2, [own])
+    sample = signed_in.get(f"{page}/commits?show=quality:ai_usage").text
+    assert ("typo" in sample, "lexer" in sample) == (True, False)
+
+
 @pytest.mark.parametrize(("setting", "shown"), [("everyone", True), ("off", False)])
 def test_the_quality_setting_holds(setting, shown, engine, install, people, visitor):
     engine.commit("chore: settings", {".github/byline.yml": f"quality: {setting}\n"})

@@ -74,7 +74,7 @@ def test_the_progress_page_says_why_a_repository_is_stuck(byline, github, tmp_pa
     ("fields", "owner", "extra"),
     [({}, "mira", {}), ({"organization": "@lumen", "gists": "on"}, "lumen", {"gists": "write"})],
 )
-def test_the_app_is_private_with_the_fewest_permissions(github, operator, fields, owner, extra):
+def test_the_app_is_public_with_the_fewest_permissions(github, operator, fields, owner, extra):
     github.browser_user = github.user("mira")
     register(operator, **fields)
     app = github.app

@@ -129,14 +129,11 @@ def summary_for_thread(
 
 
 def summary_for_gist(ctx: Context, history: RepositoryHistory, summary: Summary) -> Draft:
-    document = summary_document(summary)
+    document, data = summary_document(summary), summary_json(summary)
     return Draft(
         title=f"{summary.repository.name} in {month_name(summary.period.month or '')}",
-        files={
-            "byline.md": stamped(document, ctx.now()),
-            "summary.json": summary_json(summary),
-        },
-        disclosures=frozenset(disclosures_of([history], summary, document)),
+        files={"byline.md": stamped(document, ctx.now()), "summary.json": data},
+        disclosures=frozenset(disclosures_of([history], summary, document + data)),
     )
 
 

@@ -185,14 +185,19 @@ def _without_borrowed_name(member: Member, hidden_names: set[frozenset[str]]) ->
     return member
 
 
-def _hidden(member: Member, others_words: set[str]) -> Member:
+def words_to_mask(member: Member) -> set[str]:
+    """What would be masked if they hid: their names, logins and mailboxes, such as "jo@"."""
     identities = [spelling.identity for spelling in member.spellings]
     names = {each.name.removeprefix("@") for each in identities if not is_weak_name(each.name)}
     mailboxes = {each.email.partition("@")[0] + "@" for each in identities if "@" in each.email}
+    return {*names, *mailboxes, *member.logins}
+
+
+def _hidden(member: Member, others_words: set[str]) -> Member:
     person = replace(
         member.person,
         is_hidden=True,
-        words_to_mask=tuple(sorted({*names, *mailboxes, *member.logins})),
+        words_to_mask=tuple(sorted(words_to_mask(member))),
         name_parts=tuple(sorted(name_parts(own_names(member)) - others_words)),
     )
     return replace(member, person=person)
