@@ -45,6 +45,7 @@ _MAY_HAVE_A_LABEL = re.compile(r"[:：]| [-–—|]")
 _PLAIN_START = re.compile(rf"(?!{_ABBREVIATION})[A-Z]?[a-z]+ (?!.*\d$)")
 _VALUE = re.compile(r"(?:true|false|null|none|nil|\d+)\b|[\"'{]")
 _LABEL_WORD = re.compile(r"[^\W_]+")
+_SHORT_TAGS = re.compile(r"[A-Z]{2,3}(?:/[A-Z]{2,3})+")
 _LIST = re.compile(r"[/,+&|]")
 # Unlike CI or TEST, these never open an ordinary sentence.
 _PLAINLY_TAGS = word_set("BUG FIX ENH FEA FEAT PERF DOC DOCS TST BLD MAINT MNT CLN STY CHORE WIP")
@@ -159,7 +160,9 @@ def _kinds_in(name: str) -> tuple[Kind, ...]:
         return (whole,)
     parts = [part for part in _LIST.split(name) if not _is_a_tag(part)]
     kinds = tuple(filter(None, map(kind_named, parts)))
-    return kinds if len(kinds) == len(parts) else ()
+    # Short capitals that are listed with a plain tag are tags too: "INF/DOC".
+    are_tags = bool(_SHORT_TAGS.fullmatch(name)) and not _PLAINLY_TAGS.isdisjoint(parts)
+    return kinds if are_tags or len(kinds) == len(parts) else ()
 
 
 @lru_cache(maxsize=1024)

@@ -33,7 +33,7 @@ _PURPOSE_SECTION = re.compile(r"\W*(?:why|motivation|context|problem|background|
 _PURPOSE = re.compile(
     r"\b(?:so that|so (?:users|you|we|it|they) can|allow(?:s|ing)|enabl(?:es|ing)|lets"
     r"|letting|useful|makes? it (?:possible|easier)|can now|now (?:can|supports|works)"
-    r"|users|the user"
+    r"|users|the user|facilitat\w+|opens the door|so (?:provide|add|allow)"
     r"|to (?:allow|enable|let|avoid|prevent|reduce|support|improve|speed|save)|avoid(?:s|ing)"
     r"|prevent(?:s|ing)|reduc(?:es|ing)|improv(?:es|ing)|faster)\b",
     re.IGNORECASE,
@@ -41,7 +41,8 @@ _PURPOSE = re.compile(
 _PROBLEM = re.compile(
     r"\b(?:until now|skips|(?:ca|could|did|does|was|were) ?n[o']t|cannot|no way"
     r"|crash\w*|fail(?:s|ed|ing)|caus(?:es|ed|ing)|broke\w*|breaks|silently|incorrect(?:ly)?|wrong"
-    r"|leak\w*|hangs?|panic\w*|ignored|missing|slow|but not|no longer|lack\w*)\b",
+    r"|leak\w*|hangs?|panic\w*|ignored|missing|slow|but not|no longer|lack\w*"
+    r"|race condition|deadlocks?|noisy)\b",
     re.IGNORECASE,
 )
 _NAMES_THE_CHANGE = re.compile(
@@ -50,6 +51,8 @@ _NAMES_THE_CHANGE = re.compile(
     r"(?:e?s|e?d)?) ",
     re.IGNORECASE,
 )
+_DEFINES = re.compile(r"The new \S+ |\S+ (?:is|are) an? ")
+_ONLY_A_REFERENCE = re.compile(r"(?:This )?(?:[\w-]+ ){1,2}\S*#\d+\. +")
 _BEFORE_A_NEW_NAME = re.compile(
     r"(?:[\w/-]+: )?(?:(?:add(?:s|ed|ing)?|new|implement\w*|introduce\w*|expose|support|for"
     r"|an?|the|class|struct|function|method) )*\S*",
@@ -86,7 +89,9 @@ def _candidates(change: Change, title: str, mask: Mask) -> Iterator[str]:
 def _from_prose(text: str, about: frozenset[str]) -> Iterator[tuple[float, str]]:
     """Scores the sentences that say what the change does or why, and yields the good ones."""
     for number, passage in enumerate(_opening(text, about)):
-        sentences = sentences_of(passage.text)[:_MOST_SENTENCES]
+        reference = _ONLY_A_REFERENCE.match(passage.text)  # "This addresses #12."
+        sentences = sentences_of(passage.text[reference.end() if reference else 0 :])
+        sentences = sentences[:_MOST_SENTENCES]
         for place, sentence in enumerate(sentences):
             is_first = place == 0 and (number == 0 or bool(_PURPOSE_SECTION.match(passage.heading)))
             # "This lets…" is clear where "this" can only be the change itself.
@@ -97,7 +102,9 @@ def _from_prose(text: str, about: frozenset[str]) -> Iterator[tuple[float, str]]
             shared = len(key_words(sentence) & about)
             purpose, problem = _PURPOSE.search(sentence), _PROBLEM.search(sentence)
             if is_first:
-                tells_what = problem or _NAMES_THE_CHANGE.match(sentence)
+                tells_what = (
+                    problem or _NAMES_THE_CHANGE.match(sentence) or _DEFINES.match(sentence)
+                )
                 is_telling = bool(purpose or (shared and tells_what))
             else:
                 is_telling = bool(purpose and (shared >= 2 or follows_the_change))
@@ -114,10 +121,22 @@ def _opening(text: str, about: frozenset[str]) -> list[Passage]:
         if 2 * len(key_words(first) & about) <= len(about):
             return []
     prose = [passage for passage in passages_of(text) if passage.text]
+    # Some bodies start by repeating the subject.
+    if (
+        prose
+        and not prose[0].is_listed
+        and about
+        and key_words(prose[0].text) | _numbers(about) == about
+    ):
+        del prose[0]
     opening = [passage for passage in prose if _OPENING_SECTION.match(passage.heading)]
     purpose = [passage for passage in prose if _PURPOSE_SECTION.match(passage.heading)]
     found = [*opening[:_MOST_PARAGRAPHS], *purpose[:1]]
     return [Passage(each.heading) if each.is_listed else each for each in found]
+
+
+def _numbers(words: frozenset[str]) -> set[str]:
+    return set(filter(str.isdigit, words))
 
 
 def _from_docs(change: Change, title: str) -> Iterator[str]:

@@ -35,12 +35,13 @@ _VULNERABILITY = re.compile(
 )
 _HOUSEKEEPING = re.compile(
     r"\b(?:typos?|lint\w*|reformat\w*|warnings?|flaky|nits?|wip|clean ?up|bump|changelog)\b"
-    r"|^(?:prepare |release |version )+(?:\S+ )?v?\d+\.\d|^v?\d+\.\d|^merge ",
+    r"|^docfix|^(?:prepare |release |version )+(?:\S+ )?v?\d+\.\d|^v?\d+\.\d|^merge ",
     re.I,
 )
 # Work that every project repeats, however many lines it takes.
 _ROUTINE = re.compile(
-    r"^(?:updat|upgrad|bump)\w* (?:\S+ ){0,2}(?:dependenc(?:y|ies)|deps)$"
+    r"^(?:updat|upgrad|bump)\w* (?:\S+ ){0,2}(?:dependenc(?:y|ies)|deps|readme(?:\.\w+)?)$"
+    r"|^(?:updat|upgrad|bump)\w* (?:\S+ ){1,2}(?:from \S+ )?to v?\d+\.[\d.]+$"
     r"|^(?:\w+ )?(?:\S+ ){0,2}(?:release notes|(?:java|php|js|rust)docs?)\b"
     r"|\b(?:highlights|notes|what's new) (?:for|in) v?\d+\.\d"
     r"|^(?:apply |fix )?(?:cs|code style|coding standards?|clippy)\b",

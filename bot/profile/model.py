@@ -76,6 +76,7 @@ class Project(Struct, frozen=True, omit_defaults=True):
     releases: tuple[str, ...] = ()  # the tags that first held its commits, oldest first
     people: tuple[Person, ...] = ()
     parts: tuple[ShownWorkItem, ...] = ()  # its items, the main one first, if it has several
+    is_kind_guessed: bool = False  # and so not stated beside its title
 
 
 class CommitLine(Struct, frozen=True, array_like=True, gc=False):
@@ -200,3 +201,8 @@ class Summary(Struct, frozen=True):
     months: tuple[Month, ...] = ()  # newest first; totals only
     releases: tuple[DatedRelease, ...] = ()  # those made in the period, oldest first
     lists: Lists | None = None  # only where they were asked for
+
+    @property
+    def sole_contributor(self) -> Person | None:
+        """Who did all of the work that automation did not, unless they are hidden."""
+        return self.contributors[0].person if self.people == len(self.contributors) == 1 else None

@@ -64,6 +64,11 @@ _NOT_A_SENTENCE = re.compile(
     r"^[^\w`~]|://|\||</?\w+>|:$|"
     r"\b(?:(?<=[(,;])\s?see|below|above|the (?:first|second) change)\b|: .*: .*: "
 )
+# A note such as "load time on average from 9s -> 3s" has lost its verb.
+_LACKS_A_VERB = re.compile(
+    r"(?!.*\b(?:reduc|cut|drop|improv|go|went|f[ae]ll|[di]e?n?creas|r[iao]i?se|spe+d|br[io]|lower"
+    r"|shr[iau]nk|down|up|t[ao]+k|sav|boost|chang|gr[eo]w))[a-z]+ .*\bfrom ~?\d"
+)
 _FIGURES_ALONE = key_words(
     "speedup speed faster smaller geomean around about average median range measured"
 )
@@ -100,7 +105,7 @@ def _is_result(sentence: str) -> bool:
         return False
     if len(sentence) > LONGEST_RESULT or _NOT_A_SENTENCE.search(sentence) or continues(sentence):
         return False
-    if _NO_RESULT.search(sentence) or not is_balanced(sentence):
+    if _NO_RESULT.search(sentence) or _LACKS_A_VERB.match(sentence) or not is_balanced(sentence):
         return False
     for pair in re.finditer(_PAIR, sentence, re.IGNORECASE):
         units = pair["old_unit"] or pair["new_unit"], pair["new_unit"] or pair["old_unit"]

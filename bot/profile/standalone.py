@@ -56,7 +56,7 @@ def stands_alone(sentence: str, *, is_first: bool, needs_stop: bool = True) -> b
     if len(sentence) > LONGEST_SENTENCE or len(sentence.split()) < _FEWEST_WORDS:
         return False
     prose = _QUOTED_CODE.sub("`code`", sentence)
-    if not (prose[0].isalpha() or prose[0] == "`") or prose.endswith((":", ",", ";")):
+    if not (prose[0].isalpha() or prose[0] in "`_") or prose.endswith((":", ",", ";")):
         return False
     if needs_stop and not prose.endswith((".", "!")):
         return False

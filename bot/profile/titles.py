@@ -14,6 +14,9 @@ from bot.profile.sanitize import public, shorten
 from bot.profile.wording import count, series
 
 _LONGEST = 140
+_MOST_SCOPES = 3
+# A host offers the branch's name as a pull request's title: "74-sort-by-depth".
+_BRANCH_NAME = re.compile(r"\d+[-_][A-Za-z]+[-_][\w-]+")
 _SCHEME = re.compile(r"\bhttps?://(?:www\.)?(?=\w)")
 # Where a subject runs on into a second sentence, or into a list that was its body.
 _SENTENCE_END = re.compile(
@@ -51,7 +54,8 @@ _VERBS_FOR_FILES = {
 
 def title_of(work: WorkItem) -> tuple[str, bool]:
     """The title, and whether it is in the author's words rather than made from file names."""
-    if work.lead.pull and work.lead.pull.is_by_hidden:
+    pull = work.lead.pull
+    if pull and (pull.is_by_hidden or _BRANCH_NAME.fullmatch(work.subject.text)):
         lead = replace(work.lead, pull=None)
         own = parse(lead.commit.subject, lead.commit.body, lead.conventions)
         work = replace(work, lead=lead, subject=own)
@@ -133,6 +137,8 @@ def _heading(subject: Subject, text: str, work: WorkItem) -> str:
         if not is_the_project(scope, work.lead.repository) and not _repeats(text, scope)
     ]
     text = _capitalised(text)
+    if sum(scope.count(",") + 1 for scope in telling) > _MOST_SCOPES:
+        return text
     return f"{public('/'.join(telling))}: {text}" if telling else text
 
 

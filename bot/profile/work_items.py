@@ -33,6 +33,7 @@ class RankedWorkItem(Struct, frozen=True, gc=False):
     is_telling: bool  # false for a title that was made from file names
     is_security: bool
     scopes: tuple[str, ...] = ()  # of its subject; not fit to show
+    is_kind_declared: bool = False  # by a prefix such as "fix:"
 
     @property
     def ref(self) -> Ref:
@@ -95,7 +96,10 @@ def _rank(work: WorkItem, undone: Mapping[str, Change], mask: Mask) -> RankedWor
     weight = weight_of(item, work.subject, changes, is_security=is_security)
     weight += 0 if is_specific or is_security else _WITHOUT_A_TITLE
     text, scopes = work.subject.text, work.subject.scopes
-    return RankedWorkItem(item, work.month, changes, text, weight, is_specific, is_security, scopes)
+    is_declared = work.subject.kind is work.kind or work.subject.closes_an_issue
+    return RankedWorkItem(
+        item, work.month, changes, text, weight, is_specific, is_security, scopes, is_declared
+    )
 
 
 def _standing_revert(work: WorkItem, undone: Mapping[str, Change]) -> Change | None:

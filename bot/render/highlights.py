@@ -26,7 +26,8 @@ def facts(project: Project) -> list[str]:
     else:
         # A title such as "Crash on empty input" needs its kind, and "Fix a crash" does not.
         kind = KINDS[project.kind].lower()
-        if project.kind not in _UNLABELLED and not re.search(rf"\b{kind}", project.title, re.I):
+        is_labelled = project.kind not in _UNLABELLED and not project.is_kind_guessed
+        if is_labelled and not re.search(rf"\b{kind}", project.title, re.I):
             found.append(kind)
         if project.items > 1:
             found.append(f"with {count(project.items - 1, 'related change')}")
@@ -65,6 +66,11 @@ def of_month(
     projects = month.highlights[:most] if len(profile.months) > 1 else ()
     told = {project.commits[0] for project in projects if not project.is_theme}
     return projects, [item for item in month.items if item.commits[0] not in told]
+
+
+def credits_people(report: Profile | Summary) -> bool:
+    """Whether work is marked "by NAME". The lead of one person's month names them once."""
+    return isinstance(report, Summary) and not report.sole_contributor
 
 
 def is_long(summary: Summary) -> bool:

@@ -114,3 +114,18 @@ def test_nothing_of_or_about_a_hidden_person_is_quoted():
         noted(f'Revert "Revert "{TITLE}""', body=GOOD),
     ):
         assert said(hidden, mask=mask) is None
+
+
+@pytest.mark.parametrize(
+    ("before", "sentence"),
+    [
+        (f"{TITLE}\n\n", "The new offline mode keeps saved pages on the device."),
+        ("", "Offline is a setting that keeps saved pages on the device."),
+        ("This addresses #45. ", "There is a race condition when offline pages are saved twice."),
+        ("", "This opens the door to reading saved pages on a plane."),
+    ],
+)
+def test_a_definition_or_a_reason_is_found_after_a_repeated_subject_or_a_reference(
+    before, sentence
+):
+    assert said(noted(body=before + sentence)) == sentence

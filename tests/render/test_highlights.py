@@ -12,7 +12,7 @@ from bot.render.pages.files import profile_file, summary_file
 from bot.render.terminal.profile import profile_text
 from bot.render.terminal.summary import summary_text
 from tests.support.dom import Dom
-from tests.support.made_up import change, profile_of, summary_of
+from tests.support.made_up import HIDDEN, TOMAS, change, profile_of, summary_of
 
 PURPOSE = "The radar overlay allows pilots to find nearby vessels in fog."
 RADAR = change("Add a radar overlay", files=["+radar.py"], lines=300, body=PURPOSE, pull=4)
@@ -103,3 +103,66 @@ def test_json_has_the_projects():
 def test_a_highlight_is_not_labelled_a_speed_up_or_a_refactoring(kind, labels):
     [project] = profile_of(change("Avoid a second prompt", kind)).projects
     assert facts(project) == labels
+
+
+@pytest.mark.parametrize(
+    ("subject", "kind", "path", "labels"),
+    [
+        ("Bring back the quiet mode", Kind.FIX, "sea.py", []),
+        ("fix: bring back the quiet mode", Kind.FIX, "sea.py", ["fix"]),
+        ("Add the chemistry module", Kind.TEST, "sea.py", []),
+        ("Cover leap years", Kind.TEST, "tests/test_sea.py", ["tests"]),
+    ],
+)
+def test_a_kind_is_stated_only_where_something_bears_it_out(subject, kind, path, labels):
+    [project] = profile_of(change(subject, kind, [path])).projects
+    assert facts(project) == labels
+
+
+@pytest.mark.parametrize("render", [summary_comment, summary_text])
+def test_one_persons_month_names_them_in_the_lead_and_not_on_each_highlight(render):
+    def opening(*work):
+        return flat(render(summary_of(*work))).partition(PURPOSE)[0]
+
+    assert "1 commit by Mira Okafor" in opening(RADAR)
+    assert opening(RADAR).count("by Mira Okafor") == 1
+    for other in (TOMAS, HIDDEN):
+        shared = opening(RADAR, change("Add undo", by=other))
+        assert "commits by Mira" not in shared
+        assert "by Mira Okafor" in shared
+
+
+@pytest.mark.parametrize(
+    ("subject", "title"),
+    [
+        ("feat(hull,mast,keel,helm): add a depth alarm", "Add a depth alarm"),
+        ("feat(hull,mast): add a depth alarm", "hull,mast: Add a depth alarm"),
+        ("[INF/DOC] Add a depth alarm", "Add a depth alarm"),
+    ],
+)
+def test_a_heading_has_no_long_list_of_scopes_and_no_list_of_tags(subject, title):
+    assert profile_of(change(subject)).projects[0].title == title
+
+
+def test_a_branch_name_gives_way_to_the_commits_subject():
+    work = change("Sort berths by depth", pull=7)
+    work = replace(work, pull=replace(work.pull, title="74-berth-enhancement"))
+    assert profile_of(work).projects[0].title == "Sort berths by depth"
+
+
+@pytest.mark.parametrize(
+    ("body", "is_quoted"),
+    [("load time on average from 37s -> 22s", False), ("cut load time from 37s -> 22s", True)],
+)
+def test_a_note_without_its_verb_is_no_result(body, is_quoted):
+    [project] = profile_of(change("Cache the charts", body=body)).projects
+    assert bool(project.result) == is_quoted
+
+
+def test_the_lead_does_not_say_that_a_builder_of_features_worked_on_documentation():
+    docs = [
+        change(f"Explain {name}", Kind.DOCS, [f"docs/{name}.md"], lines=60)
+        for name in ("hulls", "masts", "keels", "helms")
+    ]
+    assert "worked on documentation" in profile_comment(profile_of(*docs))
+    assert "worked on documentation" not in profile_comment(profile_of(RADAR, *docs))

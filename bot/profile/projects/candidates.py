@@ -1,8 +1,10 @@
 """The evidence by which work items are compared: their words, their files and their time."""
 
 import re
+from pathlib import PurePosixPath
 
 from bot.analysis.kinds.roles import Role, role_of
+from bot.analysis.words import topic
 from bot.profile.importance import FILES_READ
 from bot.profile.projects.terms import terms_of, words_of
 from bot.profile.work_items import DELIVERED, RankedWorkItem
@@ -28,6 +30,7 @@ class Candidate:
         code = [file for file in files if role_of(file.path) is Role.CODE]
         main = code or [file for file in files if role_of(file.path) is Role.EXAMPLE]
         main = main or [file for file in files if role_of(file.path) is not Role.NOTES]
+        self.changes_code = bool(code)
         self.paths = {file.path for file in main}
         self.telling_paths = self.paths  # without those that most other work changes too
         # Work that deletes much has moved old code into its new files.
@@ -59,6 +62,14 @@ class Candidate:
 
     def shares_a_file(self, other: "Candidate") -> bool:
         return not self.paths.isdisjoint(other.paths)
+
+    def stands_beside(self, other: "Candidate") -> bool:
+        """Whether each brought new files, and their names have no word in common."""
+        own, others = (
+            topic(" ".join(PurePosixPath(path).stem for path in item.created))
+            for item in (self, other)
+        )
+        return bool(own and others) and own.isdisjoint(others)
 
     def is_mostly_in(self, paths: set[str]) -> bool:
         return 2 * len(self.paths & paths) >= max(len(self.paths), 1)

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 
 from bot.analysis.facts import Kind
 from bot.profile.projects.candidates import Candidate
-from bot.profile.projects.terms import Strength, shared_name, terms_of
+from bot.profile.projects.terms import Strength, migration_in, shared_name, terms_of
 from bot.profile.work_items import DELIVERED, RankedWorkItem
 
 # The most days between an item and the nearest one of its project.
@@ -35,7 +35,7 @@ _FOLLOWS = re.compile(
 
 
 def group_items(
-    ranked_items: Sequence[RankedWorkItem], earlier: Iterable[str]
+    ranked_items: Sequence[RankedWorkItem], earlier: Sequence[str]
 ) -> list[tuple[list[RankedWorkItem], int]]:
     """Each project's items, the main one first, and how many others build on its new files.
 
@@ -50,8 +50,10 @@ def group_items(
     namesakes = _namesakes(rest)
     rest = [item for item in rest if item not in namesakes]
     _discount_hubs(rest)
+    _join_migrations(rest)
     _join_by_new_files(rest)
     _join_by_scope(rest)
+    _join_by_topic(rest, earlier)
     _join_by_terms(rest, {term for title in earlier for term in terms_of(title)})
     _join_by_references(rest)
     for item, first in namesakes.items():
@@ -100,6 +102,41 @@ def _join_by_scope(items: Sequence[Candidate]) -> None:
             ]
             for item in _close_in_time(origin, later, _DAYS_APART[Strength.SPECIFIC]):
                 item.join(origin)
+
+
+def _join_migrations(items: Sequence[Candidate]) -> None:
+    """A move to another language or library, made piece by piece, is one project."""
+    steps: defaultdict[str, list[Candidate]] = defaultdict(list)
+    for item in items:
+        if item.kind is not Kind.FIX and (name := migration_in(item.ranked.subject)):
+            steps[name.casefold()].append(item)
+    for anchor, *others in steps.values():
+        run = _close_in_time(anchor, others, _DAYS_BETWEEN_MANY_SIBLINGS)
+        stated = [n for n in (anchor, *run) if migration_in(n.ranked.subject, or_named=False)]
+        for item in run if len(stated) >= _SHORTEST_RUN else ():
+            item.join(anchor)
+
+
+def _join_by_topic(items: Sequence[Candidate], earlier: Sequence[str]) -> None:
+    """A burst of work under a new label that names no file, such as "Streaming:", is one."""
+    holders: defaultdict[str, list[Candidate]] = defaultdict(list)
+    for item in items:
+        if len(item.scopes) == 1:
+            holders[min(item.scopes)].append(item)
+    in_use = " ".join(earlier).lower()
+    for scope, those in holders.items():
+        if not _SHORTEST_RUN <= len(those) <= _MOST_FOLLOWERS or not terms_of(f"add {scope}"):
+            continue
+        anchor = next((item for item in those if item.kind in DELIVERED), None)
+        if not anchor or anchor.group[0] is not anchor or scope in in_use:
+            continue
+        burst = _close_in_time(anchor, those, _DAYS_BETWEEN_SIBLINGS)
+        # A label that returns after a pause, or is a file's name, is a part of the product.
+        if len(burst) < len(those) or any(item.works_on(scope) for item in those):
+            continue
+        run = [n for n in those if n.is_alone and n is not anchor and n.shares_a_file(anchor)]
+        for item in run if len(run) + 1 >= _SHORTEST_RUN else ():
+            item.join(anchor)
 
 
 def _join_by_new_files(items: Sequence[Candidate]) -> None:
@@ -157,7 +194,8 @@ def _join_follow_ups(items: list[Candidate], term: str, strength: Strength) -> N
 
 
 def _follows(item: Candidate, origin: Candidate, strength: Strength) -> bool:
-    if strength is Strength.SPECIFIC and item.kind in (Kind.TEST, Kind.DOCS):
+    is_about_it = item.kind in (Kind.TEST, Kind.DOCS) and not item.changes_code
+    if strength is Strength.SPECIFIC and is_about_it:
         return True
     if strength is Strength.WORD:
         return origin.is_news and item.is_mostly_in(origin.paths)
@@ -205,7 +243,7 @@ def _siblings(anchor: Candidate, items: list[Candidate], strength: Strength) -> 
         run = _close_in_time(anchor, alike, _DAYS_BETWEEN_MANY_SIBLINGS)
         if len(run) >= _SHORTEST_RUN:
             return run
-    near = [item for item in alike if item.shares_a_file(anchor)]
+    near = [item for item in alike if item.shares_a_file(anchor) and not item.stands_beside(anchor)]
     return _close_in_time(anchor, near, _DAYS_BETWEEN_SIBLINGS)
 
 

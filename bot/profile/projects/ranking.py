@@ -8,15 +8,20 @@ from msgspec.structs import replace
 
 from bot.analysis.changes import Change
 from bot.analysis.facts import Kind
+from bot.analysis.words import action_of
 from bot.profile.hidden import Mask
 from bot.profile.importance import combined
 from bot.profile.projects.grouping import group_items
+from bot.profile.projects.terms import Strength, terms_of
 from bot.profile.work_items import RankedWorkItem
 
 # Only the weightiest items of a long history are compared. The rest are projects of one item.
 MOST_GROUPED = 3000
 # Below this weight work is upkeep, which is a highlight only where there is nothing else.
 _WORTH_TELLING = 2
+# Work that users do not see has to be substantial.
+_UPKEEP_WORTH_TELLING = 3
+_UPKEEP = (Kind.CHORE, Kind.BUILD, Kind.TEST)
 
 
 class RankedProject(Struct, frozen=True, gc=False):
@@ -51,14 +56,27 @@ def find_projects(
         if is_pinned(ranked, pins)
         or not (ranked.item.kind is Kind.REVERT or _was_deleted(ranked, deleted))
     ]
-    titles = (change.commit.subject for change in earlier[-MOST_GROUPED:])
+    titles = [change.commit.subject for change in earlier[-MOST_GROUPED:]]
     groups = group_items(standing[:MOST_GROUPED], titles)
     groups += [([ranked], 0) for ranked in standing[MOST_GROUPED:]]
     projects = []
     for items, followers in groups:
-        items.sort(key=lambda ranked: not is_pinned(ranked, pins))
+        origin = _origin(items)
+        items.sort(key=lambda ranked: (not is_pinned(ranked, pins), ranked is not origin))
         projects.append(RankedProject(items, followers, mask, is_pinned(items[0], pins)))
     return projects
+
+
+def _origin(items: Sequence[RankedWorkItem]) -> RankedWorkItem:
+    """The item that added the thing which the weightiest one only changes, or else that one."""
+    main = items[0]
+    first = min(items, key=lambda ranked: ranked.changes[0].commit.authored_at)
+    if first is main or main.is_security or action_of(main.subject) == "add":
+        return main
+    terms = terms_of(main.subject)
+    is_shared = any(terms.get(term) is Strength.SPECIFIC for term in terms_of(first.subject))
+    adds_it = first.item.kind is Kind.FEATURE and action_of(first.subject) == "add"
+    return first if is_shared and adds_it else main
 
 
 def is_pinned(ranked: RankedWorkItem, pins: Collection[str | int]) -> bool:
@@ -91,7 +109,8 @@ def by_month(projects: Iterable[RankedProject]) -> defaultdict[str, list[RankedP
 
 
 def _is_worth_telling(ranked: RankedWorkItem) -> bool:
-    return ranked.is_security or (ranked.is_telling and ranked.weight >= _WORTH_TELLING)
+    least = _UPKEEP_WORTH_TELLING if ranked.item.kind in _UPKEEP else _WORTH_TELLING
+    return ranked.is_security or (ranked.is_telling and ranked.weight >= least)
 
 
 def _deleted_files(changes: Sequence[Change]) -> dict[str, int]:

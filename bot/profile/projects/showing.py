@@ -1,20 +1,29 @@
 """A project as readers see it: its heading, its name, and its authors' words about it."""
 
-from collections.abc import Iterable
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
 from bot.analysis.facts import Kind
+from bot.analysis.kinds.roles import Role, role_of
+from bot.analysis.words import action_of
 from bot.profile.descriptions import description_of
 from bot.profile.model import Project
 from bot.profile.projects.ranking import RankedProject, foremost
-from bot.profile.projects.terms import added_thing, shared_name, with_article
+from bot.profile.projects.terms import added_thing, migration_in, shared_name, with_article
 from bot.profile.quotes import Quote
 from bot.profile.results import result_among
 from bot.profile.spans import Span
-from bot.profile.work_items import DELIVERED, ref_of
+from bot.profile.work_items import DELIVERED, RankedWorkItem, ref_of
 
 MOST_PROJECTS = 50
+_TELLS_OF_A_FAULT = re.compile(
+    r"\b(?:fix|bug|error|crash|fail|broke|wrong|incorrect|invalid|missing|leak|race\b|hang"
+    r"|panic|regress|overflow|avoid|prevent|should|not\b|never)|n['’]t\b",
+    re.I,
+)
 
 
 def show_projects(
@@ -45,6 +54,7 @@ def _show(project: RankedProject, describe: bool) -> Project:
         features=kinds.count(Kind.FEATURE),
         fixes=kinds.count(Kind.FIX),
         is_theme=is_theme,
+        is_kind_guessed=_is_kind_guessed(main),
         name=name,
         description=_cited(description),
         result=_cited(result),
@@ -64,13 +74,48 @@ def _heading(project: RankedProject) -> tuple[str, str | None, bool]:
         return title, "a security fix", False
     added = added_thing(title) if main.is_telling and main.item.kind is not Kind.FIX else None
     titles = list(dict.fromkeys(ranked.item.title for ranked in project.items))
+    if not project.is_pinned and (series := _series_name(titles)):
+        return series[0].upper() + series[1:], f"the {series}", True
     name = shared_name(titles) if len(titles) > 1 else None
+    if not (name or added or project.is_pinned) and (scope := _shared_scope(project.items)):
+        return scope, scope, True
     # A feature that is most of its project says more than a phrase can.
     is_the_bulk = main.item.kind in DELIVERED and main.item.lines > sum(r.item.lines for r in rest)
     if name is None or is_the_bulk or project.is_pinned:
         return title, added or (name if name and not name.islower() else None), False
     is_plain = name.partition(" ")[0].isalpha() and name.partition(" ")[0].islower()
     return name[0].upper() + name[1:] if is_plain else name, with_article(name), True
+
+
+def _series_name(titles: Sequence[str]) -> str | None:
+    """The migration of which most of these titles, and at least three, are steps."""
+    found = (migration_in(title.rpartition(": ")[2], or_named=False) for title in titles)
+    names = list(filter(None, found))
+    for name, _ in Counter(names).most_common(1):
+        steps = sum(other.casefold() == name.casefold() for other in names)
+        if steps >= 3 and 2 * steps > len(titles):
+            return name
+    return None
+
+
+def _shared_scope(items: Sequence[RankedWorkItem]) -> str | None:
+    """The label that three titles or more all open with, where no item is most of the work."""
+    lines = [ranked.item.lines for ranked in items]
+    labels = {ranked.item.title.partition(": ")[0] if ranked.scopes else "" for ranked in items}
+    is_shared = len(items) >= 3 and len(labels) == 1 and 2 * lines[0] <= sum(lines)
+    return min(labels) if is_shared else None
+
+
+def _is_kind_guessed(main: RankedWorkItem) -> bool:
+    """Whether neither its author, its title nor its files bear out its kind."""
+    if main.is_kind_declared or main.is_security:
+        return False
+    if main.item.kind is Kind.FIX:
+        is_a_repair = action_of(main.subject) in ("fix", "guard")
+        return not (is_a_repair or _TELLS_OF_A_FAULT.search(main.item.title))
+    paths = (file.path for change in main.changes for file in change.files)
+    is_beside_code = main.item.kind in (Kind.DOCS, Kind.TEST, Kind.BUILD)
+    return is_beside_code and any(role_of(path) is Role.CODE for path in paths)
 
 
 def _cited(quote: Quote | None) -> Span | None:

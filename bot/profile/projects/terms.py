@@ -25,6 +25,13 @@ _PURPOSE_CLAUSE = re.compile(
     r"|handle|help|implement|indicate|let|make|prevent|provide|reduce|simplify|speed) \S.*)"
 )
 
+_MIGRATION = re.compile(
+    r"(?i:(convert|migrat|port)(?:e?s|e|ed|ing)?) \S.* to ([A-Za-z][\w+#-]*(?: \d[\d.]*)?)"
+)
+_NAMED_MIGRATION = re.compile(r".* ([A-Z][\w+#-]*) (conversion|migration|port)")
+_MIGRATIONS = {"convert": "conversion", "migrat": "migration", "port": "port"}
+_FILE_NAME = re.compile(r"[\w/-]*[_/][\w/-]*\.[a-z]{1,4}")
+
 _ARTICLES = word_set("a an the")
 _PREPOSITIONS = word_set("for in of on with from via")
 # Titles leave out the article that these need in a sentence.
@@ -32,7 +39,8 @@ _COUNTABLE = word_set(
     """action adapter alias api backend benchmark button check class command component driver
     endpoint event example extension feature field flag formatter function handler helper hook
     interface library loader method mode model module operator option package page parameter parser
-    pass plugin property provider rule runner runtime script setting suite system tool type"""
+    pass plugin property provider rule runner runtime script setting suite system tool type
+    dockerfile generator makefile recipe subcommand submodule"""
 )
 # These join or qualify phrases, so no phrase runs across one. "someone" stands for a hidden name.
 _FUNCTION_WORDS = (_ARTICLES | _PREPOSITIONS) | word_set(
@@ -124,6 +132,19 @@ def shared_name(titles: Sequence[str]) -> str | None:
     return max(spellings, key=lambda name: (name.count(" "), spellings[name]), default=None)
 
 
+def migration_in(title: str, *, or_named: bool = True) -> str | None:
+    """Such as "conversion to Kotlin", for "Convert the reader to Kotlin".
+
+    With `or_named`, a title may name it instead, which does not show which way it went.
+    """
+    if or_named and (named := _NAMED_MIGRATION.fullmatch(title)):
+        return f"{named[2]} to {named[1]}"  # "Finish the Kotlin conversion"
+    found = _MIGRATION.fullmatch(title)
+    if not found or not _terms_of_token(found[2].partition(" ")[0]):
+        return None
+    return f"{_MIGRATIONS[found[1].lower()]} to {found[2]}"
+
+
 def added_thing(title: str) -> str | None:
     """What a title such as "Add a dark theme" adds, if that is a short and simple phrase."""
     scope = found[1] if (found := _SCOPE.match(title)) else ""
@@ -154,6 +175,8 @@ def with_article(phrase: str) -> str:
     words = phrase.lower().split()
     pairs = pairwise([*words, "of"])
     head = next(word for word, after in pairs if after in _PREPOSITIONS or after[0] == "(")
+    if len(words) == 2 and words[0] in _COUNTABLE and _IDENTIFIER.search(words[1]):
+        head = words[0]  # "function read_tides"
     return f"the {phrase}" if head in _COUNTABLE and words[0] not in _ARTICLES else phrase
 
 
@@ -195,7 +218,7 @@ def _is_a_noun_phrase(tokens: Sequence[str], start: int, end: int, uses: int) ->
     opens = opens or (uses > 2 and len(phrase) > 1 and start > 1 and _is_content(before))
     closes = after in ("", "(", ":", "to", "when") or after in _PREPOSITIONS - {"of"}
     closes = closes or _singular(after) in ("support", "test", "bug", "issue", "doc", "fix")
-    is_a_name = _is_proper(phrase[0]) or len(phrase) > 1
+    is_a_name = len(phrase) > 1 or (_is_proper(phrase[0]) and not _FILE_NAME.fullmatch(phrase[0]))
     # "for loading models", "with caching enabled"
     is_verbal = phrase[0].endswith("ing") or phrase[-1].endswith(("ed", "ly", "able"))
     return opens and closes and is_a_name and not is_verbal and any(map(_terms_of_token, phrase))

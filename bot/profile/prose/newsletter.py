@@ -9,6 +9,7 @@ from bot.profile.prose.sentences import (
     Words,
     listed,
     main_projects,
+    name,
     names,
     project_names,
     prose,
@@ -77,9 +78,11 @@ def _figures(summary: Summary) -> Words:
     had, gained = (" has had ", " has gained ") if summary.is_running else (" had ", " gained ")
     if not totals.commits:
         return [start, had, "no commits"]
-    makers = [count(summary.people, "person", "people")] if summary.people else []
+    makers: list[Words] = [count(summary.people, "person", "people")] if summary.people else []
+    if person := summary.sole_contributor:
+        makers = [name(person)]
     makers += ["automation"] if summary.automation else []
-    commits = f"{count(totals.commits, 'commit')} by {' and '.join(makers)}"
+    commits: Words = [count(totals.commits, "commit"), " by ", listed(makers)]
     done = work_done(totals.features, totals.bugs)
     return [start, [gained, done, " in "] if done else had, commits]
 

@@ -53,7 +53,7 @@ def overview(
     else:
         opening = [[name(person), " contributed ", _size(tally), " to ", where]]
     company = _company(tally, story)
-    return prose(*opening, _tools(skills), company and ["they ", company])
+    return prose(*opening, _tools(skills, tally), company and ["they ", company])
 
 
 def month_summary(tally: Tally, story: Story, projects: Sequence[Project], running: bool) -> Prose:
@@ -131,13 +131,16 @@ def _most_often(people: Iterable[Person]) -> Words:
     return names(order, _MOST_NAMES)
 
 
-def _tools(skills: Sequence[Skill]) -> Words:
+def _tools(skills: Sequence[Skill], tally: Tally) -> Words:
     """As in "they worked on networking, in Go with gRPC". Tests and CI come last."""
 
     def foremost(category: str, most: int) -> list[str]:
         found = [skill for skill in skills if skill.category == category]
         if category != "language":
-            found = [skill for skill in found if _is_a_subject(skill)] or found
+            # "They worked on documentation" would be unfair to someone who built features.
+            is_a_sideline = category == "field" and tally.totals().features
+            subjects = [skill for skill in found if _is_a_subject(skill)]
+            found = subjects if subjects or is_a_sideline else found
         top = max((skill.commits for skill in found), default=0)
         frequent = [skill for skill in found if 4 * skill.commits >= top][:most]
         return [_in_a_sentence(skill) for skill in frequent]

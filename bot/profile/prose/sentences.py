@@ -17,6 +17,7 @@ from bot.profile.wording import count
 Words = str | Span | Sequence["Words"]
 
 _PROJECTS_NAMED = 3
+_NAMES_THE_WORK = re.compile(r"Security fixes$|(?:Conversion|Migration|Port) to ")
 _FIX = re.compile(r"\bfix", re.I)
 
 
@@ -85,13 +86,13 @@ def _project_name(project: Project) -> Words:
     words = project.name or titled(project).text
     # A title such as "Crash on exit" would read as if they had caused it.
     is_a_bare_fix = project.kind is Kind.FIX and not (project.name or _FIX.search(project.title))
-    before = "the fix " if is_a_bare_fix else _repairs(project)
+    before = "the fix " if is_a_bare_fix and not project.is_kind_guessed else _repairs(project)
     return [before, Span(words, project.commits[0], quoted=True, strong=True)]
 
 
 def _repairs(project: Project) -> str:
     """Words that keep someone who mended a thing from seeming to have built it."""
-    if not project.is_theme or project.title == "Security fixes" or project.kind is Kind.FEATURE:
+    if not project.is_theme or _NAMES_THE_WORK.match(project.title) or project.kind is Kind.FEATURE:
         return ""
     return "fixes to " if project.fixes == project.items else "changes to "
 

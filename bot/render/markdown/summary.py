@@ -63,14 +63,17 @@ def _body(summary: Summary, room: Room, *, folded: bool) -> str:
         ("Reviewers", _reviewers(summary.contributors, room), ""),
         ("Statistics", _statistics(summary, room), ""),
     )
+    credit = highlights.credits_people(summary)
     return join(
         blocks.glance(phrases.headline(summary)),
         blocks.prose(summary.overview, links, room),
-        blocks.project_list(summary.projects[:HIGHLIGHTS], links, room, credit=True),
+        blocks.project_list(summary.projects[:HIGHLIGHTS], links, room, credit=credit),
         blocks.narration(summary),
         blocks.warnings(summary, room),
         section(
-            "More projects", blocks.project_list(more, links, room, credit=True), folded=folded
+            "More projects",
+            blocks.project_list(more, links, room, credit=credit),
+            folded=folded,
         ),
         section(
             "What shipped",

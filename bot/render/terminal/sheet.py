@@ -97,7 +97,7 @@ class Sheet:
         for project in projects:
             title = shorten(public(project.title), 200)
             text = Text.assemble((title, "bold"), " ", self.cite(project.commits[0]))
-            if isinstance(self._report, Summary) and project.people:
+            if highlights.credits_people(self._report) and project.people:
                 text.append(
                     " by " + phrases.listed([public(p.name) for p in project.people], 3), "dim"
                 )

@@ -99,3 +99,49 @@ def test_one_word_joins_nothing_in_a_file_that_most_work_changes(others, largest
         for n, title in enumerate(titles)
     ]
     assert max(items for _, items in groups(*changes)) == largest
+
+
+def test_a_migration_made_piece_by_piece_is_one_project():
+    steps = [
+        change(f"Convert {part} to Kotlin", Kind.REFACTOR, [f"{part}.kt"], lines=200)
+        for part in ("Hull", "Mast", "Keel")
+    ]
+    last = change("Finish the Kotlin conversion", Kind.REFACTOR, ["Helm.kt"], lines=300)
+    assert groups(*steps, last) == [("Conversion to Kotlin", 4)]
+    assert len(groups(*steps[:2], last)) == 3
+    lead = "".join(span.text for span in profile_of(*steps).overview)
+    assert "consisted of the conversion to Kotlin." in lead
+
+
+@pytest.mark.parametrize(("path", "expected"), [("radio.py", 1), ("multiplexing.py", 3)])
+def test_a_burst_under_a_new_label_is_one_project_unless_that_names_a_file(path, expected):
+    titles = ("hide the prompt", "poll every channel", "expose a stepping call")
+    found = groups(*(change(f"Multiplexing: {title}", files=[path]) for title in titles))
+    assert len(found) == expected
+    assert (found[0] == ("Multiplexing", 3)) == (expected == 1)
+
+
+@pytest.mark.parametrize(("path", "sizes"), [("+berth.py", [1, 1]), ("+permit_berth.py", [2])])
+def test_small_features_worded_alike_stay_apart_if_their_new_files_are_unlike(path, sizes):
+    found = groups(
+        change("Add permit function with samples", files=["+permit.py", "all.py"], lines=35),
+        change(
+            "Add berth function with samples", files=[path, "all.py"], lines=30, on="2025-03-20"
+        ),
+    )
+    assert [items for _, items in found] == sizes
+
+
+def test_a_change_to_other_code_does_not_follow_a_name_because_it_is_called_docs():
+    found = groups(
+        change("Add is_moored for ferries", files=["ferry.py"], lines=300, on="2025-03-01"),
+        change("Keep a single is_moored", Kind.DOCS, ["barge.py"], lines=90, on="2025-04-01"),
+    )
+    assert [items for _, items in found] == [1, 1]
+
+
+def test_the_item_that_added_a_thing_leads_a_weightier_change_to_it():
+    added = change("Add TIDE_ECHO for printing matches", lines=10, on="2025-03-01")
+    later = change("TIDE_ECHO accepts only 1", lines=70, on="2025-03-12")
+    [project] = profile_of(added, later).projects
+    assert [ref.sha for ref in project.commits] == [added.sha, later.sha]

@@ -96,3 +96,16 @@ def test_routine_work_is_no_highlight_beside_other_work(title, kind):
 def test_the_documentation_site_counts_for_less_than_the_product():
     site = change("Add testimonials", files=["+website/src/quotes.js"], lines=200)
     assert titles(site, change("Add sonar", lines=60)) == ["Add sonar", "Add testimonials"]
+
+
+@pytest.mark.parametrize(
+    ("subject", "kind", "lines"),
+    [
+        ("Adjust the publishing steps", Kind.BUILD, 20),
+        ("Update dependency rope to v1.8.0", Kind.BUILD, 300),
+        ("Update readme.md", Kind.DOCS, 300),
+    ],
+)
+def test_slight_or_routine_upkeep_does_not_pad_a_quiet_month(subject, kind, lines):
+    work = (change("Add a radar overlay"), change(subject, kind, ["other.py"], lines=lines))
+    assert [project.title for project in profile_of(*work).projects] == ["Add a radar overlay"]

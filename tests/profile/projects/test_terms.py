@@ -51,3 +51,13 @@ def test_a_name_is_a_noun_phrase_that_every_title_holds(titles, name):
 )
 def test_only_a_simple_addition_names_its_thing(title, thing):
     assert added_thing(title) == thing
+
+
+def test_a_file_names_no_project():
+    assert (
+        shared_name(["Steady the check in tide_test.rb", "Drop a wait from tide_test.rb"]) is None
+    )
+
+
+def test_a_name_after_its_sort_gets_an_article():
+    assert added_thing("Added function read_tides") == "the function read_tides"
