@@ -22,7 +22,7 @@ _TRACKED = (
     r"|(?i:bug|issue|ticket|task|(?:merged? )?(?:pr|pull request)) [#!]?\d+"
 )
 # No sentence opens with one of these, so they are tags in any case and without a colon.
-_ABBREVIATION = r"(?i:enh|fea|feat|tst|bld|maint|mnt|cln|chore) (?=[A-Za-z])"
+_ABBREVIATION = r"(?i:enh|fea|feat|tst|bld|maint|mnt|mtn|cln|chore) (?=[A-Za-z])"
 _PREFIX = re.compile(
     rf"(?P<tracker>(?:{_TRACKED})(?: ?(?:--?|[:：|–—])(?= |$)|[:：]|$)"
     rf"|[\[(](?:{_TRACKED}|{_REFERENCE})[\])]:?|{_REFERENCE}(?: ?(?:--?|[:：|–—]))?(?= |$)"
@@ -48,7 +48,9 @@ _LABEL_WORD = re.compile(r"[^\W_]+")
 _SHORT_TAGS = re.compile(r"[A-Z]{2,3}(?:/[A-Z]{2,3})+")
 _LIST = re.compile(r"[/,+&|]")
 # Unlike CI or TEST, these never open an ordinary sentence.
-_PLAINLY_TAGS = word_set("BUG FIX ENH FEA FEAT PERF DOC DOCS TST BLD MAINT MNT CLN STY CHORE WIP")
+_PLAINLY_TAGS = word_set(
+    "BUG FIX ENH FEA FEAT PERF DOC DOCS TST BLD MAINT MNT MTN CLN STY CHORE WIP"
+)
 _BREAKING = word_set("breaking 💥 :boom:")
 # Tags for a state of review or a sort of change that is no kind of ours.
 _NEITHER_KIND_NOR_SCOPE = word_set(

@@ -66,7 +66,9 @@ def description_of(changes: Sequence[Change], title: str, mask: Mask) -> Quote |
     for change in quotable(changes[:_MOST_CHANGES], mask):
         # A lesser change may tell of a detail, so it has to speak of all that the title does.
         needed = frozenset() if change is changes[0] else titled
-        for sentence in _candidates(change, title, mask):
+        # One commit of a pull request may be about a detail that the title does not mention.
+        is_a_detail = len(changes) > 1 and titled.isdisjoint(key_words(change.commit.subject))
+        for sentence in _candidates(change, title, mask, reads_body=not is_a_detail):
             said = key_words(sentence)
             found = quote(sentence, change, mask)
             if found and needed <= said and _adds_enough(said, titled):
@@ -74,13 +76,13 @@ def description_of(changes: Sequence[Change], title: str, mask: Mask) -> Quote |
     return None
 
 
-def _candidates(change: Change, title: str, mask: Mask) -> Iterator[str]:
+def _candidates(change: Change, title: str, mask: Mask, *, reads_body: bool) -> Iterator[str]:
     """Sentences that stand alone and are about this change, the best first."""
     about = key_words(f"{title} {change.commit.subject}")
     for sentence in map(without_credits, sentences_of(changelog_entry(change))[:1]):
         if stands_alone(sentence, is_first=True, needs_stop=False):
             yield sentence
-    texts = (change.commit.body, pull_description(change, mask))
+    texts = (change.commit.body if reads_body else "", pull_description(change, mask))
     scored = [each for text in texts if text for each in _from_prose(text, about)]
     yield from (sentence for _, sentence in sorted(scored, key=lambda each: -each[0]))
     yield from _from_docs(change, title)

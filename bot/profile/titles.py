@@ -70,7 +70,7 @@ def title_of(work: WorkItem) -> tuple[str, bool]:
     is_told = has_topic(subject.text)
     if not is_told and (told := _told_elsewhere(work)):
         subject, is_told = told, True
-    text = _with_verb(_tidy(subject.text), subject, work.kind)
+    text = _with_verb(_without_owner(_tidy(subject.text), work), subject, work.kind)
     if is_told:
         return _heading(subject, text, work), True
     if text and subject.scopes:
@@ -114,6 +114,14 @@ def _tidy(text: str) -> str:
         is_whole = first.count("(") == first.count(")") and first.count('"') % 2 == 0
         text = first if is_whole and first.count(" ") > 0 and has_topic(first) else text
     return shorten(text, _LONGEST)
+
+
+def _without_owner(text: str, work: WorkItem) -> str:
+    """A host titles the branch "mira/sort-by-depth" as "Mira/sort by depth"."""
+    owner, _, rest = text.partition("/")
+    author = work.lead.author
+    own_names = (*author.name.casefold().split(), author.slug.casefold())
+    return rest if " " in rest and owner.casefold() in own_names else text
 
 
 def _with_verb(text: str, subject: Subject, kind: Kind) -> str:

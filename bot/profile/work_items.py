@@ -11,6 +11,7 @@ from bot.profile.areas import area_of
 from bot.profile.hidden import Mask
 from bot.profile.importance import is_security_fix, weight_of
 from bot.profile.model import ShownWorkItem
+from bot.profile.projects.terms import names_something
 from bot.profile.results import result_among
 from bot.profile.sanitize import public
 from bot.profile.spans import Ref
@@ -18,7 +19,7 @@ from bot.profile.titles import title_of
 
 DELIVERED = (Kind.FEATURE, Kind.PERFORMANCE)
 _TIER = {Kind.FEATURE: 0, Kind.PERFORMANCE: 0, Kind.FIX: 1, Kind.CHORE: 3, Kind.REVERT: 4}
-# A title that was made from file names tells a reader little, however large the work.
+# A title that names nothing tells a reader little, however large the work.
 _WITHOUT_A_TITLE = -3
 
 
@@ -30,7 +31,7 @@ class RankedWorkItem(Struct, frozen=True, gc=False):
     changes: Sequence[Change]  # the lead first; none by anyone hidden
     subject: str  # the author's own title, without tags and scope; not fit to show
     weight: float  # orders one list of work; it is never shown, and never compares people
-    is_telling: bool  # false for a title that was made from file names
+    is_telling: bool  # false for a title that names nothing, or was made from file names
     is_security: bool
     scopes: tuple[str, ...] = ()  # of its subject; not fit to show
     is_kind_declared: bool = False  # by a prefix such as "fix:"
@@ -79,6 +80,7 @@ def _rank(work: WorkItem, undone: Mapping[str, Change], mask: Mask) -> RankedWor
     area = area_of(work)
     changes = [lead, *(c for c in work.changes if c is not lead and not c.author.is_hidden)]
     title, is_specific = title_of(work)
+    is_specific = is_specific and names_something(title)
     revert = _standing_revert(work, undone)
     result = result_among(changes, mask)
     item = ShownWorkItem(

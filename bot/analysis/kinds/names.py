@@ -11,12 +11,12 @@ _NAMES = {
     Kind.FEATURE: "feat fea feature features newfeature featurerequest enh enhancement "
     "enhancements featureenhancement 新增",
     Kind.PERFORMANCE: "perf performance",
-    Kind.REFACTOR: "refactor refactoring refactored refac ref cleanup cln codecleanup 重构",
+    Kind.REFACTOR: "refactor refact refactoring refactored refac ref cleanup cln codecleanup 重构",
     Kind.TEST: "test tests testing tst unittest unittests",
     Kind.DOCS: "doc docs documentation readme 文档",
     Kind.BUILD: "build bld ci cicd cibuild deps depsdev dependency dependencies",
     Kind.REVERT: "revert",
-    Kind.CHORE: "chore chores style sty lint codestyle maint mnt maintenance release",
+    Kind.CHORE: "chore chores style sty lint codestyle maint mnt mtn maintenance release",
 }
 _GITMOJI = {
     Kind.FIX: "🐛 :bug: 🚑 :ambulance: 🩹 :adhesive_bandage:",

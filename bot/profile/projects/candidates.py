@@ -10,6 +10,9 @@ from bot.profile.projects.terms import terms_of, words_of
 from bot.profile.work_items import DELIVERED, RankedWorkItem
 
 _SMALL_FEATURE = 80  # lines
+# A file that lists a package's parts, so that every new part changes it.
+_INDEX = re.compile(r"(?:^|/)(?:__init__\.pyi?|index\.[cm]?[jt]s|(?:mod|lib)\.rs)$")
+_INDEX_ENTRY = 10  # lines; a longer change to such a file is work of its own
 
 
 class Candidate:
@@ -31,11 +34,13 @@ class Candidate:
         main = code or [file for file in files if role_of(file.path) is Role.EXAMPLE]
         main = main or [file for file in files if role_of(file.path) is not Role.NOTES]
         self.changes_code = bool(code)
-        self.paths = {file.path for file in main}
+        entries = {f.path for f in main if f.added <= _INDEX_ENTRY and _INDEX.search(f.path)}
+        self.paths = {file.path for file in main} - entries or entries
         self.telling_paths = self.paths  # without those that most other work changes too
         # Work that deletes much has moved old code into its new files.
         is_a_move = 2 * sum(file.deleted for file in main) > sum(file.added for file in main)
         self.created = {file.path for file in main if file.status == "A" and not is_a_move}
+        self.created &= self.paths
         # A sizeable feature is news of its own, whatever words it shares.
         size = sum(file.added for file in code)
         self.is_news = item.kind in DELIVERED and size > _SMALL_FEATURE

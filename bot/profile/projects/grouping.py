@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 
 from bot.analysis.facts import Kind
 from bot.profile.projects.candidates import Candidate
-from bot.profile.projects.terms import Strength, migration_in, shared_name, terms_of
+from bot.profile.projects.terms import Strength, is_a_place_in, migration_in, shared_name, terms_of
 from bot.profile.work_items import DELIVERED, RankedWorkItem
 
 # The most days between an item and the nearest one of its project.
@@ -182,6 +182,8 @@ def _join_follow_ups(items: list[Candidate], term: str, strength: Strength) -> N
     origin = min(items, key=lambda item: (item.day, not item.is_news, item.time))
     is_frequent = strength is Strength.WORD and len(items) > _MOST_USES_OF_A_WORD
     if origin.kind not in DELIVERED or origin.works_on(term) or is_frequent:
+        return
+    if is_a_place_in(origin.ranked.subject, term):
         return
     is_its_subject = strength is Strength.SPECIFIC or origin.keywords <= 2
     later = [n for n in items if n.is_alone and n.weight < origin.weight]

@@ -69,7 +69,7 @@ def find_projects(
 
 def _origin(items: Sequence[RankedWorkItem]) -> RankedWorkItem:
     """The item that added the thing which the weightiest one only changes, or else that one."""
-    main = items[0]
+    main = next((ranked for ranked in items if ranked.is_telling or ranked.is_security), items[0])
     first = min(items, key=lambda ranked: ranked.changes[0].commit.authored_at)
     if first is main or main.is_security or action_of(main.subject) == "add":
         return main
@@ -91,7 +91,7 @@ def foremost(projects: Iterable[RankedProject], most: int) -> list[RankedProject
         for project in ordered
         if project.is_pinned or any(map(_is_worth_telling, project.items))
     ]
-    return telling or ordered[:3]
+    return telling or [p for p in ordered if p.items[0].is_telling][:3] or ordered[:3]
 
 
 def by_month(projects: Iterable[RankedProject]) -> defaultdict[str, list[RankedProject]]:

@@ -55,6 +55,7 @@ def _show(project: RankedProject, describe: bool) -> Project:
         fixes=kinds.count(Kind.FIX),
         is_theme=is_theme,
         is_kind_guessed=_is_kind_guessed(main),
+        is_vague=not (name or main.is_telling),
         name=name,
         description=_cited(description),
         result=_cited(result),

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
-from bot.analysis.words import word_set
+from bot.analysis.words import action_of, word_set
 
 _LONGEST_PHRASE = 4
 _LONGEST_NAME = 7
@@ -40,7 +40,7 @@ _COUNTABLE = word_set(
     endpoint event example extension feature field flag formatter function handler helper hook
     interface library loader method mode model module operator option package page parameter parser
     pass plugin property provider rule runner runtime script setting suite system tool type
-    dockerfile generator makefile recipe subcommand submodule"""
+    dockerfile generator makefile recipe subcommand submodule link"""
 )
 # These join or qualify phrases, so no phrase runs across one. "someone" stands for a hidden name.
 _FUNCTION_WORDS = (_ARTICLES | _PREPOSITIONS) | word_set(
@@ -81,6 +81,18 @@ _COMMON_WORDS = word_set(
     system table target task template text time tool true two type unit url usage user util utility
     validation value variable version view window workflow wrapper write"""
 )
+# These say that something was done, and not to what.
+_VAGUE_WORDS = word_set(
+    """further misc miscellaneous stuff thing docfix hotfix quickfix fixup init commit usage
+    repetition duplication code tidy polish nit adjustment enhancement correction modification
+    simplification progress little bit quick"""
+)
+_NAMING_ACTIONS = ("add", "offer", "fix", "guard", "improve", "remove")
+# Nouns that stand without an article: plurals, and names of activities and qualities.
+_NEEDS_NO_ARTICLE = re.compile(
+    r".*(?:[^su]s|ion|ing|ment|ity|[ae]nce|ism|port|ware|data)|sync|search|undo|access|control"
+    r"|output|input|storage|coverage|recovery|discovery|telemetry|history"
+)
 
 
 class Strength(IntEnum):
@@ -106,6 +118,25 @@ def terms_of(title: str) -> dict[str, Strength]:
             strength = Strength.SPECIFIC if distinctive > 1 else Strength.PHRASE
             found[_key(tokens[start:end])] = strength
     return found
+
+
+def names_something(title: str) -> bool:
+    """False of "Further improvement", and of "Rename to count", whose one noun could be any."""
+    if _FILE_NAME.fullmatch(title):
+        return False
+    action = action_of(title) if title[:1].isascii() else None
+    tokens = _TOKEN.findall(title)[1 if action else 0 :]
+    words = [_singular(token.lower()) for token in tokens if _is_content(token)]
+    words = [word for word in words if word not in _VAGUE_WORDS]
+    if len(words) == 1 and words[0] in _COMMON_WORDS:
+        return action in _NAMING_ACTIONS or "support" in title.lower()
+    return bool(words)
+
+
+def is_a_place_in(title: str, term: str) -> bool:
+    """Whether a term only says where, as "night mode" does in "Show depths in night mode"."""
+    what, _, where = title.partition(" in ")
+    return term in terms_of(f"in {where}") and term not in terms_of(what)
 
 
 def words_of(title: str) -> set[str]:
@@ -167,7 +198,8 @@ def added_thing(title: str) -> str | None:
     # A longer phrase is clear without its scope, and a path tells a reader nothing.
     if scope and len(words) <= 2 and not re.search("[/,]", scope):
         thing += "" if scope.lower() in thing.lower() else f" ({scope})"
-    return with_article(thing)
+    phrase = with_article(thing)
+    return phrase if _stands_in_a_sentence(phrase) else None
 
 
 def with_article(phrase: str) -> str:
@@ -178,6 +210,17 @@ def with_article(phrase: str) -> str:
     if len(words) == 2 and words[0] in _COUNTABLE and _IDENTIFIER.search(words[1]):
         head = words[0]  # "function read_tides"
     return f"the {phrase}" if head in _COUNTABLE and words[0] not in _ARTICLES else phrase
+
+
+def _stands_in_a_sentence(phrase: str) -> bool:
+    """Whether a phrase surely lacks no article. If it may, its title is quoted instead."""
+    words = list(takewhile(lambda w: w not in _PREPOSITIONS and w[0] != "(", phrase.split()))
+    *before, head = words
+    if words[0].lower() in _ARTICLES:
+        return True
+    if _is_proper(head) or not head.isalpha() or not head.islower():
+        return not any(word.endswith("ing") for word in before[1:])  # "hook limiting max_depth"
+    return bool(_NEEDS_NO_ARTICLE.fullmatch(head))
 
 
 def _object_of(text: str) -> str | None:

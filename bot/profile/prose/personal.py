@@ -24,6 +24,8 @@ from bot.profile.wording import count, month_name
 from bot.profile.work_items import DELIVERED, Story
 
 _MOST_NAMES = 3
+# These count as languages, but nobody is said to work "in Makefile".
+_FILE_FORMATS = ("Makefile", "Dockerfile", "Roff", "Batchfile", "Procfile", "Just")
 
 
 def overview(
@@ -63,7 +65,10 @@ def month_summary(tally: Tally, story: Story, projects: Sequence[Project], runni
         size = ["contributed ", _size(tally), " so far" if running else ""]
     main = [project for project in main_projects(projects) if project.name]
     is_long = len(tally.items) > len(projects) > 1
-    continued = [r.item for r in story.continued if r.item.kind in DELIVERED or not story.begun]
+    telling = [ranked.item for ranked in story.continued if ranked.is_telling]
+    continued = [item for item in telling if item.kind in DELIVERED or not story.begun]
+    if not (size or continued) and story.continued:
+        size = "continued earlier work"
     return prose(
         size,
         ["the work included ", project_names(main)] if main and is_long else [],
@@ -116,7 +121,7 @@ def _company(tally: Tally, story: Story) -> Words:
         parts.append([f"wrote {count(len(shared), 'commit')} with ", partners])
     if tally.coauthored:
         what: Words = count(len(tally.coauthored), "more commit" if parts else "commit")
-        if len(tally.coauthored) == 1 and story.assisted:
+        if len(tally.coauthored) == 1 and story.assisted and story.assisted[0].is_telling:
             what = titled(story.assisted[0].item)
         authors = [] if parts else _most_often(change.author for change in tally.coauthored)
         parts.append(["co-authored ", what, authors and [" with ", authors]])
@@ -132,32 +137,38 @@ def _most_often(people: Iterable[Person]) -> Words:
 
 
 def _tools(skills: Sequence[Skill], tally: Tally) -> Words:
-    """As in "they worked on networking, in Go with gRPC". Tests and CI come last."""
+    """As in "they worked in Go with gRPC". Tools for tests and CI come last."""
 
-    def foremost(category: str, most: int) -> list[str]:
-        found = [skill for skill in skills if skill.category == category]
-        if category != "language":
-            # "They worked on documentation" would be unfair to someone who built features.
-            is_a_sideline = category == "field" and tally.totals().features
-            subjects = [skill for skill in found if _is_a_subject(skill)]
-            found = subjects if subjects or is_a_sideline else found
+    def foremost(found: Sequence[Skill]) -> list[str]:
         top = max((skill.commits for skill in found), default=0)
-        frequent = [skill for skill in found if 4 * skill.commits >= top][:most]
-        return [_in_a_sentence(skill) for skill in frequent]
+        return [skill.name for skill in found if 4 * skill.commits >= top][:2]
 
-    fields, languages, libraries = (foremost(of, 2) for of in ("field", "language", "library"))
+    languages = foremost([s for s in skills if s.category == "language"])
+    languages = [language for language in languages if language not in _FILE_FORMATS]
+    used = [skill for skill in skills if skill.category == "library"]
+    libraries = foremost([skill for skill in used if _is_a_subject(skill)] or used)
     means: list[Words] = [[" in ", listed(languages)]] if languages else []
     means += [[" with ", listed(libraries)]] if libraries else []
+    fields = [_in_a_sentence(skill) for skill in skills if _is_their_field(skill, tally)]
     subject: Words = [" on ", listed(fields), "," if means else ""] if fields else []
     return ["they worked", subject, means] if subject or means else []
 
 
-def _is_a_subject(skill: Skill) -> bool:
-    entry = vocabulary().entries[skill.name]
-    return bool(entry.field or entry.words) if skill.category == "library" else not entry.roles
+def _is_their_field(skill: Skill, tally: Tally) -> bool:
+    """Whether nearly all of their work is on one sort of file, such as documentation.
+
+    Other fields are guessed from words and imports, which is too little to describe a person by.
+    """
+    if skill.category != "field" or not vocabulary().entries[skill.name].roles:
+        return False
+    return not tally.totals().features and 4 * skill.commits >= 3 * len(tally.authored)
+
+
+def _is_a_subject(library: Skill) -> bool:
+    entry = vocabulary().entries[library.name]
+    return bool(entry.field or entry.words)
 
 
 def _in_a_sentence(skill: Skill) -> str:
     first = skill.name.partition(" ")[0]
-    ordinary = skill.category == "field" and first[1:].islower()
-    return skill.name[0].lower() + skill.name[1:] if ordinary else skill.name
+    return skill.name[0].lower() + skill.name[1:] if first[1:].islower() else skill.name

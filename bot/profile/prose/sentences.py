@@ -70,6 +70,7 @@ def work_done(features: int, fixes: int, others: int = 0) -> Words:
 
 def main_projects(projects: Sequence[Project]) -> list[Project]:
     """The highlights that a lead names: the first, and the next ones that have a name."""
+    projects = [project for project in projects if not project.is_vague]
     named = [project for project in projects[1 : _PROJECTS_NAMED + 1] if project.name]
     distinct: dict[str, Project] = {}
     for project in (*projects[:1], *(named or projects[1:2])):

@@ -145,3 +145,19 @@ def test_the_item_that_added_a_thing_leads_a_weightier_change_to_it():
     later = change("TIDE_ECHO accepts only 1", lines=70, on="2025-03-12")
     [project] = profile_of(added, later).projects
     assert [ref.sha for ref in project.commits] == [added.sha, later.sha]
+
+
+def test_an_entry_in_an_index_file_joins_nothing():
+    def feature(name, on, lines):
+        files = [f"{name}.py", "fleet/__init__.py"]
+        return change(f"Add is_seaworthy for {name}", files=files, lines=lines, on=on)
+
+    assert len(groups(feature("yachts", "2025-03-01", 9), feature("tugs", "2025-03-12", 6))) == 2
+
+
+def test_a_feature_does_not_gather_the_work_on_a_place_that_it_mentions():
+    found = groups(
+        change("Show sonar depths in night mode", lines=300, on="2025-03-01"),
+        change("Allow zooming in night mode", lines=20, on="2025-03-20"),
+    )
+    assert [items for _, items in found] == [1, 1]

@@ -48,7 +48,7 @@ def test_a_lead_gives_a_theme_its_article():
 
 def test_an_and_within_a_quoted_title_needs_no_comma():
     both = change("Dim echoes and buoys", files=["map.py"], lines=90)
-    assert "“Dim echoes and buoys” and sonar." in lead_of(both, change("Add sonar"))
+    assert "“Dim echoes and buoys” and “Add sonar”." in lead_of(both, change("Add sonar"))
 
 
 def test_a_quotation_loses_its_roles_however_they_are_spaced():

@@ -1,0 +1,69 @@
+"""Our own sentences hold only what is sure."""
+
+import pytest
+
+from bot.analysis.facts import Kind
+from bot.profile.projects.terms import added_thing, names_something
+from tests.support.made_up import change, profile_of, summary_of
+
+VAGUE = [
+    "Docfix",
+    "Rename to count instead",
+    "Small cleanups",
+    "Further improvement",
+    "Init",
+    "Package",
+    "harbour_test.rb",
+]
+
+
+def lead(report):
+    return "".join(span.text for span in report.overview)
+
+
+@pytest.mark.parametrize("title", VAGUE)
+def test_a_title_that_names_nothing_is_a_last_resort_and_never_in_a_lead(title):
+    vague = change(title, files=["+hull.py"], lines=900, on="2025-03-01")
+    fix = change("Fix tide tables for leap years", Kind.FIX, ["sea.py"], on="2025-03-20")
+    assert [project.title for project in profile_of(vague, fix).projects] == [fix.commit.subject]
+    for alone in (profile_of(vague), summary_of(vague, month=None)):
+        assert len(alone.projects) == 1
+        assert "“" not in lead(alone)
+
+
+@pytest.mark.parametrize(
+    "title", ["Add a cache", "Support config", "Radar", "增加潮汐表", "Fix login"]
+)
+def test_a_short_title_may_name_something(title):
+    assert names_something(title)
+
+
+def test_a_guessed_field_is_a_skill_and_not_in_the_lead():
+    titles = ("Add TLS to the radio", "Verify TLS peers", "Resume TLS sessions")
+    profile = profile_of(*(change(t, files=[f"r{n}.py"], lines=90) for n, t in enumerate(titles)))
+    assert "field" in {skill.category for skill in profile.skills}
+    assert lead(profile).endswith("They worked in Python.")
+
+
+def test_nobody_works_in_makefile():
+    profile = profile_of(change("Respect LDFLAGS", Kind.BUILD, ["Makefile"], lines=200))
+    assert "in Makefile" not in lead(profile)
+
+
+@pytest.mark.parametrize(
+    ("title", "name"),
+    [
+        ("Add tide chart", None),
+        ("Add watchdog limiting max_depth", None),
+        ("Add a tide chart", "a tide chart"),
+        ("Add tide charts", "tide charts"),
+        ("Add iceberg detection", "iceberg detection"),
+    ],
+)
+def test_a_name_that_may_lack_its_article_is_not_used(title, name):
+    assert added_thing(title) == name
+
+
+@pytest.mark.parametrize("subject", ["Mira/sort berths", "MTN sort berths", "refact: sort berths"])
+def test_a_heading_drops_a_branchs_owner_and_a_tag(subject):
+    assert profile_of(change(subject)).projects[0].title == "Sort berths"
