@@ -131,7 +131,14 @@ class _Stages:
                     counted.append(row | _diff_columns(fresh[sha]))
                 else:
                     reclassified.append(row)
-            self._save(counted, reclassified)
+            db, history_id = self._history.db, self._history.history_id
+            with db.write() as connection:
+                histories.revise(connection, history_id)
+                # Another process may have got here first, and then its notes must not be reset.
+                versions = {stage: VERSIONS[stage] for stage in (FILES, KIND)}
+                left = commits.behind(connection, history_id, Selection(shas=shas), versions)
+                for rows in (counted, reclassified):
+                    commits.fill_in(connection, history_id, [r for r in rows if r["key"] in left])
 
         return self._run("Counting lines", {FILES, KIND}, read, save)
 
@@ -222,11 +229,10 @@ class _Stages:
         with self._history.db.read() as connection:
             return commits.messages(connection, self._history.history_id, shas)
 
-    def _save(self, *updates: Sequence[dict[str, Any]]) -> None:
+    def _save(self, rows: Sequence[dict[str, Any]]) -> None:
         with self._history.db.write() as connection:
             histories.revise(connection, self._history.history_id)
-            for rows in updates:
-                commits.fill_in(connection, self._history.history_id, rows)
+            commits.fill_in(connection, self._history.history_id, rows)
 
 
 def _done(stage: str) -> dict[str, int]:

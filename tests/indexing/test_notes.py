@@ -3,6 +3,7 @@
 import pytest
 
 from bot.analysis.facts import Definition
+from bot.git.diffs import read_diffs
 from bot.indexing import stages
 from bot.indexing.clones import open_clone
 from tests.support.repos import lines
@@ -79,3 +80,21 @@ def test_a_clone_that_lacks_the_files_gives_what_it_has(repo, read):
         (repo.path / ".git/objects" / blob[:2] / blob[2:]).unlink()
     assert (read(lacking).changelog, read(lacking).definitions) == ((), ())
     assert read(whole).changelog == ("Undo",)
+
+
+def test_a_slower_process_does_not_reset_the_notes_of_a_quicker_one(repo, tmp_path):
+    repo.commit("Start", {"CHANGELOG.md": OLD})
+    sha = repo.commit("feat: export", {"CHANGELOG.md": OLD + "- Export to Excel\n"})
+    history, git = open_clone(str(repo.path), tmp_path / "data")
+    seen = []
+
+    def overtaken(git, shas):
+        stages.fill(history, git)
+        return read_diffs(git, shas)
+
+    def look(what, done, total):
+        if (what, done) == ("Counting lines", total):
+            seen.append(history.changes_by_sha([sha])[0].commit.changelog)
+
+    stages.fill(history, git, diffs=overtaken, progress=look)
+    assert seen == [("Export to Excel",)]
