@@ -8,6 +8,8 @@ from pathlib import Path
 
 from hatchling.builders.wheel import WheelBuilder
 
+from tests.support.repos import lines
+
 ROOT = Path(__file__).parents[1]
 FROM_THE_WHEEL = """
 import sys, bot
@@ -22,7 +24,7 @@ def test_the_wheel_works_outside_the_checkout(repo, tmp_path):
     installed = tmp_path / "installed"
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(installed)
-    repo.commit("Add a parser", {"parser.py": "import flask\n"})
+    repo.commit("Add a parser", {"parser.py": "import flask\n" + lines(20, "#")})
     env = {
         "PATH": os.environ["PATH"],
         "PYTHONPATH": installed,

@@ -76,7 +76,7 @@ def test_performance_needs_enough_regression_fixes_and_has_no_time_limit(shop):
     metric = shop.quality().performance
     assert (metric.value, metric.state) == (None, "not_enough_evidence")
     assert [(entry.ref.sha, entry.note) for entry in metric.evidence] == [
-        (own_work, "“index the search”: latency from 40 ms to 12 ms")
+        (own_work, "“index the search”: Latency went from 40 ms to 12 ms.")
     ]
     shop.fix("prices", "2025-09-06", 6, message=SLOWDOWN)
     assert shop.quality().performance.value == 85.7

@@ -5,6 +5,7 @@ import re
 import pytest
 from sqlalchemy import func, select
 
+from bot.jobs.jobs import Queue
 from bot.reports import build, pages, stored_pages
 from bot.reports.scope import Scope
 from bot.store.tables.history import caches
@@ -269,7 +270,9 @@ def test_a_copy_is_closed_with_its_repository(byline, install, anyone, built):
 
 def test_nothing_is_kept_of_a_history_that_is_half_read(byline, github, engine, people, anyone):
     github.install(github.repository("lumen/engine", engine.path))
-    while byline.step():
+    while byline.step(set(Queue) - {Queue.PAGES}):
+        anyone.client.get(f"{ENGINE}?format=json")
+        byline.step([Queue.PAGES])
         response = anyone.client.get(f"{ENGINE}?format=json")
         if response.status_code == 200:
             assert response.json["totals"]["lines_added"] == 34

@@ -2,11 +2,12 @@
 
 import json
 import re
+from datetime import date
 
 from msgspec.structs import replace
 
 from bot.analysis.changes import ExcludedLines
-from bot.profile.model import Language
+from bot.profile.model import DatedRelease, Language
 from bot.render.csv_output import summary_csv
 from bot.render.json_output import profile_json, summary_json
 from bot.web import webhook
@@ -30,6 +31,7 @@ def test_the_keys_and_columns_of_a_summary():
         warnings=("History is partial.",),
         excluded=(ExcludedLines("lock file", 9),),
         languages=(Language("Python", 4),),
+        releases=(DatedRelease("v1.2", date(2025, 12, 9)),),
     )
     documents = (
         json.loads(summary_json(replace(summary, previous=p))) for p in (None, summary.totals)

@@ -98,7 +98,7 @@ def test_the_default_branch_is_the_one_that_origin_names(cli, repo, clone):
 
 def test_odd_bytes_are_counted_and_come_out_as_text(cli, repo):
     paths = ("new\nline.py", "tab\t.py", 'quo"te.py', "解析器.py", "--output=x.py", "\udce4.py")
-    files = {path: f"import flask\nimport m{index}\n" for index, path in enumerate(paths)}
+    files = {path: "import flask\n" + f"import m{at}\n" * 3 for at, path in enumerate(paths)}
     repo.commit("Add a base", {})
     repo.write(files)
     repo.git("add", "-A")
@@ -111,7 +111,7 @@ def test_odd_bytes_are_counted_and_come_out_as_text(cli, repo):
     options = ("-w", "-t", "commit", "--literally", "--stdin")
     repo.git("update-ref", "HEAD", repo.git("hash-object", *options, input=text))
     profile = cli.profile(repo, "Järvi Laine")
-    assert profile["languages"] == [{"name": "Python", "lines": 12}]
+    assert profile["languages"] == [{"name": "Python", "lines": 24}]
     assert "Flask" in [skill["name"] for skill in profile["skills"]]
     for command in (["profile", "--author", "j@lumen.example"], ["commits"], ["people"]):
         output = cli.output(*command, repo)
