@@ -30,8 +30,8 @@ _RELEASE = frozenset(_RELEASE_WORDS.split())
 _VOCABULARY = _RELEASE | frozenset(_SMALL_WORDS.split())
 _WORD = re.compile(r"[^\W\d_]+")
 _NUMBERED = re.compile(
-    r"(?:\w+(?:\(\w+\))?: )?\W*(?:(?:release|version|sprint|milestone|rc)\W{0,3}v?\d"
-    r"|v?\d+(?:\.\d+)+\W*(?:$|[:(–—-]|release)|\S+ v?\d+(?:\.\d+)+ release$)"
+    r"(?:\w+(?:\(\w+\))?: )?\W{0,9}(?:(?:release|version|sprint|milestone|rc)\W{0,3}v?\d"
+    r"|v?\d+(?:\.\d+)+\W*(?:$|[:(–—-]|release)|\S{1,80} v?\d+(?:\.\d+)+ release$)"
 )
 _ONE_PIECE = re.compile(
     r"(?:\[[^\]]*\] ?)*(?:(?:feat|fix|docs|perf|refactor|test)(?:\(.*?\))?!?:"

@@ -28,7 +28,7 @@ _VERB = rf"(?:(?P<revert>{_REVERT})|(?P<undo>{_UNDO})|(?P<redo>{_REDO})|(?P<copy
 
 # Nearly every message has none of these, and is read no further.
 _HINT = re.compile(
-    r"revert|back(?:s|ed|ing)? ?out|roll\w*[ -]?(?:back|forward)|\bund[oi]|cherry|upstream"
+    r"revert|back(?:s|ed|ing)? ?out|roll\w{0,3}[ -]?(?:back|forward)|\bund[oi]|cherry|upstream"
     r"|(?:back|forward)[ -]?port|\bre-?(?:land|appl|subm|commit|intro|insta|add|merg|do\b|store)"
     r"|bring back|回滚|撤销|⏪|:rewind:"
 )

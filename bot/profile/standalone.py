@@ -8,7 +8,9 @@ LONGEST_SENTENCE = 240
 
 _FEWEST_WORDS = 5
 _LEAST_PLAINNESS = 0.7
-_PLAIN_WORD = re.compile(r"""[("“']?(?:[^\W\d_A-Z]|[A-Z](?<![a-z].)|['’-]|\d)+[)"”'.,;:!]*""")
+_PLAIN_WORD = re.compile(
+    r"""[("“']?(?:[^\W\d_A-Z]|[A-Z](?<![a-z].)|['’-]|\d){1,80}[)"”'.,;:!]{0,9}"""
+)
 _CONTINUES = re.compile(
     r"(?:also|and|but|or|so|thus|hence|therefore|however|instead|then|additionally|in addition"
     r"|furthermore|moreover|besides|otherwise|finally|second(?:ly)?|first(?:ly)?|next|plus|both"

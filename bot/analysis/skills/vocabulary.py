@@ -23,7 +23,7 @@ KIND_OF_GENERIC = {
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z][a-z\d]*")
 _LETTERS_AND_DIGITS = re.compile(r"[a-z\d]+")
-_ECOSYSTEM = re.compile(r"(?!node:)\w+:")
+_ECOSYSTEM = re.compile(r"(?!node:)\w{1,20}:")
 
 
 class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

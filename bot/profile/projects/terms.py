@@ -30,7 +30,7 @@ _MIGRATION = re.compile(
 )
 _NAMED_MIGRATION = re.compile(r".* ([A-Z][\w+#-]*) (conversion|migration|port)")
 _MIGRATIONS = {"convert": "conversion", "migrat": "migration", "port": "port"}
-_FILE_NAME = re.compile(r"[\w/-]*[_/][\w/-]*\.[a-z]{1,4}")
+_FILE_NAME = re.compile(r"(?:[^\W_]|-){0,80}[_/][\w/-]{0,200}\.[a-z]{1,4}")
 
 _ARTICLES = word_set("a an the")
 _PREPOSITIONS = word_set("for in of on with from via")
