@@ -34,8 +34,9 @@ _REVIEWERS = {
     "CodeRabbit": r"coderabbitai\[bot\]",
 }
 _AUTHORS = {
-    "Claude": r"<(?:noreply|claude|claude-code)@anthropic\.com>|(?:^|[<+])claude\[bot\]"
-    r"|\+claude@users\.noreply\.github\.com>|^claude (?:code <|(?:opus|sonnet|haiku) [0-9])",
+    "Claude": r"<(?:no-?reply|claude|claude-code)@anthropic\.com>|(?:^|[<+])claude\[bot\]"
+    r"|\+claude@users\.noreply\.github\.com>"
+    r"|^claude (?:code <|\(on behalf |(?:opus|sonnet|haiku) [0-9])",
     "Copilot": r"[<+]copilot@(?:users\.noreply\.)?github\.com>|copilot-swe-agent"
     r"|^github copilot <",
     "Cursor": r"<(?:cursoragent|composer|ai)@cursor\.(?:com|sh)>|(?:^|[<+])cursor\[bot\]",
@@ -45,7 +46,7 @@ _AUTHORS = {
     "Devin": r"devin-ai-integration\[bot\]",
     "Aider": r"\(aider\) <|@aider\.(?:chat|dev)>",
     "Gemini": r"[<+]gemini-cli(?:\[bot\])?@"
-    r"|^gemini\b.{0,20} <(?:gemini|noreply)[\w-]*@google\.com>",
+    r"|^gemini (?:ai|cli) <|^gemini\b.{0,20} <(?:gemini|noreply)[\w-]*@google\.com>",
     "Jules": r"google-labs-jules\[bot\]",
     "OpenHands": r"<openhands@all-hands\.dev>",
     "Amp": r"<amp@ampcode\.com>",

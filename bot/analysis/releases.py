@@ -74,6 +74,14 @@ def parse_tag(tag: str) -> Version | None:
     return Version(series, tuple(map(int, digits)), is_prerelease)
 
 
+def by_version(tags: Sequence[str]) -> list[str]:
+    """The lowest first, if they are of one series. Otherwise they keep their order."""
+    versions = {tag: version for tag in tags if (version := parse_tag(tag))}
+    if len(versions) < len(tags) or len({each.series for each in versions.values()}) > 1:
+        return list(tags)
+    return sorted(tags, key=lambda tag: (versions[tag].numbers, not versions[tag].is_prerelease))
+
+
 def in_order(releases: Iterable[Release]) -> list[Release]:
     """The order in which releases claim commits: oldest first, and pre-releases after all others.
 
@@ -176,6 +184,11 @@ class Releases:
             self._boundaries.setdefault(release.sha, release.boundary)
         packages = [series for series in self._series if self._is_package(series)]
         self._by_folder = {re.split("[/@]", series)[-1]: series for series in packages}
+        self._by_ending = {
+            series: series
+            for series in packages
+            if not any(release.has_folder for release in self._series[series])
+        }
         self._holders: dict[str | None, dict[str, Release]] = {}
         # After an import or a rewrite, older tags are on a history that later ones do not reach.
         self._sure_after = {
@@ -204,9 +217,12 @@ class Releases:
         """The tag that released a commit, given the first tag to reach it. None if in doubt."""
         if not self._by_folder:
             return tag if commit.committed_at >= self._sure_after.get(tag, 0) else None
-        places = self._places_of(commit.files)
-        package = next(filter(None, places), None)
-        for series in (package, None) if package in places[:1] else (None, package):
+        lines = self._lines_by_package(commit.files)
+        outside = lines.pop(None, 0)
+        package = max(lines, key=lines.__getitem__, default=None)
+        if 2 * lines[package] < lines.total():
+            package = None  # A sweep across the packages is in no one release of theirs.
+        for series in (package, None) if lines[package] >= outside else (None, package):
             if release := self._holders_in(series).get(self._shas.get(tag, "")):
                 return release.tag
         return None
@@ -221,16 +237,35 @@ class Releases:
         start, end = _span(own)
         others = (_span(theirs) for name, theirs in self._series.items() if name != series)
         alternates = any(begins <= end and start <= ends for begins, ends in others)
-        return alternates and any(release.has_folder for release in own)
+        has_folder = any(release.has_folder for release in own)
+        return alternates and (has_folder or self._is_numbered_apart(own))
 
-    def _places_of(self, files: Sequence[FileChange]) -> list[str | None]:
-        """The packages that the files are in, the most changed first. None is all the rest."""
-        lines: defaultdict[str | None, int] = defaultdict(int)
+    def _is_numbered_apart(self, own: Sequence[Release]) -> bool:
+        """As `sys0.9` is amid `v2.3` and `v2.4`, where `lumen-2.3.1` is only another spelling."""
+        middle = own[len(own) // 2]
+        fits = []
+        for theirs in self._series.values():
+            if len(theirs) > len(own):
+                theirs = sorted(theirs, key=lambda release: release.committed_at)
+                at = bisect(theirs, middle.committed_at, key=lambda release: release.committed_at)
+                # Two on each side, since one may be a backport.
+                near = [_version(each).numbers for each in theirs[max(at - 2, 0) : at + 2]]
+                if 0 < at < len(theirs):
+                    fits.append(min(near) <= _version(middle).numbers <= max(near))
+        return bool(fits) and not any(fits)
+
+    def _lines_by_package(self, files: Sequence[FileChange]) -> Counter[str | None]:
+        """None stands for all that is outside the packages."""
+        lines: Counter[str | None] = Counter()
         for file in files:
             folders = reversed(file.path.split("/")[:-1])
-            series = next(filter(None, map(self._by_folder.get, folders)), None)
+            series = next(filter(None, map(self._package_in, folders)), None)
             lines[series] += file.added + file.deleted
-        return sorted(lines, key=lambda series: (-lines[series], series is None))
+        return lines
+
+    def _package_in(self, folder: str) -> str | None:
+        """Tags may leave out the project's name: `core-1.2` for `lumen-core/`."""
+        return self._by_folder.get(folder) or self._by_ending.get(folder.partition("-")[2])
 
     def _holders_in(self, series: str | None) -> dict[str, Release]:
         """By a tagged commit, the package's first release to reach it; None is the whole's."""

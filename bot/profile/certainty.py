@@ -1,10 +1,9 @@
 """Which kinds and counts are sure enough for our own sentences to state them."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
-from itertools import chain
 
 from bot.analysis.changes import Person
 from bot.analysis.facts import FileChange, Kind
@@ -12,9 +11,10 @@ from bot.analysis.kinds.classify import sample_of
 from bot.analysis.kinds.declared import kind_from_labels
 from bot.analysis.kinds.evidence import SHOWING_A_FEATURE, bears_out, grown_roles, tells_of_a_fault
 from bot.analysis.kinds.roles import Role
-from bot.analysis.people.names import first_name, full_name_key, is_weak_name, short_forms
+from bot.analysis.people.names import is_weak_name
 from bot.analysis.words import action_of, topic
 from bot.analysis.work_items import WorkItem
+from bot.profile.inputs import Activity
 from bot.profile.model import Contributor
 
 _ITEMS_PER_DOUBT = 4
@@ -47,33 +47,40 @@ def are_counts_sure(items: Sequence[WorkItem]) -> bool:
     )
 
 
-def doubtful_people(contributors: Sequence[Contributor], earlier: Sequence[str]) -> set[Person]:
-    """Those who are kept apart for want of evidence, but may be somebody else's other name.
-
-    `earlier` are the names of those who had contributed before.
-    """
-    new = [one for one in contributors if one.standing == "first_time" or not earlier]
-    names = chain(earlier, (one.person.name for one in new))
-    uses = Counter(form for name in names for form in short_forms(name))
-
-    def is_doubtful(one: Contributor) -> bool:
-        person = one.person
-        # Many of those whom only a trailer names are that commit's own author.
-        if one.standing == "first_time" and not (one.totals.commits or person.login):
-            return True
-        return not full_name_key(person.name) and uses[first_name(person.name)] > 1
-
-    people = [one.person for one in contributors]
-    nobodies = {p for p in people if _COMPANY.search(p.name) or is_weak_name(p.name)}
-    return nobodies | _near_namesakes(people) | {one.person for one in new if is_doubtful(one)}
+def is_headcount_sure(contributors: Sequence[Contributor], activity: Activity) -> bool:
+    """Whether each of them is a person, and none may be another of them under a second name."""
+    slugs = {one.person.slug for one in contributors}
+    return not any(
+        _may_be_nobody(one) or slugs & activity.lookalikes.get(one.person.slug, frozenset())
+        for one in contributors
+    )
 
 
-def _near_namesakes(people: Sequence[Person]) -> set[Person]:
-    """Such as Jon Lind and Jonas Lind."""
-    names = {person: (full_name_key(person.name) or "").split() for person in people}
-    keys = {person: (words[0][:3], words[-1]) for person, words in names.items() if words}
-    bearers = Counter(keys.values())
-    return {person for person, key in keys.items() if bearers[key] > 1}
+def of_doubtful_standing(contributors: Sequence[Contributor], activity: Activity) -> set[Person]:
+    """Those who seem new, or back after a break, but may have been here under another name."""
+    slugs = {one.person.slug for one in contributors}
+
+    def was_here(slug: str, one: Contributor) -> bool:
+        seen = activity.last_seen.get(slug)
+        if slug in slugs or seen is None:
+            return slug in slugs
+        return one.standing == "first_time" or seen > activity.last_seen[one.person.slug]
+
+    return {
+        one.person
+        for one in contributors
+        if one.standing != "regular"
+        if _may_be_nobody(one)
+        or any(was_here(slug, one) for slug in activity.lookalikes.get(one.person.slug, ()))
+    }
+
+
+def _may_be_nobody(one: Contributor) -> bool:
+    person = one.person
+    # Many of those whom only a trailer names are that commit's own author.
+    if one.standing == "first_time" and not (one.totals.commits or person.login):
+        return True
+    return bool(_COMPANY.search(person.name)) or is_weak_name(person.name)
 
 
 def _is_labelled(work: WorkItem) -> bool:

@@ -69,6 +69,10 @@ def _as_joined(activity: Activity, people: Mapping[str, Person], seen: set[str])
             for r in activity.reviews
         ),
         last_seen={people[slug].slug: day for slug, day in activity.last_seen.items()},
+        lookalikes={
+            people[slug].slug: frozenset(people[other].slug for other in alike)
+            for slug, alike in activity.lookalikes.items()
+        },
     )
     seen.update(change.sha for change in (*found.changes, *found.before, *found.late))
     return found
@@ -86,6 +90,9 @@ def combine(parts: Sequence[Activity]) -> Activity:
     last_seen: dict[str, date] = {}
     for slug, day in chain.from_iterable(part.last_seen.items() for part in parts):
         last_seen[slug] = max(day, last_seen.get(slug, day))
+    lookalikes: dict[str, frozenset[str]] = {}
+    for slug, alike in chain.from_iterable(part.lookalikes.items() for part in parts):
+        lookalikes[slug] = (alike | lookalikes.get(slug, alike)) - {slug}
     is_compared = all(part.previous is not None for part in parts)
     return replace(
         parts[0],
@@ -99,7 +106,7 @@ def combine(parts: Sequence[Activity]) -> Activity:
         assisted=merged("assisted"),
         reviews=tuple(review for part in parts for review in part.reviews),
         last_seen=last_seen,
-        earlier_names=tuple(name for part in parts for name in part.earlier_names),
+        lookalikes=lookalikes,
         warnings=_warnings(parts),
         releases=(),
         running_month=min(filter(None, (part.running_month for part in parts)), default=None),

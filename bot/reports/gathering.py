@@ -154,12 +154,7 @@ def _activity(history: RepositoryHistory, scope: Scope, hidden: tuple[Person, ..
         previous=None if compared is None else tuple(c for c in before if c.day in compared),
         earlier=tuple(c for c in before if compared is None or c.day not in compared),
         last_seen=seen,
-        earlier_names=tuple(
-            name
-            for person in history.people.everyone
-            if person.slug in seen and not person.is_hidden
-            for name in {person.name, person.login or person.name}
-        ),
+        lookalikes=_lookalikes(history, changes),
         late=tuple(history.select(history.late_selection(period))) if is_month else (),
         reverts=() if end is None else tuple(history.select(later)),
         hidden=hidden,
@@ -170,6 +165,11 @@ def _activity(history: RepositoryHistory, scope: Scope, hidden: tuple[Person, ..
         earlier_tags=tags_up_to(within.start_sha if within else None, history.releases.ordered),
         paths=scope.paths,
     )
+
+
+def _lookalikes(history: RepositoryHistory, changes: Iterable[Change]) -> dict[str, frozenset[str]]:
+    slugs = {person.slug for change in changes for person in (change.author, *change.coauthors)}
+    return {slug: alike for slug in slugs if (alike := history.people.lookalikes.of(slug))}
 
 
 def _seen_before(history: RepositoryHistory, start: int | None) -> dict[str, date]:

@@ -188,3 +188,18 @@ def test_no_release_is_named_for_work_that_a_tag_on_another_history_may_hold(rep
 def test_a_first_tag_with_a_late_number_holds_only_recent_work(repo, held, first, holds_old_work):
     shas = [release(repo, date="2023-01-01"), release(repo, first, date="2025-03-01")]
     assert held(*shas) == [first if holds_old_work else None, first]
+
+
+def test_a_series_that_is_numbered_apart_releases_only_its_own_folder(repo, held):
+    def work(day, path, *tags):
+        return release(repo, *tags, files={path: lines(day)}, date=f"2025-03-{day:02}T10:00:00Z")
+
+    work(1, "src/a.py", "v2.0")
+    whole, part = work(2, "src/a.py"), work(3, "orchard-sys/b.py", "sys0.9")
+    work(4, "src/a.py", "v2.1")
+    assert held(whole, part) == ["v2.1", "sys0.9"]
+
+
+def test_a_sweep_across_packages_is_not_given_to_one_of_them(repo, held):
+    files = {f"{name}/a.py": lines(3) for name in ("cli", "core", "web")}
+    assert held(release(repo, "cli/v1.0", "core/v1.0", "web/v1.0", files=files)) == [None]

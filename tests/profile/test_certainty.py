@@ -86,7 +86,7 @@ def test_in_a_large_count_new_tests_bear_out_a_fix(paths, is_counted):
     assert ("8 fixes in 8 commits" in plain(profile_of(*fixes).overview)) is is_counted
 
 
-@pytest.mark.parametrize("name", ["Orchard Inc.", "--global", "Miranda Okafor"])
+@pytest.mark.parametrize("name", ["Orchard Inc.", "--global"])
 def test_a_name_that_may_be_no_second_person_s_puts_the_count_of_people_in_doubt(name):
     work = change("Add undo"), change("Add redo", by=replace(TOMAS, name=name))
     assert "by about 2 people" in plain(summary_of(*work).overview)

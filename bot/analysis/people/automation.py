@@ -14,9 +14,11 @@ _BOT_NAME = re.compile(
       |^git(?:hub|lab)[\s_-]|^generatedunixname\d+$|\ v?\d+\.\d+\.\d+$
       |(?:^|[\s_-])(?:automation|automaton|autofix|action)$
       |(?:[_-]ci|\ (?-i:CI)|[\s_-]service\ account|[\s_-]machine\ user)$
-      |^(?:actions-user|bors|ci|copilot|crowdin|cursor\ agent|github|greenkeeper|manus\ agent
-          |pre-commit-ci|renovate|semantic-release|snyk|transifex|(?:hosted\ )?weblate
-          |tensorflower\ gardener|a\.\ unique\ tensorflower)$""",
+      |\ \((?:via\ )?(?:github\ actions|travis\ ?ci|circle\ ?ci|ci)\)$
+      |\ (?:auto-?fixer|release\ tools|renovate)$
+      |^(?:fossabot|sourcery\ ai|actions-user|bors|ci|copilot|crowdin|cursor\ agent|github
+          |greenkeeper|manus\ agent|pre-commit-ci|renovate|semantic-release|snyk|transifex
+          |(?:hosted\ )?weblate|tensorflower\ gardener|a\.\ unique\ tensorflower)$""",
     re.VERBOSE | re.IGNORECASE,
 )
 # One word, as in "kernelbot", unless it is a login made of a surname.
@@ -25,6 +27,7 @@ _SURNAME_IN_BOT = re.compile(r"(?:tal|ab|[cjrs]a|cha|ri|thi|tur|[bg]ar|cor|lam|\
 # People have these names too, so the address must agree.
 _BOT_OR_PERSON = re.compile(
     r"(?:jenkins|travis) <(?:jenkins|ci|builds?|no-?reply|[^@]*@.*travis-ci)\b"
+    r"|[^<]{0,80}(?: build|agent) <build(?:-agent)?@"
 )
 _BOT_ADDRESS = re.compile(
     r"\[bot\]@|^(?:bot|robot|generatedunixname\d+|noreply\+\d+|actions?|github-actions)@|[+-](?:ro)?bot@"

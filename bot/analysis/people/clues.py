@@ -11,7 +11,6 @@ from bot.analysis.people.aliases import Alias, Records
 from bot.analysis.people.groups import Groups
 from bot.analysis.people.names import (
     full_name_key,
-    is_handle,
     is_in_handle,
     is_shortened,
     is_variant,
@@ -22,8 +21,6 @@ from bot.analysis.people.names import (
 )
 
 _MOST_SIGNERS = 10  # in a larger crowd, two may well share a first name
-_LONG_LOGIN = 9  # letters; few first names have as many
-_SAME_ARRIVAL = 7 * 86_400
 
 
 def join_namesakes_on_a_commit(
@@ -195,19 +192,6 @@ def join_former_logins(groups: Groups, people: Sequence[int]) -> None:
             former, current = accounts.values()
             if groups.has_account_id(current) and not groups.has_account_id(former):
                 groups.join(former, current, "same full name", stated=True)
-
-
-def join_newcomers_by_login(groups: Groups, people: Sequence[int]) -> None:
-    """A one-word name is the login that it spells, if it is long or both appear in one week."""
-    authors = {at: a for at in people if (a := groups.aliases[at]).raw and not a.is_hearsay}
-    logins = {squeezed(alias.login): at for at, alias in reversed(authors.items()) if alias.login}
-    for at, alias in authors.items():
-        name = squeezed(alias.name)
-        if name not in logins or alias.login or not is_handle(name, ""):
-            continue
-        gap = abs(alias.first_seen - authors[logins[name]].first_seen)
-        if gap <= _SAME_ARRIVAL or len(name) >= _LONG_LOGIN:
-            groups.join(logins[name], at, "same handle")
 
 
 def join_work_logins(groups: Groups, people: Sequence[int]) -> None:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from bot.analysis.changes import Person
 from bot.analysis.facts import Identity
 from bot.analysis.people.aliases import digest_of
+from bot.analysis.people.lookalikes import Lookalikes
 from bot.analysis.people.names import full_name_key, is_weak_name, name_parts, squeezed, words_of
 from bot.analysis.people.resolve import UNNAMED, Member, Roster, opaque_slug
 from bot.errors import InputError
@@ -67,6 +68,10 @@ class People:
     def contributors(self) -> tuple[Person, ...]:
         """People who wrote or co-wrote a commit on the default branch."""
         return tuple(p for p in self.everyone if self.is_on_branch(p) and not p.is_automation)
+
+    @cached_property
+    def lookalikes(self) -> Lookalikes:
+        return Lookalikes(self.members)
 
     def is_on_branch(self, person: Person) -> bool:
         return any(key not in self._off_branch for key in self.signatures_of(person))

@@ -11,14 +11,21 @@ from bot.analysis.people.clues import (
     join_former_logins,
     join_landed_logins,
     join_namesakes_on_a_commit,
-    join_newcomers_by_login,
     join_short_names_on_a_commit,
     join_trailers_of_one_author,
     join_variants_of_the_author,
     join_work_logins,
 )
 from bot.analysis.people.groups import Groups
-from bot.analysis.people.names import full_name_key, in_any_order, is_handle, squeezed, words_of
+from bot.analysis.people.handles import join_shared_handles
+from bot.analysis.people.names import (
+    full_name_key,
+    in_any_order,
+    is_handle,
+    squeezed,
+    without_aside,
+    words_of,
+)
 
 _SHORTEST_RUN = 7  # `jodoe` could be anyone
 _STRANGERS = 3  # so many unrelated names show that an address is shared
@@ -67,6 +74,7 @@ def merge(found: Mapping[Identity | str | int, Alias], records: Records) -> Grou
         join_former_logins(groups, people)
     join_by("same full name", lambda alias: full_name_key(alias.name))
     join_by("same full name", lambda alias: in_any_order(alias.name))
+    join_by("same full name", _bare_full_name)
     join_namesakes_on_a_commit(groups, found, records)
     join_landed_logins(groups, found, records)
     full_names = {squeezed(aliases[at].name) for at in people if full_name_key(aliases[at].name)}
@@ -87,7 +95,7 @@ def merge(found: Mapping[Identity | str | int, Alias], records: Records) -> Grou
     join_short_names_on_a_commit(groups, found, records)
     join_variants_of_the_author(groups, found, records)
     join_trailers_of_one_author(groups, found, records)
-    join_newcomers_by_login(groups, people)
+    join_shared_handles(groups, people)
     return groups
 
 
@@ -110,6 +118,11 @@ def _shared_addresses(aliases: Iterable[Alias]) -> set[str]:
         for email, strangers in names.items()
         if is_weak_address(email) or len(strangers) >= (2 if is_role_address(email) else _STRANGERS)
     }
+
+
+def _bare_full_name(alias: Alias) -> str | None:
+    """A mailmap adds an aside to tell namesakes apart, so there it stays."""
+    return full_name_key(alias.name if alias.is_named_by_mailmap else without_aside(alias.name))
 
 
 def _handle(alias: Alias) -> str | None:

@@ -17,21 +17,37 @@ _PLACEHOLDERS = """
 _WEAK_NAMES = frozenset(name.strip() for name in _PLACEHOLDERS.split(","))
 # Common ones that are long enough to pass for a handle.
 _GIVEN = """
-    aaron abhishek adrian ahmed alberto alejandro alessandro alexander alexandre alexey alice aman
-    amanda andre andrea andreas andrei andrew andrey andres angela ankit anthony anton antonio
-    arjun arthur ashish austin benjamin brandon brian bruce bruno carlos charles charlie chris
-    christian christopher claire colin craig daniel danny david denis dennis derek diego dmitry
-    dylan eduardo edward elena emily ethan fabian fabio fatima felipe felix fernando florian
-    francesco francisco frank gabriel george grace guillaume hannah harry hassan henry hiroshi
-    ibrahim isaac jacob jakub james jamie jason javier jennifer jeremy jerry jesse jessica jimmy
-    johannes johnny jonas jonathan jordan jorge joseph joshua julia julian julien justin karen
-    keith kevin laura leonardo louis lucas lukas manuel marcel marco marcus maria mario markus
-    martin mateusz mathieu matteo matthew matthias maxim michael michal michelle miguel mikhail
-    mohamed mohammad mohammed muhammad natalia nathan nicholas nicolas nikhil nikita oliver
-    olivier oscar pablo patrick pavel pedro peter philip philipp pierre piotr priya rachel rafael
-    rahul ricardo richard robert roberto robin rodrigo roger rohit roman samuel sarah scott
-    sebastian sergey sergio shubham simon sofia sophie stefan stephen steve steven takashi taylor
-    thomas timothy tobias tomas tommy travis tyler victor vincent vladimir william
+    aaron abhishek adam aditya adrian adrien ahmed alan albert alberto alec alejandro aleksandr
+    aleksei aleksey alessandro alex alexander alexandre alexey alexis alice allen alvaro aman amanda
+    amit anders andre andrea andreas andrei andres andrew andrey andrii andy angela ankit anna
+    anthony antoine anton antonio arjun arnaud artem arthur artur ashish austin bartosz benjamin
+    benoit bill bjorn blake boris brad bradley brandon brendan brent brett brian bruce bruno bryan
+    caleb cameron carl carlos cedric chad charles charlie chris christian christoph christophe
+    christopher claire clement cody colin connor cory craig cristian damian damien daniel daniele
+    danilo danny darren dave david davide dean denis dennis derek diego dmitriy dmitry dominic
+    dominik doug douglas drew dustin dylan eduardo edward egor elena emil emily emma emmanuel eric
+    erik ethan etienne eugene evan evgeny fabian fabien fabio fatima federico felipe felix fernando
+    filip florian francesco francisco francois frank fred frederik fredrik gabriel gary geoff georg
+    george giovanni grace graham greg gregory guilherme guillaume gustavo hannah hannes hans harry
+    hassan henrik henry hiroshi hugo ibrahim igor ilya isaac ivan jack jacob jake jakob jakub james
+    jamie jared jason javier jean jeff jeffrey jennifer jens jeremy jeroen jerome jerry jesse
+    jessica jimmy joao joel johan johannes john johnny jonas jonathan jordan jorge jose joseph josh
+    joshua joyce juan julia julian julien justin kamil karen karl keith kenneth kevin kirill
+    konstantin kris krzysztof kyle lars laura laurent leon leonardo liam logan lorenzo louis luca
+    lucas luis lukas lukasz luke maarten maciej maksim manuel marc marcel marcelo marcin marco
+    marcos marcus marek maria mario mark markus martin mateusz mathias mathieu matt matteo matthew
+    matthias matthieu maxim maxime maximilian michael michal michel michelle miguel mikael mike
+    mikhail mohamed mohammad mohammed moritz muhammad natalia nate nathan neil nicholas nick nico
+    nicolas niels nikhil nikita niklas nikolay nils noah oleg oleksandr oliver olivier omar oscar
+    owen pablo paolo pascal patrick paul paulo pavel pawel pedro pete peter petr phil philip philipp
+    philippe phillip pierre piotr priya quentin rachel rafael rahul raphael raul rene ricardo
+    richard rick robert roberto robin rodrigo roger rohan rohit roland romain roman ross ruben
+    ruslan russell ryan samuel sarah sascha scott sean sebastian sebastien sergei sergey sergio seth
+    shane shawn shubham simon slava sofia sophie spencer stanislav stefan stefano steffen stephan
+    stephane stephen steve steven stuart sven takashi taylor theo thiago thomas tiago timo timothy
+    tobias todd tomas tomasz tommy tony travis trevor tristan tyler vadim valentin victor viktor
+    vincent vitaly vlad vladimir vladislav will william wojciech wouter xavier yann yuki yuri zach
+    zachary
 """
 _GIVEN_NAMES = frozenset(_GIVEN.split())
 # Family names that their bearers write first or last, and that are seldom given names.
@@ -41,7 +57,7 @@ _FAMILY = """
 """
 _FAMILY_FIRST = frozenset(_FAMILY.split())
 # With two of these, as in "Martin Thomas", the other order is somebody else.
-_ALSO_GIVEN = "adam alan allen dean jack jean john kelly lee lewis marc mark morgan paul ross ryan"
+_ALSO_GIVEN = "kelly lee lewis morgan"
 _EITHER_NAME = _GIVEN_NAMES | _FAMILY_FIRST | frozenset(_ALSO_GIVEN.split())
 _GENERATIONS = frozenset(("jr", "sr", "ii", "iii", "junior", "senior"))
 # Names, and parts of names, that in a commit's title are more likely to be ordinary words.
@@ -76,6 +92,8 @@ _LETTERS = re.compile(r"[^\W\d_]{4,}")
 # "O'Brien" is one word, and so is the "Mira" of "Mira's".
 _WRITTEN_WORD = re.compile(r"(?:\b[ODod]['’](?=\w{3}))?(?:[^\W_]|[\u0300-\u036f])+")
 _HAN_OR_HANGUL = re.compile(r"[\u3400-\u9fff\uac00-\ud7af]{3,}")
+# An employer, a nickname or a second script, as in "Nora Quist (Lumen)".
+_ASIDE = re.compile(r" [(\[][^()\[\]]{1,60}[)\]]$")
 _TOOL_SUFFIX = re.compile(r" \(aider\)$")
 
 
@@ -96,15 +114,14 @@ def first_name(name: str) -> str:
     return next(iter(words_of(name)), "")
 
 
-def short_forms(name: str) -> set[str]:
-    """What its bearer may sign with elsewhere: `nora` or `nquist` for Nora Quist."""
-    full = full_name_key(name)
-    return {first_name(name), *(_abbreviations(full) if full else ())}
-
-
 def is_weak_name(name: str) -> bool:
     words = " ".join(words_of(name))
     return not words or words in _WEAK_NAMES
+
+
+def is_common(word: str) -> bool:
+    """Whether strangers share it, as a name or as an ordinary word."""
+    return word in _EITHER_NAME or word in _COMMON_WORDS
 
 
 @lru_cache(maxsize=1 << 14)  # most rules ask it of every name
@@ -122,6 +139,10 @@ def full_name_key(name: str) -> str | None:
     if len(words) == 2 and words[0] in _FAMILY_FIRST and words[1] not in _FAMILY_FIRST:
         words.reverse()
     return " ".join(words)
+
+
+def without_aside(name: str) -> str:
+    return _ASIDE.sub("", name)
 
 
 def in_any_order(name: str) -> str | None:

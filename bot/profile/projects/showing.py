@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from bot.analysis.facts import Kind
 from bot.analysis.kinds.roles import Role, role_of
+from bot.analysis.releases import by_version
 from bot.profile.certainty import are_counts_sure, is_sure
 from bot.profile.descriptions import description_of
 from bot.profile.model import Project
@@ -50,11 +51,6 @@ def _show(project: RankedProject, describe: bool) -> Project:
     has_result = any(ranked.item.result for ranked in items)
     result = result_among(changes, mask) if has_result else None
     is_counted = is_theme and are_counts_sure([r.work for r in items if not r.is_security])
-    # What only prepared the main commit may have been released without it.
-    titled = (ranked.changes[0] for ranked in items if ranked.item.title == title)
-    since = 0 if is_theme else min(change.commit.committed_at for change in titled)
-    landed = [change for change in changes if change.commit.committed_at >= since]
-    landed.sort(key=lambda change: change.commit.committed_at)
     people = {person.slug: person for ranked in items for person in ranked.item.people}
     parts = (replace(ranked.item, kind=kind) for ranked, kind in zip(items, kinds, strict=True))
     is_routine = main.weight < _ROUTINE and not project.is_pinned
@@ -73,10 +69,24 @@ def _show(project: RankedProject, describe: bool) -> Project:
         name=name,
         description=_cited(description),
         result=_cited(result),
-        releases=tuple(dict.fromkeys(mask.text(c.release) for c in landed if c.release)),
+        releases=tuple(map(mask.text, _releases(items, None if is_theme else title))),
         people=tuple(people.values()),
         parts=tuple(parts) if len(items) > 1 else (),
     )
+
+
+def _releases(items: Sequence[RankedWorkItem], title: str | None) -> list[str]:
+    """The releases that hold it, from the first that held the work which its title names."""
+    changes = [change for ranked in items for change in ranked.changes]
+    changes.sort(key=lambda change: change.commit.committed_at)
+    if title:
+        titled = (ranked.changes[0] for ranked in items if ranked.item.title == title)
+        first = min(titled, key=lambda change: change.commit.committed_at)
+        # What only prepared it may have been released without it.
+        changes = [first, *changes[changes.index(first) :]] if first.release else []
+    tags = list(dict.fromkeys(change.release for change in changes if change.release))
+    # A backport is made later than its original, and may be released sooner.
+    return tags if title else by_version(tags)
 
 
 def _heading(project: RankedProject) -> tuple[str, str | None, bool]:

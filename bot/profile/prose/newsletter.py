@@ -6,7 +6,7 @@ from itertools import pairwise
 from bot.analysis.changes import Person
 from bot.analysis.facts import Kind
 from bot.analysis.releases import parse_tag
-from bot.profile.certainty import are_counts_sure, doubtful_people
+from bot.profile.certainty import are_counts_sure, is_headcount_sure, of_doubtful_standing
 from bot.profile.inputs import Activity
 from bot.profile.model import ShownWorkItem, Summary
 from bot.profile.prose.sentences import (
@@ -38,16 +38,16 @@ def overview(
     is_first = not (activity.last_seen or activity.previous)
     main = main_projects(summary.projects)
     is_counted = are_counts_sure(whole.items)
-    doubtful = doubtful_people(summary.contributors, activity.earlier_names)
+    is_exact = is_headcount_sure(summary.contributors, activity)
     return prose(
         [
-            _figures(summary, is_counted, is_exact=not doubtful),
+            _figures(summary, is_counted, is_exact=is_exact),
             "" if is_first else _change(summary),
             _reverted(reverted) if is_counted else "",
         ],
         ["the work included ", project_names(main)] if main else [],
         _releases(summary),
-        _people(summary, doubtful),
+        "" if is_first else _people(summary, of_doubtful_standing(summary.contributors, activity)),
     )
 
 
@@ -167,6 +167,7 @@ def _people(summary: Summary, doubtful: Collection[Person]) -> Words:
     new = [one.person for one in summary.contributors if one.standing == "first_time"]
     authors = [one for one in summary.contributors if one.totals.commits]
     back = [one.person for one in authors if one.standing == "returning"]
+    back = [person for person in back if person not in doubtful]
     surely = [person for person in new if person not in doubtful]
     first: Words = []
     if len(new) > _MOST_NAMES:

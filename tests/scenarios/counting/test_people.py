@@ -398,17 +398,70 @@ def test_the_network_has_coauthors_shared_files_and_real_organisations(cli, repo
     assert network["people"] == 3
 
 
-@pytest.mark.parametrize(("day", "people"), [("2025-03-12", 1), ("2025-06-12", 2)])
-def test_a_name_is_the_login_that_it_spells_if_both_arrive_at_once(cli, repo, day, people):
-    repo.commit("Add a parser", author="Quillon <t1@a.example>", date="2025-03-10T10:00:00Z")
-    repo.commit("Add a lexer", author=f"T Roe <quillon{NOREPLY}", date=f"{day}T10:00:00Z")
+@pytest.mark.parametrize(
+    ("first", "second", "people"),
+    [
+        ("Quillon <t1@a.example>", f"T Roe <quillon{NOREPLY}", 1),
+        ("Nora Quist <quillon@a.example>", f"nq <7+quillon{NOREPLY}", 1),
+        ("Nora Quist <nquist@a.example>", "nquist <n@b.example>", 1),
+        ("Nora Quist <nquist@a.example>", "unknown <nquist@laptop.(none)>", 1),
+        ("Zubb <zubb@a.example>", f"Zubb <zubbLumen{NOREPLY}", 1),
+        (NORA, "Nora Quist (Lumen) <nq@b.example>", 1),
+        ("Nora Quist <quillon@a.example>", f"Kit Marlow <quillon{NOREPLY}", 2),
+        ("Tamsin Roe <tamsin@a.example>", f"tamsin <tamsin{NOREPLY}", 2),
+        ("Tamsin <t1@a.example>", "Tamsin <t2@b.example>", 2),
+        ("Nora Quist <patches@a.example>", "zubb <patches@b.example>", 2),
+        ("Ivan <ivan@a.example>", f"Ivan <ivan{NOREPLY}", 2),
+    ],
+)
+def test_a_handle_joins_as_a_name_a_login_or_a_mailbox(cli, repo, first, second, people):
+    commit_as(repo, first, second)
     assert len(cli.credits(repo)) == people
 
 
-def test_a_lead_does_not_vouch_for_a_count_of_people_that_has_namesakes(cli, repo):
-    for author in ("Alex <a@x.example>", "Alex <b@y.example>", MIRA):
-        commit_as(repo, author)
-    assert "3 commits by about 3 people" in json.dumps(cli.summary(repo))
+@pytest.mark.parametrize(
+    ("first", "second", "count"),
+    [
+        ("Alex <a@x.example>", "Alex <b@y.example>", "about 3"),
+        (NORA, "Norah Quist <b@y.example>", "about 3"),
+        (NORA, "quinor <b@y.example>", "about 3"),
+        (NORA, "thequist <b@y.example>", "about 3"),
+        (NORA, "Nora Marlow <b@y.example>", "3"),
+        (NORA, "zubb <b@y.example>", "3"),
+    ],
+)
+def test_a_lead_does_not_vouch_for_a_count_of_people_that_has_lookalikes(
+    cli, repo, first, second, count
+):
+    commit_as(repo, first, second, MIRA)
+    assert f"3 commits by {count} people" in json.dumps(cli.summary(repo))
+
+
+@pytest.mark.parametrize(("other", "is_back"), [("Mira <m@home.example>", False), (JO, True)])
+def test_nobody_returns_from_a_break_who_may_have_worked_under_another_name(
+    cli, repo, other, is_back
+):
+    for author, month in ((MIRA, 1), (other, 6), (MIRA, 7)):
+        repo.commit("Add a part", author=author, date=f"2025-0{month}-10T10:00:00Z")
+    assert ("after a break" in json.dumps(cli.summary(repo, "--month", "2025-07"))) is is_back
+
+
+def test_a_repository_s_first_month_names_nobody_as_new(cli, repo):
+    repo.commit("Add a parser", author=MIRA, date="2025-01-10T10:00:00Z")
+    assert "for the first time" not in json.dumps(cli.summary(repo, "--month", "2025-01"))
+
+
+@pytest.mark.parametrize(
+    "signer",
+    [
+        "Nora Quist (GitHub Actions) <nq@b.example>",
+        "Lumen Build <build@lumen.example>",
+        "Lumen Release Tools <tools@lumen.example>",
+        "Claude <no-reply@anthropic.com>",
+    ],
+)
+def test_a_job_that_signs_like_a_person_is_automation(signer):
+    assert automation_named(Identity(*signer.removesuffix(">").split(" <")))
 
 
 @pytest.mark.parametrize(
