@@ -12,6 +12,10 @@ _AS_A_REFERENCE = re.compile(
 _SHORT = 2000  # characters. A longer text may cite an advisory as background.
 
 
+def without_advisories(text: str) -> str:
+    return _ANYWHERE.sub("", text)
+
+
 def cites_an_advisory(text: str) -> bool:
     lowered = text.lower()
     if "cve-" not in lowered and "ghsa-" not in lowered:

@@ -35,6 +35,15 @@ class FileChange(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fa
     output_lines: int = 0  # of a notebook. `added` and `deleted` count only its source.
 
 
+class Hunk(Struct, frozen=True, gc=False):
+    """A run of changed lines."""
+
+    path: str
+    heading: str  # the nearest unindented line above it
+    old: list[str]
+    new: list[str]
+
+
 class Definition(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """A public function or type."""
 

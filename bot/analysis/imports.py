@@ -1,15 +1,16 @@
 """The libraries that added lines import, or that a manifest adds.
 
 A name is `ecosystem:segment/segment`, in lower case, such as `py:torch/cuda` or `js:react`.
-One from a manifest starts with `DECLARED`.
+One from a manifest starts with `DECLARED`, and one from a test with `IN_A_TEST`.
 """
 
 import re
 from collections.abc import Iterable
 from functools import cache
 
-VERSION = "1"
+VERSION = "2"
 DECLARED = "+"
+IN_A_TEST = "?"
 
 _LONGEST_LINE = 400
 _MOST_LIBRARIES = 500

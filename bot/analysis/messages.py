@@ -12,6 +12,7 @@ LONGEST_DESCRIPTION = 2000
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _WRAPPED_LINE = 60
 _LONGEST_JOINED = 300
+_UNFINISHED = tuple(f" {word}" for word in ("a", "an", "the", "and", "or", "of", "to", "for", "in"))
 _COAUTHOR = re.compile(
     r"^[ \t*-]{0,8}(?:co[- ]?(?:author(?:ed[- ]by|s)?|(?:developed|written|created)[- ]by)"
     r"|also-by|(?:paired|pair-programmed)-with)[ \t]{0,8}:[ \t]*"
@@ -49,12 +50,17 @@ def split_message(message: str) -> tuple[str, str]:
     only a sentence that was wrapped goes on."""
     subject, _, body = message.strip().partition("\n")
     line = subject
-    while len(line) >= _WRAPPED_LINE and not line.endswith((".", ")")) and body[:1].islower():
+    while len(line) >= _WRAPPED_LINE and _goes_on(line, body):
         line, _, body = body.partition("\n")
         subject = f"{subject.rstrip()} {line}"
         if len(subject) >= _LONGEST_JOINED:
             break
     return subject.rstrip(), body.strip()
+
+
+def _goes_on(line: str, rest: str) -> bool:
+    is_unfinished = line.endswith(_UNFINISHED) and rest[:1].isalnum()
+    return is_unfinished or (rest[:1].islower() and not line.endswith((".", ")")))
 
 
 def stored_description(text: str) -> str:

@@ -12,11 +12,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.analysis.facts import Commit, FileChange
+from bot.analysis.kinds.roles import Role, role_of
 
 _LONGEST_TAG = 120
 _TAG = re.compile(
     r"(?:(?P<series>[@a-z][\w@./-]*?)(?:[-_/@]|(?<=[a-z])(?<!v)(?=\d+\.\d)))??"
-    r"(?:(?:v\.?)?(?P<dotted>\d+(?:[._]\d+)+)|v?(?P<day>20\d\d-\d\d-\d\d)|v\.?(?P<major>\d+))"
+    r"(?:(?:v\.?)?(?P<dotted>\d+(?:[._]\d+)+)|v?(?P<day>20\d\d-\d\d-\d\d|20\d\d[01]\d[0-3]\d)|v\.?(?P<major>\d+))"
     r"(?:(?P<pre>[-._]?(?:alpha|beta|rc|cr|pre|preview|next|milestone)(?:[-._]?\d+)*"
     r"|[-._]?[abm]\d+)"
     r"|[-._]?(?:post|p|patch|hotfix)[-._]?\d+|[-._](?:final|release|ga|lts|stable|\d{1,2})|[a-z])?"
@@ -37,6 +38,7 @@ _PLAIN_SERIES = re.compile(
 )
 _COMPARED_CHARACTERS = 50
 _SHORTLY_BEFORE = 30 * 86_400
+_NEW_FILES_TRACED = 3
 _WEEK = 7 * 86_400
 _LONG_AFTER = 30 * 86_400
 
@@ -158,13 +160,31 @@ def commit_key(sha: str) -> int:
 
 def copy_key(email: str, authored_at: int, subject: str) -> int:
     """A number that a commit shares with its cherry-picks, and with no `commit_key`."""
-    text = f"{email}\n{authored_at}\n{subject[:_COMPARED_CHARACTERS].rstrip()}"
+    return _key(f"{email}\n{authored_at}\n{subject[:_COMPARED_CHARACTERS].rstrip()}")
+
+
+def _key(text: str) -> int:
     return -1 - int.from_bytes(hashlib.blake2b(text.encode(), digest_size=7).digest())
 
 
 def keys_of(commit: Commit) -> tuple[int, int]:
     """A release holds the commit's work if it has claimed either."""
     return commit_key(commit.sha), copy_key(commit.author.email, commit.authored_at, commit.subject)
+
+
+def path_key(path: str) -> int:
+    """A number by which the first release to hold a file claims it."""
+    return _key(path)
+
+
+def new_file_keys(commit: Commit) -> list[int]:
+    """Those of its largest new source files, if they are most of the code that it added."""
+    if all(file.status != "A" for file in commit.files):
+        return []
+    code = [file for file in commit.files if role_of(file.path) is Role.CODE]
+    new = sorted((file for file in code if file.status == "A"), key=lambda file: -file.added)
+    is_most = 2 * sum(file.added for file in new) > sum(file.added for file in code)
+    return [path_key(file.path) for file in new[:_NEW_FILES_TRACED]] if is_most else []
 
 
 class Releases:
@@ -213,8 +233,22 @@ class Releases:
         found = (r for r in dated if (start or 0) <= r.time and (end is None or r.time < end))
         return tuple(sorted(found, key=lambda release: (release.time, not release.is_prerelease)))
 
-    def holding(self, tag: str, commit: Commit) -> str | None:
-        """The tag that released a commit, given the first tag to reach it. None if in doubt."""
+    def holding(self, commit: Commit, first: int, files: Sequence[int | None]) -> str | None:
+        """The tag that released a commit, or None if that is in doubt.
+
+        `first` is the position of the first release to reach it, and `files` has that of the first
+        to hold each of its `new_file_keys`.
+        """
+        if first >= len(self.ordered):
+            return None  # Its release is being stored.
+        shipped = [at for at in files if at is not None and at <= first]
+        if files and not shipped:
+            return None  # Its files were removed or renamed before then.
+        if files and len(shipped) == len(files):
+            # A squashed port to another branch may have released them sooner.
+            times = (self.ordered[at].committed_at for at in shipped)
+            first = max(shipped) if min(times) > commit.committed_at else first
+        tag = self.ordered[first].tag
         if not self._by_folder:
             return tag if commit.committed_at >= self._sure_after.get(tag, 0) else None
         lines = self._lines_by_package(commit.files)

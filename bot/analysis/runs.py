@@ -59,8 +59,11 @@ class Run:
         self.subject = _subject_of(self.lead)
         if (pull := self.lead.pull) and pull.own_title and not self.lead.commit.is_reland:
             is_vague = not has_topic(self.subject.text)
-            if is_vague or len(changes) > 1:
-                title = parse(pull.title, "", self.lead.conventions)
+            title = parse(pull.title, "", self.lead.conventions)
+            if not (is_vague or len(changes) > 1):
+                if _says_more(title, self.subject):
+                    self.subject = replace(self.subject, text=title.text)
+            else:
                 self.kind = _kind_of_pull(pull, title, changes, is_vague) or self.kind
                 if is_vague or has_topic(title.text):
                     is_breaking = title.is_breaking or self.subject.is_breaking
@@ -150,6 +153,12 @@ def runs_of_pulls(changes: Sequence[Change]) -> list[Run]:
 
 def _subject_of(change: Change) -> Subject:
     return parse(change.commit.subject, change.commit.body, change.conventions)
+
+
+def _says_more(title: Subject, own: Subject) -> bool:
+    """Whether a pull request's title was written anew for its one commit, and not shortened."""
+    is_whole = not title.text.endswith("…") and title.text.lower() not in own.text.lower()
+    return is_whole and not own.is_quoted and 2 < len(topic(title.text)) >= len(topic(own.text)) - 1
 
 
 def _kind_of_pull(

@@ -6,6 +6,7 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.analysis.advisories import without_advisories
 from bot.analysis.conventions import NO_CONVENTIONS, Conventions
 from bot.analysis.facts import Kind
 from bot.analysis.kinds.wording import description_lines
@@ -30,7 +31,6 @@ _BOILERPLATE = re.compile(
     r"Merged in \S+ \(pull request #\d+\)|Merge (?:pull request #\d+ from \S+$|branch '[^']+')"
     r"|Squashed commit of the following|\*\*\* empty log message|\(?no (?:commit )?message\)?$"
 )
-_ADVISORY = re.compile(r"\b(?:GHSA(?:-\w{4}){3}|CVE-\d{4}-\d+)")
 _PREAMBLE = re.compile(
     r"(?:in )?this (?:pr|commit|change|patch|diff|pull request),? (?:we |will )?", re.I
 )
@@ -113,7 +113,7 @@ def told_in(body: str, conventions: Conventions) -> Subject | None:
     telling = []
     for line in lines:
         told = _parse_line(_PREAMBLE.sub("", line[:_LONGEST], count=1), conventions)
-        if has_topic(_ADVISORY.sub("", told.text)):
+        if has_topic(without_advisories(told.text)):
             if not line.startswith("* "):
                 return told
             telling.append(told)

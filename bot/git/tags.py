@@ -2,14 +2,25 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from itertools import chain, takewhile
+from itertools import chain, pairwise, takewhile
 
 from msgspec.structs import replace
 
-from bot.analysis.releases import Release, claim, commit_key, copy_key, in_order, parse_tag
+from bot.analysis.kinds.roles import Role, role_of
+from bot.analysis.releases import (
+    Release,
+    claim,
+    commit_key,
+    copy_key,
+    in_order,
+    parse_tag,
+    path_key,
+)
 from bot.decoding import decode_bytes
+from bot.git.diffs import DIFF_TREE, PATH_BYTES, raise_unless_absence
 from bot.git.log import MESSAGE_BYTES
 from bot.git.objects import Git, as_lines, split_fields
+from bot.git.process import GitError
 
 # Prints what `ls-remote` does, and reads no object, so a broken tag cannot make it fail.
 LIST_TAGS = ("for-each-ref", "--format=%(objectname) %(refname)", "refs/tags")
@@ -32,7 +43,7 @@ def read_claims(
 ) -> tuple[int, list[Release], list[tuple[int, int]]]:
     """How many of the stored releases still stand, the releases after those, and their claims.
 
-    A claim is a commit's key, and the position of the first release that holds it.
+    A claim is a commit's or a file's key, and the position of the first release that holds it.
     """
     same = {each.tag: each for each in stored if tags.get(each.tag) == each.target}
     unread = {tag: target for tag, target in tags.items() if tag not in same}
@@ -46,7 +57,30 @@ def read_claims(
     for position, (own, boundary) in enumerate(claim(shas[kept:], parents), kept):
         fresh.append(replace(wanted[position], boundary=tuple(boundary)))
         claims += ((key, position) for sha in own for key in keys[sha])
+    claims += _claims_on_files(git, shas, kept)
     return kept, fresh, claims
+
+
+def _claims_on_files(git: Git, shas: Sequence[str], start: int) -> list[tuple[int, int]]:
+    """For each source file that is new in a release from `start` on: its key, and that position."""
+    first: dict[bytes, int] = {}
+    try:
+        if shas and not start:
+            listing = git.stream("ls-tree", "-r", "-z", "--name-only", shas[0])
+            first = dict.fromkeys(split_fields(listing, PATH_BYTES), 0)
+        position = max(start - 1, 0)
+        if pairs := as_lines(f"{new} {old}" for old, new in pairwise(shas[position:])):
+            options = ("--name-status", "--diff-filter=A", "-z")
+            fields = split_fields(git.stream(*DIFF_TREE, *options, input=pairs), PATH_BYTES)
+            for field in fields:
+                if field == b"A":
+                    first.setdefault(next(fields), position)
+                else:
+                    position += 1
+    except GitError as error:
+        raise_unless_absence(error)
+    paths = ((decode_bytes(path), at) for path, at in first.items())
+    return [(path_key(path), at) for path, at in paths if role_of(path) is Role.CODE]
 
 
 def read_releases(git: Git, tags: Mapping[str, str]) -> list[Release]:

@@ -1,6 +1,7 @@
 """Reads a batch of commits' files, kinds, notes and imports. It needs git only, so that it can run
 in a child process."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,14 +9,16 @@ import msgspec
 from msgspec import Struct
 
 from bot.analysis import imports as import_rules
-from bot.analysis.facts import FileChange
+from bot.analysis.facts import FileChange, Hunk, Kind
 from bot.analysis.files.content import TOOL_WRITTEN
 from bot.analysis.files.rules import built_in_rule
 from bot.analysis.kinds.classify import classify
+from bot.analysis.kinds.edits import files_to_read, kind_of_edit
+from bot.analysis.kinds.roles import Role, role_of
 from bot.git.diffs import SWEEPING_FILES, read_diffs, read_paths
 from bot.git.log import read_commits
 from bot.git.objects import Git
-from bot.git.patches import read_added_lines
+from bot.git.patches import read_changed_lines, read_hunks
 from bot.indexing import notes
 
 # The stages, each named after the column that holds its version.
@@ -26,6 +29,7 @@ FOR_A_SUMMARY = frozenset((FILES, KIND, NOTES))
 FOR_THE_NETWORK = frozenset((TOUCHES,))
 # A commit this large imports or vendors code; its patch says nothing of its author's skills.
 MOST_LINES_SCANNED = 20_000
+_HEADLINES = (Kind.FEATURE, Kind.FIX)
 
 Files = tuple[FileChange, ...]
 
@@ -73,16 +77,10 @@ def read_facts(git: Git, commits: Sequence[Unread]) -> list[Facts]:
         absent = None if diff.absent is None else " ".join(diff.absent)
         columns[sha] |= {"files": _encode(diff.files), "absent": absent}
 
-    described = [
-        (
-            each.sha,
-            each.subject,
-            classify(each.subject, each.body, files[each.sha]),
-            files[each.sha],
-        )
-        for each in commits
-        if each.lacking & FOR_A_SUMMARY
-    ]
+    unjudged = [each for each in commits if each.lacking & FOR_A_SUMMARY]
+    kinds = {each.sha: classify(each.subject, each.body, files[each.sha]) for each in unjudged}
+    kinds |= _by_their_lines(git, {sha: files[sha] for sha in kinds if kinds[sha] in _HEADLINES})
+    described = [(each.sha, each.subject, kinds[each.sha], files[each.sha]) for each in unjudged]
     noted = notes.read_notes(git, described)
     for sha, _, kind, _ in described:
         columns[sha] |= {"kind": kind.value, "notes": _encode(noted[sha]) if sha in noted else None}
@@ -94,6 +92,15 @@ def read_facts(git: Git, commits: Sequence[Unread]) -> list[Facts]:
     paths = read_paths(git, [sha for sha in touching if not files[sha]])
     paths |= {sha: _paths_of(files[sha]) for sha in touching if files[sha]}
     return [Facts(c.sha, c.lacking, columns[c.sha], paths.get(c.sha, ())) for c in commits]
+
+
+def _by_their_lines(git: Git, files: Mapping[str, Files]) -> dict[str, Kind]:
+    """The kinds of those supposed features and fixes that turn out to change no behaviour."""
+    wanted = [(sha, file.path) for sha in files for file in files_to_read(files[sha])]
+    hunks: defaultdict[str, list[Hunk]] = defaultdict(list)
+    for sha, hunk in read_hunks(git, wanted):
+        hunks[sha].append(hunk)
+    return {sha: kind for sha in hunks if (kind := kind_of_edit(hunks[sha]))}
 
 
 def _paths_of(files: Files) -> list[str]:
@@ -108,10 +115,16 @@ def _imports(git: Git, files: Mapping[str, Files]) -> dict[str, set[str]]:
     by_tools = {
         (sha, file.path) for sha in scanned for file in files[sha] if file.content in TOOL_WRITTEN
     }
-    for sha, path, lines in read_added_lines(git, scanned, _is_scanned):
-        if (sha, path) not in by_tools:
-            found[sha] |= import_rules.libraries_in(path, lines)
-    return found
+    moved: defaultdict[str, set[str]] = defaultdict(set)
+    for sha, hunk in read_changed_lines(git, scanned, _is_scanned):
+        if (sha, hunk.path) not in by_tools:
+            mark = import_rules.IN_A_TEST * (role_of(hunk.path) is Role.TEST)
+            added = import_rules.libraries_in(hunk.path, hunk.new)
+            found[sha] |= {mark + name for name in added}
+            # An import that is only moved, sorted or reformatted shows no use of the library.
+            removed = import_rules.libraries_in(hunk.path, hunk.old) if hunk.old else ()
+            moved[sha] |= {mark + name for name in removed}
+    return {sha: names - moved[sha] for sha, names in found.items()}
 
 
 def _is_worth_scanning(files: Files) -> bool:

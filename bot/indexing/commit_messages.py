@@ -1,6 +1,7 @@
 """Reads a batch of commits' messages, and what each names. It needs git only, so that it can run
 in a child process."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
@@ -15,6 +16,8 @@ from bot.git.merges import brought_by, merge_titled, merges_among
 from bot.git.objects import Git
 from bot.indexing.child_processes import child_processes
 from bot.indexing.parallel import ahead
+
+_CATCHING_UP = re.compile(r"\bbranch '(?:\w+/)?(?:main|master|trunk)' into ")
 
 
 class Message(Struct, gc=False):
@@ -67,6 +70,8 @@ def _references(git: Git, commits: Iterable[Commit]) -> dict[str, Reference]:
     for sha, reference in undoing.items():
         shas: list[str] = []
         for each in reference.shas:
+            if each in merges and _CATCHING_UP.search(reference.title):
+                continue  # The work that it brought stays on the default branch.
             if each in merges:
                 shas += brought_by(git, merges[each], reference.kept_parent, reached_from=sha)
             else:

@@ -21,7 +21,7 @@ from bot.analysis.messages import MOST_NAMED, names_too_many, signature_of
 from bot.analysis.people.aliases import Policy
 from bot.analysis.people.directory import People
 from bot.analysis.period import ALL_TIME, Period, day_of, month_of
-from bot.analysis.releases import Releases, keys_of
+from bot.analysis.releases import Releases, keys_of, new_file_keys
 from bot.analysis.reverts import with_linked_kind, without_backports
 from bot.errors import BylineError
 from bot.indexing.narrowing import WHOLE, Narrowing
@@ -314,14 +314,16 @@ class RepositoryHistory:
         """By sha, the tag of each commit that a release holds."""
         if not found or not self.releases.ordered:
             return {}
-        keys = list(map(keys_of, found))
+        keys, files = list(map(keys_of, found)), list(map(new_file_keys, found))
         with self.db.read() as connection:
-            claims = releases.claims_on(connection, self.history_id, list(chain(*keys)))
-        firsts = (min(filter(None, map(claims.get, each)), default=None) for each in keys)
+            claims = releases.claims_on(connection, self.history_id, list(chain(*keys, *files)))
+        firsts = (
+            min((claims[key] for key in each if key in claims), default=None) for each in keys
+        )
         return {
-            commit.sha: self.releases.holding(first[1], commit)
-            for commit, first in zip(found, firsts, strict=True)
-            if first
+            commit.sha: self.releases.holding(commit, first, list(map(claims.get, its_files)))
+            for commit, first, its_files in zip(found, firsts, files, strict=True)
+            if first is not None
         }
 
 

@@ -47,11 +47,11 @@ def _entries(git: Git, commits: Sequence[Described]) -> dict[str, tuple[str, ...
         if len(logs) <= changelog.MOST_ENTRIES:
             wanted |= {(sha, file.path): file for file in logs}
     found: defaultdict[str, dict[str, None]] = defaultdict(dict)
-    for sha, path, removed, added in read_hunks(git, wanted):
-        is_new_file = wanted[sha, path].status == "A"
-        entries = changelog.entries_in(added, is_new_file=is_new_file)
+    for sha, hunk in read_hunks(git, wanted):
+        is_new_file = wanted[sha, hunk.path].status == "A"
+        entries = changelog.entries_in(hunk.new, is_new_file=is_new_file)
         # An entry that replaces another is a correction of other work's words.
-        corrected = len(changelog.entries_in(removed, is_new_file=False))
+        corrected = len(changelog.entries_in(hunk.old, is_new_file=False))
         found[sha] |= dict.fromkeys(entries[corrected:])
     return {sha: tuple(e) for sha, e in found.items() if 0 < len(e) <= changelog.MOST_ENTRIES}
 

@@ -46,7 +46,8 @@ def build_profile(contributions: Sequence[Contribution], period: Period) -> Prof
             lines += _tell(work, items, older, story, found)
     if len(contributions) > 1:
         skills = skills_of(whole.authored)
-        story = Story(by_importance(story.begun), story.continued, by_importance(story.assisted))
+        begun, assisted = by_importance(story.begun), by_importance(story.assisted)
+        story = replace(story, begun=begun, assisted=assisted)
     projects, running = show_projects(found), contributions[0].running_month
     return Profile(
         person=person,
@@ -107,6 +108,7 @@ def _tell(
     story.begun.extend(begun)
     story.continued.extend(continued)
     story.assisted.extend(helped)
+    story.lookalikes.update(work.lookalikes)
     # A pin may also be on work that they co-authored, or began before the period.
     counted = {change.sha for change in known}
     pinned = [
@@ -145,7 +147,7 @@ def _section(work: Contribution, tally: Tally, skills: Sequence[Skill]) -> Repos
 def _months(
     whole: Tally, story: Story, projects: Sequence[RankedProject], running: str | None
 ) -> tuple[Month, ...]:
-    stories: defaultdict[str, Story] = defaultdict(Story)
+    stories: defaultdict[str, Story] = defaultdict(lambda: Story(lookalikes=story.lookalikes))
     month_of = {change.sha: change.month for change in whole.authored}
     for ranked in story.begun:
         stories[ranked.month].begun.append(ranked)

@@ -94,7 +94,7 @@ def _is_stated(work: WorkItem) -> bool:
     if subject.kind is work.kind or _is_labelled(work):
         return True
     if work.kind is Kind.FIX:
-        return tells_of_a_fault(subject.text)
+        return any(map(tells_of_a_fault, (subject.text, *work.lead.commit.changelog[:1])))
     # What users can call comes with a public definition, a test or documentation.
     is_public = any(change.commit.definitions for change in work.changes)
     is_shown = is_public or not grown_roles(_files(work)).isdisjoint(SHOWING_A_FEATURE)

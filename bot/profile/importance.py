@@ -33,8 +33,9 @@ _SERIOUS = re.compile(
 )
 _VULNERABILITY = re.compile(
     r"^(?:fix\(security\)|security):|\bsecurity (?:fix|issue|hole)"
-    r"|\b(?:fix|prevent)\w* (?:\w+ ){0,3}"
-    r"(?:vulnerabilit|xss\b|ssrf\b|redos\b|(?:sql|command) injection|(?:path|directory) traversal)",
+    r"|\b(?:fix|prevent|avoid|mitigat)\w*(?:\([\w-]{1,30}\))?:? (?:[\w-]+ ){0,4}"
+    r"(?:vulnerabilit|xss\b|ssrf\b|redos\b|(?-i:DoS)\b|denial.of.service|prototype pollution"
+    r"|(?:sql|command|header|crlf|request) injection|(?:path|directory) traversal)",
     re.I,
 )
 _FOLLOW_UP = re.compile(r"\bfollow[- ]?ups? (?:to|for|on)\b", re.I)
@@ -74,7 +75,12 @@ def is_security_fix(work: WorkItem, changes: Sequence[Change]) -> bool:
         return False  # Its changelog names the advisories that other commits mended.
     if work.kind not in (Kind.FIX, Kind.BUILD) and _only_takes_notes(changes):
         return False
-    return any(map(_cites_one, changes)) or bool(_VULNERABILITY.search(work.lead.commit.subject))
+    subject = work.lead.commit.subject
+    if cites_an_advisory(subject) or _VULNERABILITY.search(subject):
+        return True
+    # Its author called it something else, so the advisory in its body is only background.
+    is_upkeep = work.subject.kind not in (None, Kind.FIX)
+    return not is_upkeep and any(map(_cites_one, changes))
 
 
 def _cites_one(change: Change) -> bool:

@@ -26,6 +26,7 @@ class Contribution(Struct, frozen=True):
     shared_paths: tuple[tuple[Person, frozenset[str]], ...] = ()  # and which
     organisations: tuple[tuple[str, tuple[Person, ...]], ...] = ()  # mail domain; the others there
     others: tuple[Person, ...] = ()  # everyone else who contributed to the repository
+    lookalikes: tuple[Person, ...] = ()  # those of them who may be this person
     hidden: tuple[Person, ...] = ()  # in any of the profile's repositories; titles may name them
     absent: frozenset[str] = frozenset()  # the slugs of those with no commit in the period
     warnings: tuple[str, ...] = ()

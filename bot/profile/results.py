@@ -4,7 +4,7 @@ A result is the whole sentence, since its figures mean little without what they 
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from bot.analysis.changes import Change
 from bot.analysis.subjects import without_pull_number
@@ -73,15 +73,19 @@ _LACKS_A_VERB = re.compile(
 _FIGURES_ALONE = key_words(
     "speedup speed faster smaller geomean around about average median range measured"
 )
+_LINES_PER_LINE_OF_A_STEP = 5
 _LINE_BREAK = re.compile(r"</?br ?/?>")
 _OVERALL = re.compile(r"total|overall|average|(?:geo)?mean", re.IGNORECASE)
 # It has no subject, so it would be read as the whole work's.
 _IMPRESSION = re.compile(r"(?:it |this )?(?:seems|looks|appears|should|might|maybe)\b", re.I)
 
 
-def result_among(changes: Iterable[Change], mask: Mask) -> Quote | None:
+def result_among(changes: Sequence[Change], mask: Mask) -> Quote | None:
     """The first result that one of these changes states, in its message, changelog or pull."""
-    for change in quotable(changes, mask):
+    # What a small step gained would be read as the gain of the whole. The main change is first.
+    least = sum(change.lines for change in changes) / _LINES_PER_LINE_OF_A_STEP
+    steps = [*changes[:1], *(change for change in changes[1:] if change.lines >= least)]
+    for change in quotable(steps, mask):
         commit = change.commit
         subject = _KIND_PREFIX.sub("", without_pull_number(commit.subject), count=1)
         for text in (subject, changelog_entry(change), commit.body, pull_description(change, mask)):

@@ -13,9 +13,9 @@ INVISIBLE = re.compile(
     "\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
 )
 _SPACES = re.compile(r"\s+")
-# A version (left-pad@1.2.3) or an image (logo@2x.png) is no domain.
+# A version (left-pad@1.2.3) or an image (logo@2x.png) is no domain, nor is a quoted decorator.
 _MAIL_DOMAIN = re.compile(
-    r"""(?<=[^\s(\[<{“‘/@])@(?![1-4]x\.(?:png|jpe?g|gif|webp|svg)\b)
+    r"""(?<=[^\s(\[<{“‘/@])(?<!^["'`])@(?![1-4]x\.(?:png|jpe?g|gif|webp|svg)\b)
     (?:[\w-]{1,63}\.){1,8}(?:[A-Za-z]{2}[A-Za-z0-9-]*|[^\W\d_]{2,})""",
     re.VERBOSE,
 )

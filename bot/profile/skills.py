@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from bot.analysis.changes import Change
+from bot.analysis.kinds.roles import is_docs_site
 from bot.analysis.skills.evidence import evidence_in, signs_needed
 from bot.analysis.skills.vocabulary import vocabulary
 from bot.profile.model import Skill
@@ -38,7 +39,9 @@ def _languages(changes: Sequence[Change]) -> list[Skill]:
     for change in changes:
         # Deleting a file takes no knowledge of its language, nor does changing its line endings.
         is_respelled = change.lines_added == change.lines_deleted > _ENOUGH_LINES
-        if 10 * change.lines_added > change.lines and not is_respelled:
+        # A documentation site's pages are most often written by a tool.
+        site = sum(f.added + f.deleted for f in change.files if _is_a_page(f.path))
+        if 10 * change.lines_added > change.lines > 2 * site and not is_respelled:
             for language, lines in change.languages:
                 written[language].append((lines, change))
     sums = {language: sum(lines for lines, _ in found) for language, found in written.items()}
@@ -50,6 +53,10 @@ def _languages(changes: Sequence[Change]) -> list[Skill]:
         if (practised or 20 * sums[language] >= total) and language not in _TOOLS_FILES:
             skills.append(Skill(language, "language", _refs(largest), len(largest)))
     return skills
+
+
+def _is_a_page(path: str) -> bool:
+    return path.endswith(".html") and is_docs_site(path)
 
 
 def _refs(changes: Sequence[Change], kept: int = _EVIDENCE_KEPT) -> tuple[Ref, ...]:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from bot.analysis.facts import Kind
 from bot.analysis.kinds.names import kind_named
 from bot.analysis.kinds.roles import Role, role_of
+from bot.analysis.kinds.wording import description_lines
 from bot.analysis.references import quoted_title
 from bot.analysis.subjects import Subject, parse, told_in
 from bot.analysis.words import action_of, has_topic, topic
@@ -18,8 +19,13 @@ from bot.profile.wording import count, series
 
 _LONGEST = 140
 _MOST_SCOPES = 3
+_STATUS_CODES = 600
+_LINES_TRIED, _LINE_READ = 3, 400
 # A host offers the branch's name as a pull request's title: "74-sort-by-depth".
 _BRANCH_NAME = re.compile(r"\d+[-_][A-Za-z]+[-_][\w-]+|\S+ (?:feature|feat|bugfix|hotfix)/[a-z].*")
+_VERSION = re.compile(r"(?<![\d.])\d{1,4}\.\d{1,4}\.\d{1,4}")
+_RELEASING = re.compile(r"\b(?:releas|prepar|publish)|\S@\d", re.I)
+_LINK = re.compile(r"(?:\b(?i:clos|resolv)e[sd]? )?https?://\S+")
 _SCHEME = re.compile(r"\bhttps?://(?:www\.)?(?=\w)")
 # Where a subject runs on into a second sentence, or into a list that was its body.
 _SENTENCE_END = re.compile(
@@ -71,8 +77,11 @@ def title_of(work: WorkItem) -> tuple[str, bool]:
         if not has_topic(again.text):
             return "Reapply an earlier change", False
         return f"Reapply “{_heading(again, _tidy(again.text), work)}”", True
-    subject = replace(subject, text=_without_owner(subject.text, work))
-    is_told = has_topic(subject.text)
+    subject = replace(subject, text=_without_issue(_without_owner(subject.text, work), work))
+    is_told = has_topic(_LINK.sub("", subject.text))
+    is_a_label = " " not in subject.text and not (subject.kind or subject.scopes)
+    if is_told and is_a_label and (told := _fuller_title(subject, work)):
+        subject = told
     if not is_told and (told := _told_elsewhere(work)):
         subject, is_told = told, True
     text = _with_verb(_tidy(subject.text), subject, work.kind)
@@ -83,6 +92,16 @@ def title_of(work: WorkItem) -> tuple[str, bool]:
     if text and subject.scopes:
         return _heading(subject, text, work), False
     return _from_files(text, work), False
+
+
+def only_makes_a_release(work: WorkItem) -> bool:
+    """Whether its title is about a version, as "Changes for 2.1.0" is, and not about work."""
+    text = work.subject.text
+    version = _VERSION.search(text)
+    if not version or work.kind in (Kind.FEATURE, Kind.FIX, Kind.PERFORMANCE):
+        return False
+    is_its_own = version[0] in (work.lead.release or "")
+    return is_its_own or version.start() < 2 or bool(_RELEASING.search(text))
 
 
 def _undone(subject: Subject, work: WorkItem) -> Subject | None:
@@ -97,6 +116,31 @@ def _undone(subject: Subject, work: WorkItem) -> Subject | None:
         return None
     inner = parse(subject.text.strip('"“”'), "", work.lead.conventions)
     return inner if inner.text else None
+
+
+def _without_issue(text: str, work: WorkItem) -> str:
+    """A host titles the branch "74-sort-by-depth" as "74 sort by depth"."""
+    number, _, rest = text.partition(" ")
+    if not (number.isdecimal() and rest.islower() and len(number) < 9):
+        return text
+    pull = work.lead.pull
+    is_cited = re.search(rf"[#/]{number}\b", work.lead.commit.body)
+    # A smaller number may be a part of the words, as in "32 bit builds".
+    is_recent = pull and max(_STATUS_CODES, pull.number // 2) < int(number) < pull.number
+    return rest if is_cited or is_recent else text
+
+
+def _fuller_title(label: Subject, work: WorkItem) -> Subject | None:
+    """For a title of one word: what the commit's own subject or its body says that it adds."""
+    lead = work.lead
+    lines = [lead.commit.subject, *description_lines(lead.commit.body)[:_LINES_TRIED]]
+    for line in lines:
+        told = parse(line[:_LINE_READ], "", lead.conventions)
+        words = topic(told.text)
+        is_fuller = words & topic(label.text) and words - topic(label.text)
+        if is_fuller and action_of(told.text) in ("add", "offer") and len(told.text) <= _LONGEST:
+            return told
+    return None
 
 
 def _told_elsewhere(work: WorkItem) -> Subject | None:

@@ -16,7 +16,7 @@ from bot.profile.projects.terms import names_something
 from bot.profile.results import result_among
 from bot.profile.sanitize import public
 from bot.profile.spans import Ref
-from bot.profile.titles import title_of
+from bot.profile.titles import only_makes_a_release, title_of
 
 DELIVERED = (Kind.FEATURE, Kind.PERFORMANCE)
 _TIER = {Kind.FEATURE: 0, Kind.PERFORMANCE: 0, Kind.FIX: 1, Kind.CHORE: 3, Kind.REVERT: 4}
@@ -54,6 +54,7 @@ class Story(Struct, frozen=True):
     assisted: list[RankedWorkItem] = field(
         default_factory=list
     )  # others' work that they co-authored
+    lookalikes: set[Person] = field(default_factory=set)  # co-authors who may be themselves
 
 
 def ref_of(change: Change) -> Ref:
@@ -85,7 +86,7 @@ def _rank(work: WorkItem, undone: Mapping[str, Change], mask: Mask) -> RankedWor
     area = area_of(work)
     changes = [lead, *(c for c in work.changes if c is not lead and not c.author.is_hidden)]
     title, is_specific = title_of(work)
-    is_specific = is_specific and names_something(title)
+    is_specific = is_specific and names_something(title) and not only_makes_a_release(work)
     revert = _standing_revert(work, undone)
     title, result = mask.title(title, lead), result_among(changes, mask)
     as_written = f"{lead.commit.subject}\n{lead.pull.title if lead.pull else ''}"

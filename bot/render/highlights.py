@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from bot.analysis.changes import Person
 from bot.analysis.facts import Kind
+from bot.analysis.kinds.evidence import does_other_work
 from bot.profile.model import HIGHLIGHTS, Month, Profile, Project, ShownWorkItem, Summary
 from bot.profile.spans import Ref
 from bot.profile.wording import count, month_span, series
@@ -34,6 +35,8 @@ def facts(project: Project) -> list[str]:
         # A title such as "Crash on empty input" needs its kind, and "Fix a crash" does not.
         kind = KINDS[project.kind].lower()
         is_labelled = project.kind not in _UNLABELLED and not project.is_kind_guessed
+        # Many write "fix:" for any small change, and "Add…" or "Move…" already says what it did.
+        is_labelled &= project.kind is not Kind.FIX or not does_other_work(project.title)
         if is_labelled and not re.search(rf"\b{kind}", project.title, re.I):
             found.append(kind)
         found += release  # It is the titled work's, and a related change may have another.

@@ -59,6 +59,7 @@ def _contribution(
         (domain, tuple(p for p in others if domain in people.member(p).organisations))
         for domain in member.organisations
     )
+    alike = history.people.lookalikes.of(person.slug)
     return Contribution(
         repository=history.repository,
         person=person,
@@ -78,6 +79,7 @@ def _contribution(
         # Nobody else uses a personal domain, and naming it would all but give the address away.
         organisations=tuple((domain, there) for domain, there in colleagues if there),
         others=others,
+        lookalikes=tuple(other for other in others if other.slug in alike),
         hidden=hidden,
         absent=absent,
         warnings=history.warnings_for(authored, person),

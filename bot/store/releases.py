@@ -33,17 +33,13 @@ def add(connection: Connection, history_id: int, start: int, new: Sequence[Relea
 
 
 def add_claims(connection: Connection, history_id: int, claims: Iterable[tuple[int, int]]) -> None:
-    """Each is a commit's key and a release's position. The first claim on a key stands."""
+    """Each is a commit's or a file's key, and a release's position. The first on a key stands."""
     rows = [{"history_id": history_id, "key": key, "position": at} for key, at in claims]
     execute_many(connection, upsert(connection, released).on_conflict_do_nothing(), rows)
 
 
-def claims_on(
-    connection: Connection, history_id: int, keys: Collection[int]
-) -> dict[int, tuple[int, str]]:
-    """For each of the keys that a release has claimed: that release's position and tag."""
+def claims_on(connection: Connection, history_id: int, keys: Collection[int]) -> dict[int, int]:
+    """For each of the keys that a release has claimed, that release's position."""
     query = select(*released.c["key", "position"]).filter_by(history_id=history_id)
-    claims = connection.execute(query.where(among(connection, released.c.key, keys))).all()
-    tags = select(*releases.c["position", "tag"]).filter_by(history_id=history_id)
-    named = {at: (at, tag) for at, tag in connection.execute(tags)}
-    return {key: named[at] for key, at in claims if at in named}
+    claims = connection.execute(query.where(among(connection, released.c.key, keys)))
+    return {claim.key: claim.position for claim in claims}

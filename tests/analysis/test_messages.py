@@ -39,3 +39,9 @@ def test_only_a_wrapped_sentence_continues_the_subject():
     assert split_message("Show an error\nadd a changelog\n") == ("Show an error", "add a changelog")
     long = "Show an error when the parser meets a second document in the same"
     assert split_message(f"{long}\nfile\n\nWhy.") == (f"{long} file", "Why.")
+
+
+def test_a_subject_that_breaks_off_goes_on_with_a_name():
+    start = "Make every method that reads a chart treat a missing depth as equal to"
+    assert split_message(f"{start}\nDepth.UNKNOWN") == (f"{start} Depth.UNKNOWN", "")
+    assert split_message(f"{start}\n\nDepth is optional") == (start, "Depth is optional")

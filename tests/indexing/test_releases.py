@@ -60,6 +60,7 @@ def test_a_release_branch_holds_its_base_and_what_was_picked_onto_it(repo, held)
     repo.git("switch", "-qc", "release/1", base)
     release(repo, "v1.0.0")
     repo.git("cherry-pick", picked, GIT_COMMITTER_DATE="2025-04-01T12:00:00Z")
+    repo.git("checkout", marked, "--", "src/part_4.py")
     repo.commit(f"Backport\n\n(cherry picked from commit {marked})", date="2025-04-02")
     repo.git("tag", "v1.0.1")
     repo.git("switch", "-q", "main")
@@ -203,3 +204,24 @@ def test_a_series_that_is_numbered_apart_releases_only_its_own_folder(repo, held
 def test_a_sweep_across_packages_is_not_given_to_one_of_them(repo, held):
     files = {f"{name}/a.py": lines(3) for name in ("cli", "core", "web")}
     assert held(release(repo, "cli/v1.0", "core/v1.0", "web/v1.0", files=files)) == [None]
+
+
+def test_work_whose_files_were_gone_by_then_is_in_no_release(repo, held):
+    release(repo, "v1.0")
+    kept, gone = (release(repo, files={name: lines(9, name)}) for name in ("a.py", "b.py"))
+    repo.git("rm", "-q", "b.py")
+    release(repo, "v1.1")
+    assert held(kept, gone) == ["v1.1", None]
+
+
+def test_a_squashed_port_releases_work_sooner_and_an_older_namesake_does_not(repo, held):
+    release(repo, "v1.0", files={"old.py": lines(2)})
+    repo.git("rm", "-q", "old.py")
+    release(repo)
+    ported, again = (release(repo, files={name: lines(9, name)}) for name in ("a.py", "old.py"))
+    repo.git("checkout", "-q", "-b", "stable", "v1.0")
+    release(repo, "v1.1", files={"a.py": lines(9)})
+    repo.git("checkout", "-q", "main")
+    assert held(ported, again) == [None, None]
+    release(repo, "v2.0")
+    assert held(ported, again) == held(ported, again, store="fresh") == ["v1.1", "v2.0"]

@@ -43,6 +43,7 @@ def test_the_lead_says_whether_they_built_a_thing_or_mended_it():
         profile_of(
             change("Fix tide tables for leap years", FIX, ["sea.py"], lines=400),
             change("Fix the order of tide tables", FIX, ["sea.py"], on="2025-05-01"),
+            change("Fix gaps in tide tables", FIX, ["sea.py"], on="2025-05-20"),
             change("Add a radar overlay", files=["radar.py"]),
             change("Fix a typo", Kind.DOCS, ["README.md"], lines=1),
         ).overview

@@ -61,11 +61,11 @@ def test_steps_that_are_each_declared_a_feature_are_not_counted_as_several():
 
 
 def test_a_theme_of_guessed_fixes_is_called_changes():
-    titles = ("Sort the tide tables", "Trim the tide tables")
+    titles = ("Sort the tide tables", "Trim the tide tables", "Round the tide tables")
     work = [change(t, FIX, ["sea.py"], on=f"2025-0{3 + n}-01") for n, t in enumerate(titles)]
     profile = profile_of(*work)
     assert "changes involving tide tables" in plain(profile.overview)
-    assert facts(profile.projects[0])[0] == "2 changes"
+    assert facts(profile.projects[0])[0] == "3 changes"
 
 
 def test_upkeep_that_may_be_a_feature_puts_the_count_in_doubt():
@@ -105,3 +105,15 @@ def test_a_bot_s_commit_is_not_said_to_be_co_authored_with_a_person():
 
 def test_a_placeholder_is_no_co_author_in_a_lead():
     assert "wrote" not in leads(change("Add undo", coauthors=[Person("~1", "Test")]))[0]
+
+
+def test_a_co_author_who_may_be_the_author_is_not_named():
+    handle = Person("mokafor", "mokafor", "mokafor")
+    profile = profile_of(change("Add undo", coauthors=[handle]), lookalikes=(handle,))
+    assert "wrote" not in plain(profile.overview)
+
+
+@pytest.mark.parametrize(("body", "labels"), [("Fixes #3", []), ("It was wrong.", ["fix"])])
+def test_closing_an_issue_does_not_bear_out_a_fix(body, labels):
+    [project] = profile_of(change("Keep the tide's source", FIX, TESTED, body=body)).projects
+    assert facts(project) == labels

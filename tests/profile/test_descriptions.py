@@ -164,3 +164,11 @@ def test_a_pull_request_s_number_in_a_role_is_no_part_of_the_sentence():
 def test_a_link_to_a_pull_request_is_no_part_of_the_sentence():
     entry = f"{GOOD[:-1]} [939](https://forge.example/lumen/app/pull/939)"
     assert said(noted(changelog=(entry,))) == GOOD[:-1]
+
+
+def test_a_link_in_restructured_text_leaves_no_markup():
+    entry = "Show the depth of each berth on the chart (`#12 <https://example.org/issues/12>`_)."
+    work = change("Add depths")
+    work = replace(work, commit=replace(work.commit, changelog=(entry,)))
+    found = description_of([work], "Add depths", Mask((), [work], {}))
+    assert found.text == "Show the depth of each berth on the chart"

@@ -21,3 +21,8 @@ def test_addresses_are_cut_and_their_lookalikes_are_not(text, shown):
 def test_long_text_ends_at_a_word_where_it_has_words():
     assert shorten("Add the reader, then the writer", 19) == "Add the reader…"
     assert shorten("修复张量维度", 4) == "修复张…"
+
+
+def test_a_quoted_decorator_is_no_address():
+    assert public('Support "@tides.catch"') == 'Support "@tides.catch"'
+    assert public('"jo"@lumen.example') == '"jo"@…'

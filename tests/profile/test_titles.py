@@ -198,3 +198,31 @@ def test_a_body_s_heading_is_no_title():
     body = "Changes for users:\n\nStop following links when writing keys."
     work = change("Merge commit from fork", Kind.FIX, body=body)
     assert profile_of(work).projects[0].title == "Stop following links when writing keys"
+
+
+@pytest.mark.parametrize(
+    ("subject", "body", "title"),
+    [
+        ("74 sort by depth (#80)", "Closes #74", "Sort by depth"),
+        ("974 sort by depth (#980)", "", "Sort by depth"),
+        ("64 bit depths (#80)", "", "64 bit depths"),
+        ("Glob (#80)", "Add glob patterns for chart files", "Add glob patterns for chart files"),
+        ("Glob (#80)", "Add a test for tides", "Glob"),
+        ("Closes https://example.org/issues/7", "Add tide charts.", "Add tide charts"),
+    ],
+)
+def test_a_branch_s_name_or_a_link_gives_way_to_better_words(subject, body, title):
+    number = int(subject.rpartition("#")[2][:-1]) if "#" in subject else None
+    assert item(subject, body=body, pull=number).title == title
+
+
+@pytest.mark.parametrize(
+    ("title", "shown"),
+    [
+        ("Limit the length of tide numbers", "Limit the length of tide numbers"),
+        ("Tide tweaks", "Set tide max len"),
+        ("Limit the length of tide numbers in…", "Set tide max len"),
+    ],
+)
+def test_a_pull_request_s_own_title_heads_its_one_commit_if_it_says_as_much(title, shown):
+    assert item("set tide max len", pull=PullRequest(4, title)).title == shown

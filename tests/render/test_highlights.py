@@ -20,6 +20,7 @@ WORK = (
     replace(RADAR, release="v2.0"),
     change("Fix tide tables for leap years", Kind.FIX, ["sea.py"], on="2025-04-01"),
     change("Fix the order of tide tables", Kind.FIX, ["sea.py"], on="2025-05-01"),
+    change("Fix gaps in tide tables", Kind.FIX, ["sea.py"], on="2025-05-20"),
 )
 OF_A_PROFILE = [
     profile_comment,
@@ -42,7 +43,7 @@ def flat(text):
 @pytest.mark.parametrize(("profile", "summary"), list(zip(OF_A_PROFILE, OF_A_SUMMARY, strict=True)))
 def test_every_output_opens_with_the_highlights(profile, summary):
     for text in (profile(profile_of(*WORK)), summary(summary_of(*WORK, month=None))):
-        words = ("Add a radar overlay", "released in v2.0", PURPOSE, "Tide tables", "2 fixes · Apr")
+        words = ("Add a radar overlay", "released in v2.0", PURPOSE, "Tide tables", "3 fixes · Apr")
         places = [flat(text).index(each) for each in words]
         assert places == sorted(places)
 
@@ -94,7 +95,7 @@ def test_json_has_the_projects():
         "authors": [{"name": "Mira Okafor", "login": "mira"}],
         "url": "https://github.com/acme/orchard/pull/4",
     }
-    assert (projects[1]["title"], projects[1]["items"]) == ("Tide tables", 2)
+    assert (projects[1]["title"], projects[1]["items"]) == ("Tide tables", 3)
 
 
 @pytest.mark.parametrize(
@@ -111,7 +112,9 @@ def test_a_highlight_is_not_labelled_a_speed_up_or_a_refactoring(kind, labels):
     ("subject", "kind", "path", "labels"),
     [
         ("Bring back the quiet mode", Kind.FIX, "sea.py", []),
-        ("fix: bring back the quiet mode", Kind.FIX, "sea.py", ["fix"]),
+        ("fix: keep the quiet mode", Kind.FIX, "sea.py", ["fix"]),
+        ("fix: use a smaller cache", Kind.FIX, "sea.py", []),
+        ("Tidy the Makefile", Kind.TEST, "Makefile", []),
         ("Add the chemistry module", Kind.TEST, "sea.py", []),
         ("Cover leap years", Kind.TEST, "tests/test_sea.py", ["tests"]),
     ],

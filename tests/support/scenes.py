@@ -74,11 +74,11 @@ class Scene:
         """Mira worked in February and March, and Jo in March, once together with her."""
         project = self.project(name, **details)
         commit = project.repo.commit
-        commit("Add the parser", {"parser.py": lines(30, "#")}, date="2025-02-10")
-        commit("Add a query cache", {"cache.py": lines(20, "#")}, date="2025-03-05")
+        commit("Add the parser", {"parser.py": lines(30, "x =")}, date="2025-02-10")
+        commit("Add a query cache", {"cache.py": lines(20, "x =")}, date="2025-03-05")
         commit(
             f"Fix a crash on empty input\n\nCo-authored-by: {MIRA}",
-            {"parser.py": lines(32, "#")},
+            {"parser.py": lines(32, "x =")},
             author=JO,
             date="2025-03-20",
         )

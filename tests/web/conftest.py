@@ -16,13 +16,13 @@ def engine_template(tmp_path_factory):
     repo.commit("feat: add a streaming parser", {"src/parser.py": parser}, date="2025-01-10")
     repo.commit(
         f"feat: add the console\n\nCo-authored-by: {MIRA}",
-        {"web/console.js": lines(8, "//")},
+        {"web/console.js": lines(8, "x =")},
         author=JO,
         date="2025-01-20",
     )
     repo.commit(
         "fix: stop mailing root@lumen.example on <b>errors</b>",
-        {"web/console.js": lines(10, "//")},
+        {"web/console.js": lines(10, "x =")},
         date="2025-02-14",
     )
     repo.commit("docs: explain the harbour", {"a.md": lines(4)}, author=ANN, date="2025-02-20")

@@ -17,7 +17,7 @@ from bot.analysis.subjects import Subject, parse
 
 # Stored kinds are worked out again when this changes. It is the rules' number, which goes up with
 # any change in this package that can alter a kind, then the digest that training prints.
-VERSION = "8-b3894038"
+VERSION = "9-b3894038"
 
 _FILES_READ = 200
 # Too rare in the training data to outweigh a diff that is as large as a feature's.
@@ -27,6 +27,7 @@ _MADE_PUBLIC = re.compile(
 )
 _ALSO_FIXES = re.compile(r"(?:\band|[,;&+]) fix(?:e[sd])? (?!.*\btests?\b)", re.I)
 _EXPLAINING = re.compile(r"\b(?:doc|example|demo|tutorial|notebook|readme|comment|typo)", re.I)
+_AMENDMENTS = ("fixup! ", "squash! ", "amend! ")
 _HEADLINES = (Kind.FEATURE, Kind.FIX)
 # A commit of nothing but such files leaves the product alone, whatever its message says.
 _KINDS_OF_SUPPORT = {
@@ -42,6 +43,8 @@ def classify(
     subject: str, body: str, files: Sequence[FileChange], weights: Weights | None = None
 ) -> Kind:
     """Find a commit's kind, with Byline's own model unless `weights` is given."""
+    if subject.startswith(_AMENDMENTS):
+        return Kind.CHORE  # It is a part of the commit that it names.
     read = parse(subject, body)
     if read.kind not in (None, *_HEADLINES):
         return read.kind

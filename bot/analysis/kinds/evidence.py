@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from bot.analysis.facts import FileChange, Kind
 from bot.analysis.kinds.roles import Role, role_of
 from bot.analysis.subjects import Subject
-from bot.analysis.words import has_topic
+from bot.analysis.words import action_of, has_topic
 
 SHOWING_A_FEATURE = (Role.TEST, Role.DOCS, Role.NOTES)
 _OF_THE_PRODUCT = (Role.CODE, Role.DATA)
@@ -22,6 +22,7 @@ _FAULT = re.compile(
     r"|^(?:error|exception|failure) (?:in|on|when)\b",
     re.I,
 )
+_CLOSES_AN_ISSUE = re.compile(r"\bfix(?:e[sd])?:? (?:issue )?(?:#|http)", re.I)
 # With a new test, these tell of behaviour that was wrong. Without one, as often of tidier code.
 _CARE = re.compile(
     r"\b(?:error|fail|invalid|missing|avoid|prevent|ensure|handl|correct|proper|preserv|respect"
@@ -34,6 +35,8 @@ _HARMLESS = re.compile(
     r"|benchmarks?|examples?|allocations?|indentation|types|typing)$",
     re.I,
 )
+_OTHER_ACTIONS = ("add", "offer", "improve", "reshape", "move", "remove", "upgrade")
+_SWAPS = re.compile(r"(?:use|update|change|switch|replace|migrate)[sd]? |faster ", re.I)
 _OFFERS = re.compile(
     r"^(?:add|allow|support|implement|introduc|expos|enabl|new\b|provid)|\bsupport\b", re.I
 )
@@ -47,6 +50,13 @@ _NO_NOVELTY = re.compile(
 
 def tells_of_a_fault(text: str) -> bool:
     return bool(_FAULT.search(text))
+
+
+def does_other_work(title: str) -> bool:
+    """Whether a title names no fault, and opens with a verb of adding, reshaping or upgrading."""
+    text = title.partition(": ")[2] or title
+    is_other = action_of(text) in _OTHER_ACTIONS or bool(_SWAPS.match(text))
+    return is_other and not tells_of_a_fault(text)
 
 
 def grown_roles(files: Iterable[FileChange]) -> set[Role]:
@@ -72,6 +82,7 @@ def bears_out(kind: Kind, subject: Subject, body: str, files: Sequence[FileChang
         return True
     if subject.is_breaking or _HARMLESS.search(text) or not has_topic(text):
         return False
-    if is_declared or tells_of_a_fault(text):
+    if tells_of_a_fault(text) or (is_declared and not does_other_work(text)):
         return True
-    return Role.TEST in grown and bool(_CARE.search(text) or tells_of_a_fault(body[:_BODY_READ]))
+    told = _CLOSES_AN_ISSUE.sub("", body[:_BODY_READ])  # which may have asked for a feature
+    return Role.TEST in grown and bool(_CARE.search(text) or tells_of_a_fault(told))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from bot.analysis.facts import FileChange, Kind
-from bot.analysis.kinds.evidence import bears_out
+from bot.analysis.kinds.evidence import bears_out, tells_of_a_fault
 from bot.analysis.kinds.names import kind_named
 from bot.analysis.kinds.roles import Role, is_docs_site, role_of
 from bot.analysis.kinds.upkeep import upkeep_in
@@ -52,6 +52,12 @@ _LIKE_A_REPAIR = {
     ),
     Kind.CHORE: re.compile(r"^(?:suppress|silence|squash)\w* .*warning", re.I),
 }
+# Where only `feat:` and `fix:` make a release, people write "fix:" for these too.
+_NO_FIX = re.compile(
+    r"(?P<performance>faster|speed ?up|optimi[sz]e|improve (?:the )?(?:\w+ )?performance)\b"
+    r"|(?P<refactor>refactor|simplify|migrated? to|clean ?up(?= code|$)|remove (?:unused|dead))\b",
+    re.I,
+)
 _OWN_SCRIPTS = re.compile(r"(?:scripts?|hack)/\w{0,9}(?:release|version|publish)|build-logic/")
 _UPGRADE = re.compile(r"(?:upgrad|updat|bump)\w* ", re.I)
 _TAKES_AWAY = re.compile(
@@ -133,6 +139,8 @@ def repaired_support(subject: Subject, files: Sequence[FileChange]) -> Kind | No
         return place
     if {role_of(file.path) for file in files} == {Role.BUILD} and _UPGRADE.match(subject.text):
         return Kind.BUILD
+    if not tells_of_a_fault(subject.text) and (found := _NO_FIX.match(subject.text)):
+        return Kind(found.lastgroup or Kind.REFACTOR)
     return _only_support(files) or upkeep_in(subject, files)
 
 

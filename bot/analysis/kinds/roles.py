@@ -27,12 +27,12 @@ _ROOT = r"/(?<=^/)"
 _PATTERNS = {
     Role.NOTES: rf"/(?:change-?log|changes|history|news|release[-_]?notes|authors|contributors"
     rf"|thanks|credits){_BARE}|/(?:\.changes(?:et)?|changelogs?(?:\.d)?|news(?:fragments|\.d)"
-    rf"|release-?notes|whats_?new|upcoming_changes|unreleased\w*)/|{_ROOT}(?:changes|news)/",
+    rf"|release-?notes|whats_?new|upcoming_changes|unreleased\w*)/|{_ROOT}(?:src/)?(?:changes|news)/",
     Role.CI: rf"{_ROOT}(?:\.github/(?:workflows|actions|scripts)|\.circleci|\.buildkite|\.?ci"
     r"|\.(?:azure[-_]?)?pipelines|\.gitlab|\.teamcity|\.kokoro|\.bcr)/|/jenkinsfile$"
     r"|/\.?(?:travis|gitlab-ci|appveyor|cirrus|azure-pipelines|codecov|dependabot|drone)\.ya?ml$",
     Role.TEST: r"/(?:tests?|testing|specs?|__tests__|__snapshots__|__mocks__|test_?data|e2e"
-    r"|fixtures|cypress|fuzz|testsuite|[\w.-]+[-_.](?:tests?|specs)|(?:unit|integration)_?tests?)/"
+    r"|fixtures|cypress|fuzz|fuzzing|testsuite|[\w.-]+[-_.](?:tests?|specs)|(?:unit|integration)_?tests?)/"
     rf"|/test_[^/]*$|-{_A_TEST}|_{_A_TEST}|\.{_A_TEST}|/(?:conftest\.py|tests?\.\w+)$"
     rf"|\.(?:feature|snap|golden)$|{_ROOT}t/",
     Role.BUILD: r"/(?:(?:gnu)?makefile(?:\.\w+)?|cmakelists\.txt|dockerfile[^/]*|setup\.(?:py|cfg)"
@@ -43,7 +43,7 @@ _PATTERNS = {
     r"|tsconfig[^/]*\.json|(?:webpack|rollup|vite|babel)\.config\.\w+|\.goreleaser\.ya?ml)$"
     r"|\.(?:lock|cmake|mk|m4|bzl|bazel|gradle|gradle\.kts|gemspec|podspec|csproj|vcxproj|sln"
     r"|nuspec|props|pbxproj|nix|sbt)$|/(?:requirements|gradle|cmake|buildsrc|_?vendor)/",
-    Role.DOCS: rf"\.{_PROSE}$|{_ROOT}(?:docs?|documentation|man)/"
+    Role.DOCS: rf"\.{_PROSE}$|{_ROOT}(?:docs?|documentation|man|src/site)/"
     r"|/docs/[^/]*\.(?:png|svg|jpg|gif|txt)$"
     r"|/(?:readme|contributing|install)(?:\.txt)?$|/(?:mkdocs|\.readthedocs)\.ya?ml$",
     # Many Java and Android programs keep the package name com.example.
@@ -54,6 +54,8 @@ _PATTERNS = {
     Role.SETTINGS: rf"/\.[^/]+$|{_ROOT}\.(?:github|vscode|idea|devcontainer|husky)/"
     r"|/(?:licen[cs]e|copying|notice|codeowners|owners|version)(?:\.txt)?$"
     r"|/(?:phpstan|psalm|phpunit|phpcs)[\w.-]*\.(?:neon|xml|dist)$"
+    r"|/(?:checkstyle|spotbugs|findbugs|pmd)[\w.-]*\.xml$|/(?:renovate\.json5?|deny\.toml)$"
+    r"|/licen[cs]e[-.](?:mit|apache|bsd|cc0|artistic|gpl)[\w.-]*$"
     r"|\.(?:asc|sig|gpg|key)$|/(?:funding|citation)\.\w+$|/sha\d+sums?(?:\.txt)?$",
     Role.DATA: r"\.(?:json|ya?ml|toml|xml|csv|txt|ini|cfg|png|jpe?g|gif|svg|ico|webp|pdf)$",
 }
@@ -63,7 +65,7 @@ _TEST_CLASS = re.compile(r"[a-z0-9](?:(?:Tests?|Specs|IT)\.\w+$|Tests?/)")
 
 _DOCS_SITE = re.compile(
     r"(?:^|/)(?:website|docs?[-_]site|javadocs?|api-?docs?)/|(?:^|/)docs?/.*\.(?:html?|s?css)$"
-    r"|(?:^|/)docs?/\.v(?:ite|ue)press/|^(?:packages|apps)/docs/"
+    r"|(?:^|/)docs?/\.v(?:ite|ue)press/|^(?:packages|apps)/docs/|^src/site/"
 )
 
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from bot.analysis.changes import Change
 from bot.analysis.facts import FileChange, Kind
-from bot.analysis.imports import DECLARED, is_manifest
+from bot.analysis.imports import DECLARED, IN_A_TEST, is_manifest
 from bot.analysis.kinds.roles import Role, is_docs_site, role_of
 from bot.analysis.skills.vocabulary import KIND_OF_GENERIC, hinted_by, shown_by, vocabulary
 
@@ -110,10 +110,14 @@ def _signs(change: Change) -> dict[str, _Sign]:
         is_its_work = KIND_OF_GENERIC.get(skill, change.kind) is change.kind
         if is_its_work and (lines >= _FEWEST_LINES or lines == change.lines_added):
             signs[skill] = _Sign(_SURE, lines)
-    for library in change.commit.imports if code or not site else ():
+    for marked in change.commit.imports if code or not site else ():
+        library = marked.removeprefix(IN_A_TEST)
         if not library.startswith(DECLARED) or _adds_dependencies(written):
             for skill in known.of_library(library.removeprefix(DECLARED)):
-                signs[skill] = _Sign(_SURE, change.lines_added)
+                # A test imports whatever the product has to work beside.
+                is_sure = library == marked or known.is_generic(skill)
+                sign = _Sign(_SURE if is_sure else 1, change.lines_added)
+                signs[skill] = max(sign, signs.get(skill, sign))
     for skill, sign in list(signs.items()):
         if (field := known.entries[skill].field) and field not in KIND_OF_GENERIC:
             signs[field] = max(sign, signs.get(field, sign))

@@ -40,7 +40,8 @@ _VERBS_TOO = word_set(
 )
 # "The work included missing headers" says the opposite of "Add missing headers".
 _ONLY_WITH_A_VERB = word_set(
-    "missing forgotten lost omitted back additional extra explicit proper good better nice"
+    """missing forgotten lost omitted back additional extra explicit proper good better nice
+    improve"""
 )
 _CODE_OR_FILE = re.compile(r"\W?\w[^\W_]*_\w+|[a-z]{2,}[A-Z]\w*|[\w/-]+\.[a-z]{1,4}")
 _PURPOSE_CLAUSE = re.compile(
@@ -209,7 +210,8 @@ def _is_a_noun_phrase(tokens: Sequence[str], start: int, end: int, uses: int) ->
     # The end of a longer phrase, as in "Add the Baltic tide table", if several titles bear it out.
     is_an_end = uses > 2 and len(phrase) > 1 and start > 1 and is_content(before)
     is_an_end = is_an_end and not phrase[0].endswith("ed")  # of "pipe based wakers"
-    opens = opens or (is_an_end and phrase[-1] not in _COUNTABLE)
+    # Before "to", its last word may be a verb: "A missing tide maps to zero".
+    opens = opens or (is_an_end and phrase[-1] not in _COUNTABLE and after != "to")
     closes = after in ("", "(", ":", "to", "when") or after in PREPOSITIONS - {"of"}
     closes = closes or singular(after) in ("support", "test", "bug", "issue", "doc", "fix")
     is_a_name = len(phrase) > 1 or (is_proper(phrase[0]) and not FILE_NAME.fullmatch(phrase[0]))

@@ -19,6 +19,12 @@ from bot.profile.spans import Span
 from bot.profile.work_items import DELIVERED, RankedWorkItem, ref_of
 
 MOST_PROJECTS = 50
+_FEWEST_IN_A_THEME = 3
+_ROLES_OF_A_KIND = {
+    Kind.DOCS: (Role.DOCS, Role.EXAMPLE),
+    Kind.TEST: (Role.TEST,),
+    Kind.BUILD: (Role.BUILD, Role.CI, Role.SETTINGS, Role.DOCS),
+}
 _ROUTINE = -3  # Only releases, formatting and the like weigh less.
 
 
@@ -48,8 +54,7 @@ def _show(project: RankedProject, describe: bool) -> Project:
     kinds = [Kind.FIX if ranked.is_security else ranked.item.kind for ranked in items]
     title, name, is_theme = _heading(project)
     description = description_of(main.changes, title, mask) if describe else None
-    has_result = any(ranked.item.result for ranked in items)
-    result = result_among(changes, mask) if has_result else None
+    result = next((result_among(r.changes, mask) for r in items if r.item.result), None)
     is_counted = is_theme and are_counts_sure([r.work for r in items if not r.is_security])
     people = {person.slug: person for ranked in items for person in ranked.item.people}
     parts = (replace(ranked.item, kind=kind) for ranked, kind in zip(items, kinds, strict=True))
@@ -105,7 +110,8 @@ def _heading(project: RankedProject) -> tuple[str, str | None, bool]:
     titles = list(dict.fromkeys(ranked.item.title for ranked in project.items))
     if not project.is_pinned and (series := _series_name(titles)):
         return series[0].upper() + series[1:], f"the {series}", True
-    name = shared_name(titles) if len(titles) > 1 else None
+    # Of two changes, the main one's title says more than the words that they share.
+    name = shared_name(titles) if len(titles) >= _FEWEST_IN_A_THEME else None
     if not (name or added or project.is_pinned) and (scope := _shared_scope(project.items)):
         return scope, scope, True
     # A feature that is most of its project says more than a phrase can.
@@ -147,9 +153,10 @@ def _is_kind_guessed(main: RankedWorkItem) -> bool:
         return not is_sure(main.work)
     if main.work.subject.kind is main.item.kind is not Kind.BUILD:
         return False
-    paths = (file.path for change in main.changes for file in change.files)
-    is_beside_code = main.item.kind in (Kind.DOCS, Kind.TEST, Kind.BUILD)
-    return is_beside_code and any(role_of(path) is Role.CODE for path in paths)
+    if main.item.kind not in _ROLES_OF_A_KIND:
+        return False
+    roles = {role_of(file.path) for change in main.changes for file in change.files}
+    return not roles <= {Role.NOTES, *_ROLES_OF_A_KIND[main.item.kind]}
 
 
 def _cited(quote: Quote | None) -> Span | None:

@@ -68,7 +68,7 @@ _VAGUE_WORDS = word_set(
     """further misc miscellaneous stuff thing docfix hotfix quickfix fixup init commit usage
     repetition duplication code tidy polish nit adjustment enhancement correction modification
     simplification optimization progress little bit
-    quick first draft lot mess huge big giant missing forgotten
+    much closer almost nearly quick first draft lot mess huge big giant missing forgotten
     prototype file cut infrastructure initial manual trivial remaining additional easy"""
 )
 _NAMING_ACTIONS = ("add", "offer", "fix", "guard", "improve", "remove")

@@ -85,7 +85,8 @@ def _extent(main: Sequence[Project], tally: Tally) -> str:
     """The verb that is true of the share of their commits that these projects have."""
     named = {ref.sha for project in main for ref in project.commits}
     share = sum(change.sha in named for change in tally.authored) / len(tally.authored)
-    if share == 1 and all(project.is_theme or project.items == 1 for project in main):
+    # One title of several commits may name only a part of them.
+    if share == 1 and all(project.is_theme or len(project.commits) == 1 for project in main):
         return " consisted of "
     # A project of one commit in many was no centre, whatever is named beside it.
     is_each_central = all(10 * len(one.commits) >= len(tally.authored) for one in main)
@@ -121,12 +122,16 @@ def _when(months: Sequence[str]) -> str:
 
 def _company(tally: Tally, story: Story) -> Words:
     """With whom they worked, as a predicate. Its figures are those of the totals."""
+
+    def is_a_partner(person: Person) -> bool:
+        return _can_be_named(person) and person not in story.lookalikes
+
     parts: list[Words] = []
     shown = (change for change in tally.authored if not change.author.is_hidden)
-    shared = [change for change in shown if any(map(_can_be_named, change.coauthors))]
+    shared = [change for change in shown if any(map(is_a_partner, change.coauthors))]
     # A host that squashes names the author's other addresses as co-authors, on every commit.
     is_a_habit = len(shared) == len(tally.authored) > _MOST_NAMES
-    partners = _most_often(person for change in shared for person in change.coauthors)
+    partners = _most_often(p for change in shared for p in filter(is_a_partner, change.coauthors))
     if partners and not is_a_habit:
         parts.append([f"wrote {count(len(shared), 'commit')} with ", partners])
     if tally.coauthored:
@@ -134,7 +139,7 @@ def _company(tally: Tally, story: Story) -> Words:
         if len(tally.coauthored) == 1 and story.assisted and story.assisted[0].is_telling:
             what = titled(story.assisted[0].item)
         writers = [change.author for change in tally.coauthored]
-        is_listed = not (parts or any(p.is_automation or is_weak_name(p.name) for p in writers))
+        is_listed = not parts and all(p.is_hidden or is_a_partner(p) for p in writers)
         authors = _most_often(writers) if is_listed else []
         parts.append(["co-authored ", what, authors and [" with ", authors]])
     if tally.reviews:
@@ -149,15 +154,15 @@ def _can_be_named(person: Person) -> bool:
 def _most_often(people: Iterable[Person]) -> Words:
     times = Counter(filter(_can_be_named, people))
     order = sorted(times, key=lambda person: (-times[person], person.name.casefold(), person.slug))
-    # Two bare handles from trailers may be one person.
-    sure = [person for person in order if person.login or full_name_key(person.name)]
+    # A bare handle from a trailer may be another of them.
+    sure = [person for person in order if full_name_key(person.name)]
     if len(order) > 1 and len(sure) < len(order):
         return ["people including ", names(sure[:_MOST_NAMES] or order[:1], _MOST_NAMES)]
     return names(order, _MOST_NAMES)
 
 
 def _tools(skills: Sequence[Skill], tally: Tally) -> Words:
-    """As in "they worked in Go with gRPC". Tools for tests and CI come last."""
+    """As in "they worked in Go with gRPC". Tools for tests and CI say too little."""
 
     def foremost(found: Sequence[Skill]) -> list[str]:
         top = max((skill.commits for skill in found), default=0)
@@ -172,7 +177,7 @@ def _tools(skills: Sequence[Skill], tally: Tally) -> Words:
     # A skill may rest on one commit, which says too little about a long record.
     least = min(_COMMITS_OF_A_TOOL, len(tally.authored) / _COMMITS_OF_A_TOOL)
     used = [skill for skill in skills if skill.category == "library" and skill.commits >= least]
-    libraries = foremost([skill for skill in used if _is_a_subject(skill)] or used)
+    libraries = foremost([skill for skill in used if _is_a_subject(skill)])
     fields = [_in_a_sentence(skill) for skill in skills if _is_their_field(skill, tally)]
     # Beside a field that is nearly all of their work, a language is that of a few stray lines.
     means: list[Words] = [[" in ", listed(languages)]] if languages and not fields else []
@@ -192,8 +197,7 @@ def _is_their_field(skill: Skill, tally: Tally) -> bool:
 
 
 def _is_a_subject(library: Skill) -> bool:
-    entry = vocabulary().entries[library.name]
-    return bool(entry.field or entry.words)
+    return not vocabulary().is_generic(library.name)
 
 
 def _in_a_sentence(skill: Skill) -> str:

@@ -9,6 +9,7 @@ from itertools import groupby
 
 from bot.analysis.changes import Person
 from bot.analysis.facts import Kind
+from bot.analysis.kinds.evidence import tells_of_a_fault
 from bot.analysis.words import action_of, topic
 from bot.profile.model import Project, ShownWorkItem
 from bot.profile.sanitize import public
@@ -108,7 +109,9 @@ def _project_name(project: Project) -> Words:
     words = project.name or titled(project).text
     # A title such as "Crash on exit" would read as if they had caused it.
     is_a_bare_fix = project.kind is Kind.FIX and not (project.name or _FIX.search(project.title))
-    is_a_bare_fix &= not project.is_kind_guessed and action_of(project.title) != "add"
+    is_a_bare_fix &= not (project.is_kind_guessed or project.is_theme)
+    text = project.title.partition(": ")[2] or project.title
+    is_a_bare_fix &= tells_of_a_fault(text) and not action_of(text)
     before = "the fix " if is_a_bare_fix else _repairs(project)
     return [before, Span(words, project.commits[0], quoted=True, strong=True)]
 

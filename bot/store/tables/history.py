@@ -166,7 +166,7 @@ released = Table(
     "released",
     metadata,
     history_column(primary_key=True),
-    Column("key", BigInteger, primary_key=True),  # a hash of the commit, or of its cherry-picks
+    Column("key", BigInteger, primary_key=True),  # a hash of a commit, its cherry-picks or a path
     Column("position", Integer, nullable=False),
     sqlite_with_rowid=False,
 )

@@ -185,3 +185,28 @@ print(shipped_weights.cache_info().currsize, classify("Fix crash", "", []), "num
 
 def test_work_that_answers_an_advisory_is_a_fix():
     assert classify("Add a limit on message size", "For CVE-2025-1234.", NEW_MODULE) == Kind.FIX
+
+
+@pytest.mark.parametrize(
+    ("subject", "path"),
+    [
+        ("fixup! Fix the tide tables", "tides.py"),
+        ("Add a rule on tabs", "src/conf/checkstyle/checkstyle.xml"),
+        ("Fix the broken menu", "src/site/site.xml"),
+        ("Add a second licence", "LICENSE-APACHE"),
+    ],
+)
+def test_an_amendment_a_linter_s_rule_or_a_site_is_no_news(subject, path):
+    assert classify(subject, "", [FileChange(path, 12, 0)]) not in (Kind.FEATURE, Kind.FIX)
+
+
+@pytest.mark.parametrize(
+    ("subject", "kind"),
+    [
+        ("fix: faster parsing of tides", Kind.PERFORMANCE),
+        ("fix: migrate to the 2024 edition", Kind.REFACTOR),
+        ("fix: simplify the loop that hangs", Kind.FIX),
+    ],
+)
+def test_a_declared_fix_that_names_other_work_is_that_work(subject, kind):
+    assert classify(subject, "", [FileChange("tides.py", 12, 4)]) is kind

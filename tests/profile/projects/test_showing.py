@@ -43,6 +43,7 @@ def lead_of(*changes):
 
 def test_a_lead_gives_a_theme_its_article():
     titles = ["Fix the tide loader for leap years", "Fix rounding in the tide loader"]
+    titles.append("Fix a crash in the tide loader")
     fixes = [change(title, Kind.FIX, on=f"2025-0{n}-10") for n, title in enumerate(titles, 3)]
     assert "fixes to the tide loader." in lead_of(*fixes)
 
@@ -107,3 +108,74 @@ def test_a_shared_word_does_not_stand_for_the_work_in_a_lead():
 def test_a_changelog_that_names_advisories_is_no_security_fix():
     notes = change("Notes for June", Kind.CHORE, ["CHANGELOG.md"], body="Covers CVE-2025-1234.")
     assert "security" not in lead_of(notes)
+
+
+def test_two_changes_are_headed_by_the_main_one_s_title():
+    titles = ["Fix tide tables for leap years", "Fix the order of tide tables"]
+    fixes = [change(title, Kind.FIX, on=f"2025-0{n}-10") for n, title in enumerate(titles, 3)]
+    [project] = profile_of(*fixes).projects
+    assert (project.title, project.items) == (titles[0], 2)
+
+
+def test_a_verb_at_the_end_of_a_shared_phrase_names_no_theme():
+    titles = [
+        f"Fix {place} so a null TideTable maps to zero" for place in ("ports", "bays", "seas")
+    ]
+    fixes = [change(title, Kind.FIX, on=f"2025-0{n}-10") for n, title in enumerate(titles, 3)]
+    assert "TideTable maps" not in [project.title for project in profile_of(*fixes).projects]
+
+
+def test_a_title_is_not_dated_by_a_related_change_s_release():
+    feature = change("Add tide charts", files=["+tide_charts.py"], lines=300)
+    later = change("Fix tide charts", Kind.FIX, ["tide_charts.py"], on="2025-04-20")
+    [project] = profile_of(feature, replace(later, release="v2.0")).projects
+    assert project.releases == ()
+
+
+def test_a_theme_was_first_released_by_its_backport():
+    titles = [f"Fix tide tables for {place}" for place in ("ports", "bays", "seas")]
+    fixes = [change(title, Kind.FIX, on=f"2025-0{n}-10") for n, title in enumerate(titles, 3)]
+    tagged = [
+        replace(f, release=tag) for f, tag in zip(fixes, ("v10.0", "v10.0", "v9.2"), strict=True)
+    ]
+    assert profile_of(*tagged).projects[0].releases == ("v9.2", "v10.0")
+
+
+@pytest.mark.parametrize(
+    ("subject", "kind", "is_security"),
+    [
+        ("fix: stop reading past the buffer", Kind.FIX, True),
+        ("chore: drop a development dependency", Kind.CHORE, False),
+        ("chore: bump rope for CVE-2025-12345", Kind.CHORE, True),
+    ],
+)
+def test_upkeep_that_mentions_an_advisory_is_no_security_fix(subject, kind, is_security):
+    work = change(subject, kind, body="See CVE-2025-12345.")
+    assert ("a security fix" in lead_of(work)) is is_security
+
+
+@pytest.mark.parametrize("subject", ["orchard@3.1.0", "Changes for release 3.1.0", "3.1.0 is done"])
+def test_making_a_release_is_no_highlight_beside_work(subject):
+    work = change(subject, Kind.REFACTOR, ["bundle.js"], lines=900), change("Add tide charts")
+    assert [project.title for project in profile_of(*work).projects] == ["Add tide charts"]
+
+
+def test_one_title_is_not_said_to_be_all_of_several_commits():
+    steps = [change(title, pull=7) for title in ("Move the tide hook", "Check the moon's phase")]
+    assert "centred on" in lead_of(*steps)
+
+
+@pytest.mark.parametrize(("lines", "has_result"), [(10, False), (200, True)])
+def test_what_a_small_step_gained_is_not_the_result_of_the_whole(lines, has_result):
+    body = "Drawing time drops from 90 ms to 80 ms."
+    radar = change("Add a radar overlay", lines=300, pull=4)
+    step = change("Share the buffers", Kind.PERFORMANCE, lines=lines, body=body, pull=4)
+    assert bool(profile_of(radar, step).projects[0].result) is has_result
+
+
+@pytest.mark.parametrize(
+    ("subject", "words"),
+    [("fix: tide loader hangs on exit", "the fix “"), ("fix: keep the quiet mode", "of “Keep")],
+)
+def test_a_lead_calls_a_title_a_fix_only_where_it_would_read_as_a_fault(subject, words):
+    assert words in lead_of(change(subject, Kind.FIX))

@@ -15,11 +15,11 @@ SAM = "Sam Reyes <7+sam@users.noreply.github.com>"
 @pytest.fixture
 def released(repo):
     """v1.0, then v1.0.1 on a branch of its own, then v1.1-rc1 and v1.1 on main."""
-    repo.commit("Add the parser", {"core/parser.py": lines(30, "#")}, date="2025-01-10")
+    repo.commit("Add the parser", {"core/parser.py": lines(30, "x =")}, date="2025-01-10")
     repo.git("tag", "v1.0")
-    repo.commit("Add a `query` cache", {"core/cache.py": lines(20, "#")}, date="2025-02-03")
+    repo.commit("Add a `query` cache", {"core/cache.py": lines(20, "x =")}, date="2025-02-03")
     fix = repo.commit(
-        "Fix a crash on empty input", {"core/parser.py": lines(32, "#")}, date="2025-02-05"
+        "Fix a crash on empty input", {"core/parser.py": lines(32, "x =")}, date="2025-02-05"
     )
     repo.git("checkout", "-q", "-b", "stable", "v1.0")
     repo.git("cherry-pick", "-x", fix, GIT_COMMITTER_DATE="2025-02-06T12:00:00Z")
@@ -170,7 +170,9 @@ def test_an_empty_range_says_so(cli, released):
 
 def test_a_fix_that_names_only_a_bot_is_in_the_notes(cli, released):
     bot = "mender[bot] <9+mender[bot]@users.noreply.github.com>"
-    released.commit("fix: stop a leak in the cache", {"core/cache.py": lines(21, "#")}, author=bot)
+    released.commit(
+        "fix: stop a leak in the cache", {"core/cache.py": lines(21, "x =")}, author=bot
+    )
     released.commit("fix(deps): update lumen to v2", {"Cargo.lock": lines(2)}, author=bot)
     notes = cli.output("summary", released, "--range", "v1.1..", "--format", "md")
     assert "## Features and fixes by automation\n\n- Stop a leak in the cache" in notes
@@ -224,7 +226,7 @@ def test_a_path_keeps_only_its_commits_and_their_lines_in_it(cli, released):
 
 
 def test_a_path_claims_no_break_and_no_releases_of_the_whole(cli, released):
-    released.commit("Tune the parser", {"core/parser.py": lines(40, "#")}, date="2025-05-20")
+    released.commit("Tune the parser", {"core/parser.py": lines(40, "x =")}, date="2025-05-20")
     released.commit("docs: add a guide", {"docs/guide.md": lines(5)}, date="2025-08-01")
     released.git("tag", "v1.2")
     lead = cli.summary(released, "--path", "docs", "--since", "2025-04")["summary"]

@@ -131,7 +131,7 @@ def test_absent_content_is_survived_and_read_once_it_arrives(cli, repo, clone):
 def test_an_ignored_revision_earns_no_lines_and_no_skill(cli, repo):
     code = "import numpy\n" + lines(249)
     repo.commit("Add a solver", {"a.py": code})
-    indented = "".join(f"  {line}\n" for line in code.splitlines())
+    indented = "".join(f"  {line}\n" for line in code.replace("numpy", "torch").splitlines())
     sha = repo.commit("Indent", {"a.py": indented}, author=JO)
     assert cli.profile(repo, "Jo Doe")["skills"]
     repo.commit("Ignore it", {".git-blame-ignore-revs": f"# Indent\n{sha}\n"})

@@ -268,3 +268,16 @@ def test_a_fork_s_own_pull_request_does_not_split_the_one_that_brought_it(cli, r
     merge(repo, "side", "Merge pull request #278 from mira/side\n\n4.x - Full-text search")
     totals = cli.summary(repo)["totals"]
     assert (totals["features"], totals["pull_requests"]) == (1, 1)
+
+
+def test_reverting_a_catch_up_on_a_side_branch_undoes_nothing(cli, repo):
+    repo.commit("chore: start")
+    repo.git("branch", "side")
+    repo.commit("feat: add dark mode", {"theme.py": lines(30)}, author=ANN)
+    repo.git("switch", "-q", "side")
+    repo.commit("chore: tidy")
+    caught_up = merge(repo, "main", "Merge branch 'main' into side")
+    repo.git("revert", "-m1", "--no-edit", caught_up, **WHEN)
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--no-ff", "-s", "ours", "-m", "Merge branch 'side'", "side", **WHEN)
+    assert shipped(cli.summary(repo)) == ["Add dark mode"]
