@@ -276,8 +276,7 @@ def test_reverting_a_catch_up_on_a_side_branch_undoes_nothing(cli, repo):
     repo.commit("feat: add dark mode", {"theme.py": lines(30)}, author=ANN)
     repo.git("switch", "-q", "side")
     repo.commit("chore: tidy")
-    caught_up = merge(repo, "main", "Merge branch 'main' into side")
-    repo.git("revert", "-m1", "--no-edit", caught_up, **WHEN)
-    repo.git("switch", "-q", "main")
-    repo.git("merge", "-q", "--no-ff", "-s", "ours", "-m", "Merge branch 'side'", "side", **WHEN)
+    repo.git("merge", "-q", "-m", "Merge branch 'main' into side", "main", **WHEN)
+    repo.git("revert", "-m1", "--no-edit", "HEAD", **WHEN)
+    merge(repo, "side", "Merge branch 'side'", "-s", "ours")
     assert shipped(cli.summary(repo)) == ["Add dark mode"]
