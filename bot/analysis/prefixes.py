@@ -25,7 +25,8 @@ _TRACKED = (
 _ABBREVIATION = r"(?i:enh|fea|feat|tst|bld|maint|mnt|mtn|cln|chore|wip) (?=[A-Za-z])"
 _PREFIX = re.compile(
     rf"(?P<tracker>(?:{_TRACKED})(?: ?(?:--?|[:：|–—])(?= |$)|[:：]|$)"
-    rf"|[\[(](?:{_TRACKED}|{_REFERENCE})[\])]:?|{_REFERENCE}(?: ?(?:--?|[:：|–—]))?(?= |$)"
+    rf"|[\[(](?:{_TRACKED}|{_REFERENCE})[\])]:?"
+    rf"|{_REFERENCE}(?:, ?{_REFERENCE}){{0,5}}(?: ?(?:--?|[:：|–—]))?(?= |$)"
     rf"|{_REFERENCE}\|"
     r"|(?:fixup|squash|amend)!)"
     r"|[\[【](?P<tag>[^\[\]】]{1,48})[\]】] ?[:：-]?(?![\w-]*\()|[(（](?P<aside>[\w ]{1,20})[)）]:?"

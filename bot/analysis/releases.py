@@ -12,7 +12,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.analysis.facts import Commit, FileChange
+from bot.analysis.integration import names_a_release
 from bot.analysis.kinds.roles import Role, role_of
+from bot.analysis.subjects import without_pull_number
 
 _LONGEST_TAG = 120
 _TAG = re.compile(
@@ -36,6 +38,7 @@ _NUMBERED_PRERELEASE = re.compile(r"(?:v\d+\.\d+\.\d+-\d+|\.\d+\.\d+-0)$")
 _PLAIN_SERIES = re.compile(
     r"(?:^|[-_/])(?:releases?|rel|version|ver|v|stable|tags?)$", re.IGNORECASE
 )
+_MADE_VERSION = re.compile(r"(?<![\d.])(\d{1,4}(?:\.\d{1,4}){1,2})(?![\w.+-])")
 _COMPARED_CHARACTERS = 50
 _SHORTLY_BEFORE = 30 * 86_400
 _NEW_FILES_TRACED = 3
@@ -59,6 +62,7 @@ class Release(Struct, frozen=True, gc=False):
     time: int  # of the annotation, or else of the commit
     is_prerelease: bool
     has_folder: bool = False  # whether its series is also the name of a package's folder
+    untagged_at: int = 0  # when the last of its own commits that makes an untagged release was made
     boundary: tuple[str, ...] = ()  # where its own commits end, and earlier releases' begin
 
 
@@ -151,6 +155,32 @@ def claim(
                 waiting.extend(parents[sha])
         claimed.update(own)
         yield list(own), sorted(boundary)
+
+
+def version_made_by(subject: str) -> tuple[int, ...] | None:
+    """The version that a subject such as "Prepare 1.4.0 release" gives to the project."""
+    found = _MADE_VERSION.search(subject)
+    is_a_release = found and names_a_release(without_pull_number(subject))
+    return tuple(map(int, found[1].split("."))) if found and is_a_release else None
+
+
+def last_untagged(
+    made: Iterable[tuple[tuple[int, ...], int]], release: Release, ordered: Sequence[Release]
+) -> int:
+    """Of the versions that a release's own commits made, and when: the last that has no tag."""
+    own = _version(release)
+    made = [(numbers, time) for numbers, time in made if _padded(numbers) < _padded(own.numbers)]
+    if not made:
+        return 0
+    finals = [version for version in map(_version, ordered) if not version.is_prerelease]
+    tagged = {_padded(version.numbers) for version in finals}
+    lower = (_padded(v.numbers) for v in finals if v.series == own.series)
+    before = max((each for each in lower if each < _padded(own.numbers)), default=())
+    return max((t for n, t in made if _padded(n) > before and _padded(n) not in tagged), default=0)
+
+
+def _padded(numbers: tuple[int, ...]) -> tuple[int, ...]:
+    return numbers + (0,) * (3 - len(numbers))
 
 
 def commit_key(sha: str) -> int:
@@ -249,6 +279,8 @@ class Releases:
             times = (self.ordered[at].committed_at for at in shipped)
             first = max(shipped) if min(times) > commit.committed_at else first
         tag = self.ordered[first].tag
+        if commit.committed_at <= self.ordered[first].untagged_at:
+            return None
         if not self._by_folder:
             return tag if commit.committed_at >= self._sure_after.get(tag, 0) else None
         lines = self._lines_by_package(commit.files)

@@ -156,9 +156,10 @@ def _subject_of(change: Change) -> Subject:
 
 
 def _says_more(title: Subject, own: Subject) -> bool:
-    """Whether a pull request's title was written anew for its one commit, and not shortened."""
-    is_whole = not title.text.endswith("…") and title.text.lower() not in own.text.lower()
-    return is_whole and not own.is_quoted and 2 < len(topic(title.text)) >= len(topic(own.text)) - 1
+    """Whether a pull request's title is a new sentence for its one commit, and no shorter."""
+    new, old = topic(title.text), topic(own.text)
+    is_whole = bool(action_of(title.text)) and not (title.text.endswith("…") or own.is_quoted)
+    return is_whole and len(new - old) > 1 and len(new) >= len(old) - 1
 
 
 def _kind_of_pull(
@@ -267,7 +268,8 @@ def _lead(changes: list[Change]) -> Change:
     def standing(change: Change) -> tuple[bool, int, int]:
         says_something = bool(topic(_subject_of(change).text))
         # A small repair late in a pull request mends that pull request, not the project.
-        counts = change is changes[0] or 5 * change.lines >= total
+        opens_it = change is changes[0] and not (change.pull and change.pull.is_begun_by_another)
+        counts = opens_it or 5 * change.lines >= total
         return says_something, _RANK.get(change.kind, 0) if counts else 0, change.lines
 
     return max(changes, key=standing)

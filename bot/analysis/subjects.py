@@ -30,6 +30,7 @@ _FROM_A_PRIVATE_FORK = re.compile(r"Merge (?:commit from fork|pull request from 
 _BOILERPLATE = re.compile(
     r"Merged in \S+ \(pull request #\d+\)|Merge (?:pull request #\d+ from \S+$|branch '[^']+')"
     r"|Squashed commit of the following|\*\*\* empty log message|\(?no (?:commit )?message\)?$"
+    r"|undefined$"
 )
 _PREAMBLE = re.compile(
     r"(?:in )?this (?:pr|commit|change|patch|diff|pull request),? (?:we |will )?", re.I

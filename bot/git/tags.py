@@ -13,8 +13,10 @@ from bot.analysis.releases import (
     commit_key,
     copy_key,
     in_order,
+    last_untagged,
     parse_tag,
     path_key,
+    version_made_by,
 )
 from bot.decoding import decode_bytes
 from bot.git.diffs import DIFF_TREE, PATH_BYTES, raise_unless_absence
@@ -25,6 +27,9 @@ from bot.git.process import GitError
 # Prints what `ls-remote` does, and reads no object, so a broken tag cannot make it fail.
 LIST_TAGS = ("for-each-ref", "--format=%(objectname) %(refname)", "refs/tags")
 
+Made = tuple[tuple[int, ...], int]  # a version's numbers, and when a commit made it
+
+_SUBJECT_READ = 200
 _OBJECT_BYTES = 1 << 20
 # Where a repository of several packages usually keeps them.
 _PARENTS = ("", "packages/", "crates/", "modules/", "libs/", "plugins/", "charts/", "apps/")
@@ -51,11 +56,12 @@ def read_claims(
     pairs = zip(stored, wanted, strict=False)
     kept = len(list(takewhile(lambda pair: pair[0] is pair[1], pairs)))
     shas = [release.sha for release in wanted]
-    parents, keys = read_released(git, shas[kept:], since=shas[:kept])
+    parents, keys, made = read_released(git, shas[kept:], since=shas[:kept])
     fresh = []
     claims: list[tuple[int, int]] = []
     for position, (own, boundary) in enumerate(claim(shas[kept:], parents), kept):
-        fresh.append(replace(wanted[position], boundary=tuple(boundary)))
+        untagged = last_untagged(filter(None, map(made.get, own)), wanted[position], wanted)
+        fresh.append(replace(wanted[position], untagged_at=untagged, boundary=tuple(boundary)))
         claims += ((key, position) for sha in own for key in keys[sha])
     claims += _claims_on_files(git, shas, kept)
     return kept, fresh, claims
@@ -121,16 +127,17 @@ def read_releases(git: Git, tags: Mapping[str, str]) -> list[Release]:
 
 def read_released(
     git: Git, tips: Collection[str], since: Collection[str]
-) -> tuple[dict[str, list[str]], dict[str, list[int]]]:
-    """The commits that `tips` reach and `since` do not: their parents, and their keys.
+) -> tuple[dict[str, list[str]], dict[str, list[int]], dict[str, Made]]:
+    """The commits that `tips` reach and `since` do not: parents, keys, and the versions made.
 
     A cherry-pick also has the keys of its original, so that a fix counts as released when a
     release branch ships it.
     """
     parents: dict[str, list[str]] = {}
     keys: dict[str, list[int]] = {}
+    made: dict[str, Made] = {}
     if not tips:
-        return parents, keys
+        return parents, keys, made
     output = git.stream(
         *("log", "--stdin", "-z", "--encoding=UTF-8", "--format=%H %P%n%at%n%ct%n%ae%n%B"),
         input=as_lines([*tips, *(f"^{sha}" for sha in since)]),
@@ -143,7 +150,9 @@ def read_released(
             commit_key(sha),
             *(commit_key(s.decode()) for s in _PICKED_FROM.findall(message)),
         ]
+        subject = decode_bytes(message.strip().partition(b"\n")[0])
+        if committed_at.isdigit() and (version := version_made_by(subject[:_SUBJECT_READ])):
+            made[sha] = version, int(committed_at[:18])
         if authored_at != committed_at and authored_at.isdigit():
-            subject = decode_bytes(message.strip().partition(b"\n")[0])
             keys[sha].append(copy_key(decode_bytes(email), int(authored_at), subject))
-    return parents, keys
+    return parents, keys, made

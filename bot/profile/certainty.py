@@ -91,10 +91,15 @@ def _is_labelled(work: WorkItem) -> bool:
 def _is_stated(work: WorkItem) -> bool:
     """Whether its author says what it is, by a label, a prefix or the plainest words."""
     subject = work.subject
-    if subject.kind is work.kind or _is_labelled(work):
+    if _is_labelled(work):
         return True
     if work.kind is Kind.FIX:
-        return any(map(tells_of_a_fault, (subject.text, *work.lead.commit.changelog[:1])))
+        # Many write "fix:" for any small change, so the prefix needs a new test beside it.
+        is_tested = subject.kind is Kind.FIX and Role.TEST in grown_roles(_files(work))
+        told = (subject.text, *work.lead.commit.changelog[:1])
+        return is_tested or any(map(tells_of_a_fault, told))
+    if subject.kind is Kind.FEATURE:
+        return True
     # What users can call comes with a public definition, a test or documentation.
     is_public = any(change.commit.definitions for change in work.changes)
     is_shown = is_public or not grown_roles(_files(work)).isdisjoint(SHOWING_A_FEATURE)

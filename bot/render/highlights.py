@@ -16,15 +16,15 @@ from bot.render.phrases import KINDS
 
 _Report = TypeVar("_Report", bound=Profile | Summary)
 _MOST_BEYOND = 14
-# A speed-up or a refactoring shows in its title, and is too often a guess where it does not.
-_UNLABELLED = (Kind.FEATURE, Kind.CHORE, Kind.PERFORMANCE, Kind.REFACTOR)
+# A refactoring shows in its title, and is too often a guess where it does not.
+_UNLABELLED = (Kind.FEATURE, Kind.CHORE, Kind.REFACTOR)
 _FOR_USERS = (Kind.FEATURE, Kind.PERFORMANCE, Kind.FIX)
 
 
 def facts(project: Project) -> list[str]:
     """What follows a heading: such as "4 fixes", its months, and "first released in v2.1"."""
     found = []
-    verb = "released" if len(project.commits) == 1 else "first released"
+    verb = "released" if len(project.releases) == 1 else "first released"
     release = [f"{verb} in {tag}" for tag in project.releases[:1]]
     if project.is_theme:
         others = project.items - project.features - project.fixes

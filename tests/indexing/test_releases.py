@@ -115,9 +115,9 @@ def test_a_new_tag_reads_only_the_commits_since_the_last(repo, held, monkeypatch
     read, counts = git_tags.read_released, []
 
     def counted(*args, **more):
-        parents, keys = read(*args, **more)
-        counts.append(len(parents))
-        return parents, keys
+        found = read(*args, **more)
+        counts.append(len(found[0]))
+        return found
 
     monkeypatch.setattr(git_tags, "read_released", counted)
     assert held(release(repo)) == [None]
@@ -225,3 +225,20 @@ def test_a_squashed_port_releases_work_sooner_and_an_older_namesake_does_not(rep
     assert held(ported, again) == [None, None]
     release(repo, "v2.0")
     assert held(ported, again) == held(ported, again, store="fresh") == ["v1.1", "v2.0"]
+
+
+@pytest.mark.parametrize(
+    ("subject", "tag"),
+    [
+        ("Prepare 1.1.0 release (#4)", None),
+        ("Bump version to 1.0.1", None),
+        ("Bump version to 1.2.0", "v1.2"),
+        ("Release 1.1.0-rc1", "v1.2"),
+        ("Bump rope to 1.1.0", "v1.2"),
+    ],
+)
+def test_work_of_a_release_that_was_never_tagged_is_not_given_to_the_next(repo, held, subject, tag):
+    release(repo, "v1.0")
+    early = release(repo)
+    repo.commit(subject)
+    assert held(early, release(repo, "v1.2")) == [tag, "v1.2"]

@@ -22,7 +22,7 @@ def leads(*work):
         (change("feat: tide charts", lines=2), "1 feature"),
         (change("Tide charts", pull=PullRequest(4, labels=("enhancement",))), "1 feature"),
         (change("Crash at low tide", FIX), "1 fix"),
-        (change("fix: sort the tides", FIX), "1 fix"),
+        (change("fix: sort the tides", FIX, TESTED), "1 fix"),
     ],
 )
 def test_a_lead_counts_work_whose_kind_is_borne_out(work, said):
@@ -117,3 +117,7 @@ def test_a_co_author_who_may_be_the_author_is_not_named():
 def test_closing_an_issue_does_not_bear_out_a_fix(body, labels):
     [project] = profile_of(change("Keep the tide's source", FIX, TESTED, body=body)).projects
     assert facts(project) == labels
+
+
+def test_a_prefix_alone_does_not_bear_out_a_small_count_of_fixes():
+    assert "1 fix" not in leads(change("fix: sort the tides", FIX))[0]

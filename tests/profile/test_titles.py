@@ -25,6 +25,7 @@ def item(subject, kind=FEATURE, **more):
         ("[Feature Enhancement] Added `undo`. (#12) (#13)", "Added undo"),
         ("【Hackathon 9th No.8】feat: adding undo", "Adding undo"),
         ("✨ :sparkles: [WIP][3/N] Add undo, fixes #4", "Add undo"),
+        ("#13, #24 Add undo", "Add undo"),
         ("SHOP-431: Adds undo", "Adds undo"),
         ('Reland "Add undo (#12)" (#20)', "Add undo"),
         ("Parser: add undo to the parser", "Add undo to the parser"),
@@ -220,6 +221,8 @@ def test_a_branch_s_name_or_a_link_gives_way_to_better_words(subject, body, titl
     ("title", "shown"),
     [
         ("Limit the length of tide numbers", "Limit the length of tide numbers"),
+        ("Set the tide's max len", "Set tide max len"),
+        ("undefined", "Set tide max len"),
         ("Tide tweaks", "Set tide max len"),
         ("Limit the length of tide numbers in…", "Set tide max len"),
     ],

@@ -179,3 +179,8 @@ def test_a_heading_is_not_credited_to_the_author_of_a_related_change(render):
     summary = summary_of(RADAR, mended)
     assert summary.projects[0].items == 2
     assert " by Mira Okafor · with 1 related change" in flat(render(summary))
+
+
+def test_a_declared_speed_up_is_labelled():
+    [project] = profile_of(change("perf: batch the echoes", Kind.PERFORMANCE)).projects
+    assert facts(project) == ["performance"]

@@ -52,7 +52,7 @@ def test_a_profile_says_what_the_work_was():
     text = " ".join(profile_text(samples.profile()).split())
     assert "Mira Okafor added a streaming parser (#1) and fixed" in text
     assert "Lines 1,234 (1,200 added, 34 deleted) Excluded 2,290 (lock file)" in text
-    assert "• Tide tables #7000 · 2 fixes · Nov – Dec 2025 · first released in v1.2" in text
+    assert "• Tide tables #7000 · 2 fixes · Nov – Dec 2025 · released in v1.2" in text
     assert "· fix Fix the crash on empty input #2" in text
     assert "Maintainability: being measured" in text
     assert "Architecture (focus): not enough evidence" in text

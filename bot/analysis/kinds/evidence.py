@@ -31,6 +31,7 @@ _CARE = re.compile(
 )
 _HARMLESS = re.compile(
     r"\b(?:typos?|spelling|wording|grammar|docstrings?|javadocs?|readme|lint\w*|flaky|unused)\b"
+    r"|\b(?:broken|dead) links?\b"
     r"|\b(?:warnings?|comments?|docs?|names?|naming|style|tests?|build|ci|compil\w+"
     r"|benchmarks?|examples?|allocations?|indentation|types|typing)$",
     re.I,

@@ -12,7 +12,7 @@ from bot.analysis.subjects import Subject
 
 # Some projects ship recipes as examples, so a new or much longer one is still a feature.
 _SMALL_EDIT = 100
-_MANUAL = re.compile(r"(?:^|/)(?:docs?/|documentation/|readme|contributing)", re.I)
+_MANUAL = re.compile(r"(?:^|/)(?:docs?/|documentation/|readme|contributing|security\.md)", re.I)
 _KIND_OF_SUPPORT = {
     Role.TEST: Kind.TEST,
     Role.DOCS: Kind.DOCS,

@@ -72,3 +72,9 @@ def organisation_of(email: str) -> str | None:
     if own[0] in _PROVIDERS or not all(re.fullmatch(r"[\w-]+", label) for label in own):
         return None
     return ".".join(own)
+
+
+def own_domain(email: str) -> str:
+    """The name in an address such as `me@quillon.example`, which is its owner's own."""
+    is_own = email.partition("@")[0] in ("me", "i")
+    return (organisation_of(email) or "").partition(".")[0] if is_own else ""

@@ -59,6 +59,7 @@ _MACHINE_ENDING = re.compile(
     r"|[_-]service(?:[_-]account)?)(?: \(.*\))?$|^(?:svc|copybara)[_-]",
     re.IGNORECASE,
 )
+_WRITERS = ("dependabot", "renovate", "pre-commit-ci", "depfu", "github-actions")
 _NOBODY = frozenset(("noauthor", "unknownauthor"))  # what importers write where a commit had none
 
 
@@ -75,9 +76,9 @@ def automation_named(identity: Identity) -> str | None:
     return identity.name if login.endswith("-bot") else None
 
 
-def updates_dependencies(name: str) -> bool:
-    """Whether automation writes its commits itself, and lands nobody's work."""
-    return name.casefold().startswith(("dependabot", "renovate", "pre-commit-ci", "depfu"))
+def writes_its_own_commits(name: str) -> bool:
+    """Whether automation makes its changes itself, and lands nobody's work."""
+    return name.casefold().startswith(_WRITERS)
 
 
 def _is_machine_name(name: str) -> bool:

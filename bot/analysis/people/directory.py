@@ -118,6 +118,8 @@ class People:
         bare = wanted.removeprefix("@")
         if (member := self._by_slug.get(bare)) and bare != wanted:
             return [member]
+        if "@" in bare and (owners := [m for m in self.members if wanted in _addresses(m)]):
+            return [m for m in owners if not m.person.is_automation] or owners
         exact = [m for m in self.members if bare in m.logins or wanted in _terms(m)]
         if member and member not in exact:
             exact.append(member)
@@ -218,6 +220,10 @@ def _hidden(member: Member, others_words: set[str]) -> Member:
 
 def _names(member: Member) -> set[str]:
     return {member.person.name, *(spelling.identity.name for spelling in member.spellings)}
+
+
+def _addresses(member: Member) -> set[str]:
+    return {spelling.identity.email.casefold() for spelling in member.spellings}
 
 
 def _terms(member: Member) -> list[str]:

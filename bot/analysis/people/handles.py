@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 
-from bot.analysis.people.addresses import is_role_address, is_weak_address
+from bot.analysis.people.addresses import is_role_address, is_weak_address, own_domain
 from bot.analysis.people.aliases import Alias
 from bot.analysis.people.groups import Groups
 from bot.analysis.people.names import (
@@ -55,6 +55,8 @@ def handles_of(alias: Alias) -> set[str]:
 
 
 def _own_mailbox(alias: Alias) -> str:
+    if domain := own_domain(alias.email):
+        return domain
     if alias.login or is_weak_address(alias.email) or is_role_address(alias.email):
         return ""
     return alias.email.partition("@")[0].partition("+")[0]

@@ -50,6 +50,8 @@ def _marks(member: Member) -> tuple[set[str], set[str]]:
     same |= {f"name {words[0][:3]} {words[-1]}" for words in full_names}
     long = {f"given {words[0]}" for words in full_names}
     long |= {f"part {part}" for words in full_names for part in _parts_of_a_name(words)}
+    # Someone's own domain may be their handle.
+    long |= {f"part {squeezed(domain.partition('.')[0])}" for domain in member.organisations}
     short = set()
     if not full_names:
         given = {f"given {word}" for name in names for word in words_of(name)[:1]}

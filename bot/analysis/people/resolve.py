@@ -12,7 +12,7 @@ from bot.analysis.facts import Identity
 from bot.analysis.messages import Signature
 from bot.analysis.people.addresses import organisation_of
 from bot.analysis.people.aliases import Alias, Records, collect_aliases
-from bot.analysis.people.automation import updates_dependencies
+from bot.analysis.people.automation import writes_its_own_commits
 from bot.analysis.people.groups import Groups
 from bot.analysis.people.merging import merge
 from bot.analysis.people.names import full_name_key, is_weak_name
@@ -121,7 +121,8 @@ def _credit(
         named.insert(0, signature.landed_for.lower())
     positions = dict.fromkeys(position[key] for key in (signature.author, *named))
     people = [at for at in positions if not members[at].person.is_automation] or [author]
-    if is_landed and people != [author] and updates_dependencies(members[author].person.name):
+    is_its_own = writes_its_own_commits(members[author].person.name) and not signature.landed_for
+    if is_landed and people != [author] and is_its_own:
         people.insert(0, author)
     # A trailer cannot vouch for the author: anyone may get one into someone else's commit.
     sure = {position[key] for key in named if key in tied} - {author}

@@ -79,6 +79,8 @@ def _origin(items: Sequence[RankedWorkItem]) -> RankedWorkItem:
         if len({ranked.subject for ranked in steps}) > 1:
             return max(steps, key=lambda ranked: ranked.changes[0].commit.authored_at)
     first = min(items, key=lambda ranked: ranked.changes[0].commit.authored_at)
+    if first.is_telling and first.ref.pull and first.ref.pull == main.ref.pull:
+        return first  # What was added to a pull request months later answers its review.
     if first is main or main.is_security or action_of(main.subject) == "add":
         return main
     terms = terms_of(main.subject)

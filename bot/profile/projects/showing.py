@@ -74,24 +74,22 @@ def _show(project: RankedProject, describe: bool) -> Project:
         name=name,
         description=_cited(description),
         result=_cited(result),
-        releases=tuple(map(mask.text, _releases(items, None if is_theme else title))),
+        releases=tuple(map(mask.text, _releases(items, is_theme=is_theme))),
         people=tuple(people.values()),
         parts=tuple(parts) if len(items) > 1 else (),
     )
 
 
-def _releases(items: Sequence[RankedWorkItem], title: str | None) -> list[str]:
+def _releases(items: Sequence[RankedWorkItem], *, is_theme: bool) -> list[str]:
     """The releases that hold it, from the first that held the work which its title names."""
     changes = [change for ranked in items for change in ranked.changes]
+    main = changes[0]
     changes.sort(key=lambda change: change.commit.committed_at)
-    if title:
-        titled = (ranked.changes[0] for ranked in items if ranked.item.title == title)
-        first = min(titled, key=lambda change: change.commit.committed_at)
-        # What only prepared it may have been released without it.
-        changes = [first, *changes[changes.index(first) :]] if first.release else []
+    if not is_theme:  # What only prepared the main commit may have been released without it.
+        changes = changes[changes.index(main) :] if main.release else []
     tags = list(dict.fromkeys(change.release for change in changes if change.release))
     # A backport is made later than its original, and may be released sooner.
-    return tags if title else by_version(tags)
+    return by_version(tags) if is_theme else tags
 
 
 def _heading(project: RankedProject) -> tuple[str, str | None, bool]:
@@ -154,7 +152,7 @@ def _is_kind_guessed(main: RankedWorkItem) -> bool:
     if main.work.subject.kind is main.item.kind is not Kind.BUILD:
         return False
     if main.item.kind not in _ROLES_OF_A_KIND:
-        return False
+        return main.item.kind is Kind.PERFORMANCE
     roles = {role_of(file.path) for change in main.changes for file in change.files}
     return not roles <= {Role.NOTES, *_ROLES_OF_A_KIND[main.item.kind]}
 

@@ -18,7 +18,7 @@ _ONLY_A_FILE = re.compile(r"(?i:updat|modif|edit|chang|creat)\w{1,4} [\w./-]{1,2
 _CONSTANT = re.compile(r"[A-Z\d]+_[A-Z\d_]+")
 _ONLY_A_NUMBER = re.compile(r"(?i:fix|clos|resolv)\w{0,3} (?:issue )?#\d+(?:[.,] |$)")
 # Nobody would hand these in.
-_UNFIT = re.compile(r"fuck|\b(?:shit|crap|damn|wtf\b|initial commit)", re.I)
+_UNFIT = re.compile(r"fuck|\b(?:shit|crap|damn|wtf\b|initial commit|(?:pr|review) comments$)", re.I)
 
 ARTICLES = word_set("a an the")
 PREPOSITIONS = word_set("for in of on with from via")

@@ -406,6 +406,7 @@ def test_the_network_has_coauthors_shared_files_and_real_organisations(cli, repo
         ("Nora Quist <nquist@a.example>", "nquist <n@b.example>", 1),
         ("Nora Quist <nquist@a.example>", "unknown <nquist@laptop.(none)>", 1),
         ("Zubb <zubb@a.example>", f"Zubb <zubbLumen{NOREPLY}", 1),
+        ("Nora Quist <me@quillon.example>", "quillon <quillon@b.example>", 1),
         (NORA, "Nora Quist (Lumen) <nq@b.example>", 1),
         ("Nora Quist <quillon@a.example>", f"Kit Marlow <quillon{NOREPLY}", 2),
         ("Tamsin Roe <tamsin@a.example>", f"tamsin <tamsin{NOREPLY}", 2),
@@ -425,6 +426,7 @@ def test_a_handle_joins_as_a_name_a_login_or_a_mailbox(cli, repo, first, second,
         ("Alex <a@x.example>", "Alex <b@y.example>", "about 3"),
         (NORA, "Norah Quist <b@y.example>", "about 3"),
         (NORA, "quinor <b@y.example>", "about 3"),
+        ("Nora Quist <nora@quillon.example>", "quillon <b@y.example>", "about 3"),
         (NORA, "thequist <b@y.example>", "about 3"),
         (NORA, "Nora Marlow <b@y.example>", "3"),
         (NORA, "zubb <b@y.example>", "3"),
@@ -514,3 +516,14 @@ def test_touching_up_a_bot_s_update_is_co_authoring(cli, repo):
     bot = f"dependabot[bot] <4+dependabot[bot]{NOREPLY}"
     repo.commit(f"Bump rope from 4.1 to 4.2\n\nCo-authored-by: {NORA}", author=bot)
     assert cli.credits(repo) == [("Nora Quist", 1, 1)]
+
+
+def test_an_address_finds_its_owner_though_someone_typed_it_as_a_name(cli, repo):
+    commit_as(repo, NORA, "nora@lumen.example <kit@other.example>")
+    assert cli.profile(repo, "nora@lumen.example")["person"]["name"] == "Nora Quist"
+
+
+def test_a_scheduled_workflow_s_commit_is_not_its_co_author_s_own(cli, repo):
+    workflow = f"github-actions[bot] <1+github-actions[bot]{NOREPLY}"
+    repo.commit(f"Refresh the tables\n\nCo-authored-by: {NORA}", author=workflow)
+    assert cli.credits(repo) == [("Nora Quist", 0, 1)]
