@@ -288,10 +288,12 @@ class Releases:
         package = max(lines, key=lines.__getitem__, default=None)
         if 2 * lines[package] < lines.total():
             package = None  # A sweep across the packages is in no one release of theirs.
-        for series in (package, None) if lines[package] >= outside else (None, package):
-            if release := self._holders_in(series).get(self._shas.get(tag, "")):
-                return release.tag
-        return None
+        own, whole = (self._holders_in(each).get(self._shas[tag]) for each in (package, None))
+        if package and own and whole:
+            # Until a package had tags of its own, the whole's tags released it.
+            is_untagged = whole.committed_at < _span(self._series[package])[0]
+            return whole.tag if is_untagged or lines[package] < outside else own.tag
+        return release.tag if (release := own or whole) else None
 
     def _is_package(self, series: str) -> bool:
         """`name-1.2` is also how a whole project is tagged, perhaps before it took to `v1.3`."""

@@ -10,7 +10,7 @@ from bot.analysis.facts import FileChange, Kind
 from bot.analysis.kinds.classify import sample_of
 from bot.analysis.kinds.declared import kind_from_labels
 from bot.analysis.kinds.evidence import SHOWING_A_FEATURE, bears_out, grown_roles, tells_of_a_fault
-from bot.analysis.kinds.roles import Role
+from bot.analysis.kinds.roles import Role, role_of
 from bot.analysis.people.names import is_weak_name
 from bot.analysis.words import action_of, topic
 from bot.analysis.work_items import WorkItem
@@ -45,6 +45,14 @@ def are_counts_sure(items: Sequence[WorkItem]) -> bool:
         and _are_sure(features, split + _steps(features))
         and _are_sure(fixes, 0)
     )
+
+
+def are_totals_sure(items: Sequence[WorkItem]) -> bool:
+    """Whether a lead may repeat the totals: their authors must have stated nearly all kinds."""
+    counted = [work for work in items if work.kind in (Kind.FEATURE, Kind.FIX)]
+    guessed = sum(not (work.subject.kind is work.kind or _is_stated(work)) for work in counted)
+    guessed += sum(map(_may_be_a_fix, items))
+    return guessed <= len(counted) // _FEW and are_counts_sure(items)
 
 
 def is_headcount_sure(contributors: Sequence[Contributor], activity: Activity) -> bool:
@@ -118,6 +126,12 @@ def _may_be_news(work: WorkItem) -> bool:
         return True  # such as a broken package, or a helper for users' tests
     grown = grown_roles(_files(work))
     return Role.CODE in grown and not grown.isdisjoint((Role.TEST, Role.NOTES))
+
+
+def _may_be_a_fix(work: WorkItem) -> bool:
+    """Whether work that is counted as no fix changes code, and says that it fixes something."""
+    says_so = work.kind is not Kind.FIX and action_of(work.subject.text) == "fix"
+    return says_so and any(role_of(file.path) is Role.CODE for file in _files(work))
 
 
 def _steps(features: Sequence[WorkItem]) -> int:

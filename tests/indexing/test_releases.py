@@ -242,3 +242,10 @@ def test_work_of_a_release_that_was_never_tagged_is_not_given_to_the_next(repo, 
     early = release(repo)
     repo.commit(subject)
     assert held(early, release(repo, "v1.2")) == [tag, "v1.2"]
+
+
+def test_the_whole_releases_a_package_until_that_has_tags_of_its_own(repo, held):
+    early = release(repo, "v1.0", files={"core/a.py": lines(1)})
+    late = release(repo, "core/v1.1", files={"core/a.py": lines(2)})
+    release(repo, "v1.1")
+    assert held(early, late) == ["v1.0", "core/v1.1"]

@@ -47,11 +47,16 @@ def test_a_lead_leaves_a_guessed_kind_to_the_totals(work):
     assert totals.features + totals.bugs == 1
 
 
-def test_one_doubt_in_four_is_borne():
-    sure = [change(f"Fix the {part}", FIX, [f"{part}.py"]) for part in ("keel", "mast", "helm")]
+def test_one_guess_in_eight_is_borne():
+    sure = [change(f"Fix the sail{n}", FIX, [f"sail{n}.py"]) for n in range(7)]
     guessed = change("Sort the tides", FIX)
-    assert "4 fixes in 4 commits" in leads(*sure, guessed)[0]
-    assert "It came to 3 commits." in leads(*sure[:2], guessed)[0]
+    assert "8 fixes in 8 commits" in leads(*sure, guessed)[0]
+    assert "It came to 7 commits." in leads(*sure[:6], guessed)[0]
+
+
+def test_work_that_says_it_fixes_but_is_no_fix_puts_the_count_in_doubt():
+    work = change("Fix the keel", FIX), change("Fix a format error", Kind.CHORE, ["print.py"])
+    assert "It came to 2 commits." in leads(*work)[0]
 
 
 def test_steps_that_are_each_declared_a_feature_are_not_counted_as_several():
@@ -82,7 +87,10 @@ def test_an_empty_commit_is_neither_counted_in_a_lead_nor_a_highlight():
 
 @pytest.mark.parametrize(("paths", "is_counted"), [(TESTED, True), (["sea.py"], False)])
 def test_in_a_large_count_new_tests_bear_out_a_fix(paths, is_counted):
-    fixes = [change(f"Avoid prompt{n} twice", FIX, paths, on=f"2025-0{n}-10") for n in range(1, 9)]
+    fixes = [
+        change(f"fix: remove the invalid prompt{n}", FIX, paths, on=f"2025-0{n}-10")
+        for n in range(1, 9)
+    ]
     assert ("8 fixes in 8 commits" in plain(profile_of(*fixes).overview)) is is_counted
 
 

@@ -46,6 +46,8 @@ def classify(
     if subject.startswith(_AMENDMENTS):
         return Kind.CHORE  # It is a part of the commit that it names.
     read = parse(subject, body)
+    if read.kind is Kind.PERFORMANCE and files and all(f.path.startswith("perf/") for f in files):
+        return Kind.TEST  # The prefix names the folder of the benchmarks.
     if read.kind not in (None, *_HEADLINES):
         return read.kind
     files = sample_of(files)

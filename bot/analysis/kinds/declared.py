@@ -13,7 +13,11 @@ _LABEL_GROUP = re.compile(
 )
 _EMOJI_CODE = re.compile(r":[a-z_]+:")
 _FRAGMENT_TYPE = re.compile(r"/[^/.]+\.([a-z]+)(?:\.\d+)?(?:\.(?:rst|md|txt))?$")
-_FIX_ENTRY = re.compile(r"\W*(?:(?:bug ?)?fix|(?:CVE|GHSA)-)", re.I)
+_FIX_ENTRY = re.compile(
+    r"(?:\W{0,4}\d{1,9}\W{0,2}(?:\(http\S{1,200}\))?)?"  # its number, and a link
+    r"\W*(?:(?:bug ?)?fix|(?:CVE|GHSA)-)",
+    re.I,
+)
 _KIND_OF_FRAGMENT = dict.fromkeys(("deprecated", "deprecation", "removal", "contrib"), Kind.CHORE)
 _KIND_OF_FRAGMENT |= dict.fromkeys(("misc", "trivial", "internal"), Kind.REFACTOR)
 

@@ -21,6 +21,8 @@ _KIND_OF_SUPPORT = {
     Role.NOTES: Kind.CHORE,
 }
 _KINDS_OF_PLACES = (Kind.TEST, Kind.DOCS, Kind.BUILD)
+_OF_THE_BUILD = {Role.BUILD, Role.CI, Role.SETTINGS}
+_ENABLES_A_RULE = re.compile(r"(?:enabl|configur|add)\w* .{1,80} (?:fixer|rule|lint|cop)s?$", re.I)
 _SAVES_WORK = (
     r"\b(?:avoid\w*|less|fewer|don['’]?t|do not|reduce) (?:\S+ ){0,3}"
     r"(?:allocat|cop(?:y|ies)|clon|lookup|boxing|repeated|overhead)"
@@ -91,6 +93,10 @@ def other_work(subject: Subject, files: Sequence[FileChange]) -> Kind | None:
     roles = {role_of(file.path) for file in files}
     if support := _only_support(files):
         return support
+    if Role.BUILD in roles and roles <= _OF_THE_BUILD:
+        return Kind.BUILD
+    if _ENABLES_A_RULE.match(subject.text) and Role.SETTINGS in roles:
+        return Kind.CHORE
     if Role.EXAMPLE in roles and Role.CODE not in roles and _only_edits_examples(files):
         return Kind.CHORE
     if not subject.kind and Role.CODE not in roles and any(map(_is_a_benchmark, files)):

@@ -38,6 +38,7 @@ _PATTERNS = {
     Role.BUILD: r"/(?:(?:gnu)?makefile(?:\.\w+)?|cmakelists\.txt|dockerfile[^/]*|setup\.(?:py|cfg)"
     r"|pyproject\.toml|[^/]*requirements[^/]*\.(?:txt|in)|package(?:-lock)?\.json|pnpm-[\w-]+\.yaml"
     r"|go\.(?:mod|sum)|cargo\.toml|pom\.xml|gemfile|rakefile|composer\.json|manifest\.in|tox\.ini"
+    r"|extconf\.rb"
     r"|noxfile\.py|meson\.build|configure(?:\.ac)?|build|buck|targets|workspace|mix\.exs|justfile"
     r"|gradlew(?:\.bat)?|gradle\.properties|package\.swift|pubspec\.yaml|\.gitmodules"
     r"|tsconfig[^/]*\.json|(?:webpack|rollup|vite|babel)\.config\.\w+|\.goreleaser\.ya?ml)$"
@@ -51,7 +52,7 @@ _PATTERNS = {
     r"|bench|benches|benchmarks?)/|\.ipynb$",
     Role.TRANSLATION: r"\.(?:pot?|mo|xlf|xliff|arb|strings)$|/values-[\w-]+/strings\.xml$"
     r"|/(?:_?locales?|i18n|l10n|translations?|langs?)/.*\.(?:json|ya?ml|properties|php)$",
-    Role.SETTINGS: rf"/\.[^/]+$|{_ROOT}\.(?:github|vscode|idea|devcontainer|husky)/"
+    Role.SETTINGS: rf"/\.[^/]+$|{_ROOT}\.(?:github|vscode|idea|devcontainer|husky|yarn)/"
     r"|/(?:licen[cs]e|copying|notice|codeowners|owners|version)(?:\.txt)?$"
     r"|/(?:phpstan|psalm|phpunit|phpcs)[\w.-]*\.(?:neon|xml|dist)$"
     r"|/(?:checkstyle|spotbugs|findbugs|pmd)[\w.-]*\.xml$|/(?:renovate\.json5?|deny\.toml)$"

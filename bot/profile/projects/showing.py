@@ -114,7 +114,8 @@ def _heading(project: RankedProject) -> tuple[str, str | None, bool]:
         return scope, scope, True
     # A feature that is most of its project says more than a phrase can.
     is_the_bulk = main.item.kind in DELIVERED and main.item.lines > sum(r.item.lines for r in rest)
-    if name is None or is_the_bulk or project.is_pinned:
+    is_a_word = name is not None and name.isalpha() and name.isupper()  # such as "BOM"
+    if name is None or is_a_word or is_the_bulk or project.is_pinned:
         return title, added, False
     is_plain = name.partition(" ")[0].isalpha() and name.partition(" ")[0].islower()
     return name[0].upper() + name[1:] if is_plain else name, in_a_sentence(name), True

@@ -6,7 +6,7 @@ from itertools import pairwise
 from bot.analysis.changes import Person
 from bot.analysis.facts import Kind
 from bot.analysis.releases import parse_tag
-from bot.profile.certainty import are_counts_sure, is_headcount_sure, of_doubtful_standing
+from bot.profile.certainty import are_totals_sure, is_headcount_sure, of_doubtful_standing
 from bot.profile.inputs import Activity
 from bot.profile.model import ShownWorkItem, Summary
 from bot.profile.prose.sentences import (
@@ -37,7 +37,7 @@ def overview(
     # With no commit before it, a period has nothing to be compared with.
     is_first = not (activity.last_seen or activity.previous)
     main = main_projects(summary.projects)
-    is_counted = are_counts_sure(whole.items)
+    is_counted = are_totals_sure(whole.items)
     is_exact = is_headcount_sure(summary.contributors, activity)
     return prose(
         [

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from bot.analysis.changes import Person
 from bot.analysis.people.names import full_name_key, is_weak_name
 from bot.analysis.skills.vocabulary import vocabulary
-from bot.profile.certainty import are_counts_sure
+from bot.profile.certainty import are_totals_sure
 from bot.profile.model import Project, RepositoryWork, Skill
 from bot.profile.prose.sentences import (
     Words,
@@ -98,7 +98,7 @@ def _size(tally: Tally) -> Words:
     totals = tally.totals()
     commits = count(totals.commits, "commit")
     named = totals.features + totals.bugs
-    if not named or not are_counts_sure(tally.items):
+    if not named or not are_totals_sure(tally.items):
         return commits
     # "1 feature in 9 commits" would be unfair to someone who mostly did other work.
     others = len(tally.items) - named if len(tally.items) >= 2 * named else 0

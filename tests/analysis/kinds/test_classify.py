@@ -193,6 +193,8 @@ def test_work_that_answers_an_advisory_is_a_fix():
         ("fixup! Fix the tide tables", "tides.py"),
         ("Add a rule on tabs", "src/conf/checkstyle/checkstyle.xml"),
         ("Fix the broken menu", "src/site/site.xml"),
+        ("feat: allow rope 5", "package.json"),
+        ("Print the configure log", "ext/tides/extconf.rb"),
         ("Add a second licence", "LICENSE-APACHE"),
     ],
 )
@@ -210,3 +212,13 @@ def test_an_amendment_a_linter_s_rule_or_a_site_is_no_news(subject, path):
 )
 def test_a_declared_fix_that_names_other_work_is_that_work(subject, kind):
     assert classify(subject, "", [FileChange("tides.py", 12, 4)]) is kind
+
+
+def test_enabling_a_linter_s_rule_is_no_feature_though_it_changes_code():
+    files = [FileChange(".php_cs", 1, 0), FileChange("src/Tides.php", 40, 30)]
+    assert classify("feat: enable the ordered_imports fixer", "", files) is Kind.CHORE
+
+
+@pytest.mark.parametrize(("path", "kind"), [("perf/a.rs", Kind.TEST), ("a.rs", Kind.PERFORMANCE)])
+def test_perf_may_be_the_name_of_a_folder(path, kind):
+    assert classify("perf: share the options", "", [FileChange(path, 9, 9)]) is kind

@@ -1,7 +1,7 @@
 import pytest
 
-from bot.analysis.facts import Kind
-from bot.analysis.kinds.declared import declared_kind, kind_from_labels
+from bot.analysis.facts import FileChange, Kind
+from bot.analysis.kinds.declared import declared_kind, kind_from_changelog, kind_from_labels
 from bot.analysis.subjects import parse
 
 
@@ -99,3 +99,8 @@ def test_reapplied_work_gets_its_own_subject_back():
 )
 def test_labels(labels, kind):
     assert kind_from_labels(labels) == kind
+
+
+@pytest.mark.parametrize("entry", ["[#12] Fix the tides", "[#12](https://example.org/12): Fix it"])
+def test_an_entry_may_open_with_its_number(entry):
+    assert kind_from_changelog([entry], [FileChange("tides.py", 9, 2)]) is Kind.FIX
