@@ -88,6 +88,12 @@ def by_version(tags: Sequence[str]) -> list[str]:
     return sorted(tags, key=lambda tag: (versions[tag].numbers, not versions[tag].is_prerelease))
 
 
+def without_echoes(tags: Sequence[str]) -> list[str]:
+    """Leaves out a module's tag that repeats the whole's, as `extra/v1.2` does `v1.2`."""
+    known = set(tags)
+    return [tag for tag in tags if "/" not in tag or tag.rpartition("/")[2] not in known]
+
+
 def in_order(releases: Iterable[Release]) -> list[Release]:
     """The order in which releases claim commits: oldest first, and pre-releases after all others.
 

@@ -41,7 +41,7 @@ _TRAILER = re.compile(r"(?:^| )(?:git-svn-id|Change-Id|[A-Z][a-z]+(?:-[A-Za-z]+)
 _NUMBER = r"(?:[\w./-]{0,60}#|gh-|!|https?://\S{1,140}/(?:issues|pull)/)\d+"
 _NUMBERS = rf"{_NUMBER}(?:(?:,| and|, and) ?(?:(?:closes|fixes) )?{_NUMBER}){{0,9}}"
 _CLOSES = r"(?:fix(?:es)?|close[sd]?|resolve[sd]?)"
-_NOTE = rf"(?:{_CLOSES}|refs?|refer(?: to)?|see|(?:for |{_CLOSES} )?issue):?"
+_NOTE = rf"(?:{_CLOSES}|refs?|refer(?: to)?|see(?: also)?(?: issue)?|(?:for |{_CLOSES} )?issue):?"
 _REDONE = (
     r"(?:rebased?|backport|redo|supersedes|replaces|continues|follow[- ]?up)(?: of| to| from)?"
 )

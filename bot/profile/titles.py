@@ -29,7 +29,7 @@ _LINK = re.compile(r"(?:\b(?i:clos|resolv)e[sd]? )?https?://\S+")
 _SCHEME = re.compile(r"\bhttps?://(?:www\.)?(?=\w)")
 # Where a subject runs on into a second sentence, or into a list that was its body.
 _SENTENCE_END = re.compile(
-    r"(?<=[a-z)\d]{2})(?<!e\.g)(?<!i\.e)(?<! vs)(?<!etc)\. +(?=[A-Z])| \* (?=[A-Z])| Summary:"
+    r"(?<=[a-z)\d]{2})(?<!e\.g)(?<!i\.e)(?<! vs)(?<!etc)\. +(?=\(?[A-Z])| \* (?=[A-Z])| Summary:"
 )
 # Vague as they are, these say what sort of thing changed; they lack only the place.
 _SORT_OF_THING = re.compile(

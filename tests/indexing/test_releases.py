@@ -249,3 +249,9 @@ def test_the_whole_releases_a_package_until_that_has_tags_of_its_own(repo, held)
     late = release(repo, "core/v1.1", files={"core/a.py": lines(2)})
     release(repo, "v1.1")
     assert held(early, late) == ["v1.0", "core/v1.1"]
+
+
+def test_a_lead_counts_a_version_once_though_each_module_has_a_tag_for_it(cli, repo):
+    release(repo, "v1.0", "extra/a/v1.0", "extra/b/v1.0", "extra/c/v0.3", date="2025-03-10")
+    lead = json.dumps(cli.summary(repo, "--month", "2025-03"))
+    assert "saw the releases extra/c/v0.3 and v1.0." in lead

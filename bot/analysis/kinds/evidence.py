@@ -25,8 +25,8 @@ _FAULT = re.compile(
 _CLOSES_AN_ISSUE = re.compile(r"\bfix(?:e[sd])?:? (?:issue )?(?:#|http)", re.I)
 # With a new test, these tell of behaviour that was wrong. Without one, as often of tidier code.
 _CARE = re.compile(
-    r"\b(?:error|fail|invalid|missing|avoid|prevent|ensure|handl|correct|proper|preserv|respect"
-    r"|should|only|not\b|never)|n['’]t\b",
+    r"\b(?:error(?! messages?)|fail|invalid|missing|avoid|prevent|ensure|handl|correct|proper"
+    r"|preserv|respect|should|only|not\b|never)|n['’]t\b",
     re.I,
 )
 _HARMLESS = re.compile(

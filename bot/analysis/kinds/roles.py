@@ -39,11 +39,12 @@ _PATTERNS = {
     r"|pyproject\.toml|[^/]*requirements[^/]*\.(?:txt|in)|package(?:-lock)?\.json|pnpm-[\w-]+\.yaml"
     r"|go\.(?:mod|sum)|cargo\.toml|pom\.xml|gemfile|rakefile|composer\.json|manifest\.in|tox\.ini"
     r"|extconf\.rb"
+    r"|cabal\.project|stack\.yaml|build\.zig|rebar\.config|deps\.edn|project\.clj"
     r"|noxfile\.py|meson\.build|configure(?:\.ac)?|build|buck|targets|workspace|mix\.exs|justfile"
     r"|gradlew(?:\.bat)?|gradle\.properties|package\.swift|pubspec\.yaml|\.gitmodules"
     r"|tsconfig[^/]*\.json|(?:webpack|rollup|vite|babel)\.config\.\w+|\.goreleaser\.ya?ml)$"
     r"|\.(?:lock|cmake|mk|m4|bzl|bazel|gradle|gradle\.kts|gemspec|podspec|csproj|vcxproj|sln"
-    r"|nuspec|props|pbxproj|nix|sbt)$|/(?:requirements|gradle|cmake|buildsrc|_?vendor)/",
+    r"|cabal|nuspec|props|pbxproj|nix|sbt)$|/(?:requirements|gradle|cmake|buildsrc|_?vendor)/",
     Role.DOCS: rf"\.{_PROSE}$|{_ROOT}(?:docs?|documentation|man|src/site)/"
     r"|/docs/[^/]*\.(?:png|svg|jpg|gif|txt)$"
     r"|/(?:readme|contributing|install)(?:\.txt)?$|/(?:mkdocs|\.readthedocs)\.ya?ml$",

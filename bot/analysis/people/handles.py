@@ -8,6 +8,7 @@ from bot.analysis.people.addresses import is_role_address, is_weak_address, own_
 from bot.analysis.people.aliases import Alias
 from bot.analysis.people.groups import Groups
 from bot.analysis.people.names import (
+    abbreviations,
     first_name,
     full_name_key,
     is_common,
@@ -45,6 +46,23 @@ def join_shared_handles(groups: Groups, people: Sequence[int]) -> None:
                 groups.join_all(pair, "same handle")
                 if groups.root(pair[0]) == groups.root(pair[1]):
                     full_names[groups.root(pair[0])] |= names
+
+
+def join_abbreviated_mailboxes(groups: Groups, people: Sequence[int]) -> None:
+    """Someone who signs as `Nora <noraq@…>` is the one Nora whose full name that abbreviates."""
+    bearers: defaultdict[tuple[str, str], set[int]] = defaultdict(set)
+    for at in people:
+        if name := full_name_key(groups.aliases[at].name):
+            for form in abbreviations(name):
+                bearers[first_name(name), form].add(groups.root(at))
+    named = set().union(*bearers.values())
+    for at in people:
+        alias = groups.aliases[at]
+        roots = bearers.get(
+            (squeezed(alias.name), squeezed(alias.login or _own_mailbox(alias))), ()
+        )
+        if len(roots) == 1 and groups.root(at) not in named and not is_common(squeezed(alias.name)):
+            groups.join(min(roots), at, "same name and mailbox")
 
 
 def handles_of(alias: Alias) -> set[str]:

@@ -17,7 +17,7 @@ from bot.analysis.people.clues import (
     join_work_logins,
 )
 from bot.analysis.people.groups import Groups
-from bot.analysis.people.handles import join_shared_handles
+from bot.analysis.people.handles import join_abbreviated_mailboxes, join_shared_handles
 from bot.analysis.people.names import (
     full_name_key,
     in_any_order,
@@ -96,6 +96,7 @@ def merge(found: Mapping[Identity | str | int, Alias], records: Records) -> Grou
     join_variants_of_the_author(groups, found, records)
     join_trailers_of_one_author(groups, found, records)
     join_shared_handles(groups, people)
+    join_abbreviated_mailboxes(groups, people)
     return groups
 
 

@@ -163,7 +163,7 @@ def is_variant(one: str, other: str) -> bool:
         is_part = set(short) < set(long) and extra.isdisjoint(_GENERATIONS)
         return is_part and short[0] == long[0]
     full, short_name = (ours, other) if ours else (theirs, one)
-    return bool(full) and squeezed(short_name).rstrip("0123456789") in _abbreviations(full or "")
+    return bool(full) and squeezed(short_name).rstrip("0123456789") in abbreviations(full or "")
 
 
 def telling_words(name: str) -> set[str]:
@@ -185,7 +185,7 @@ def is_shortened(one: str, other: str) -> bool:
     return rest == others and 2 < len(short) < len(long) - 1 and long.startswith(short)
 
 
-def _abbreviations(full_name: str) -> set[str]:
+def abbreviations(full_name: str) -> set[str]:
     words = full_name.split()
     first, last = words[0], words[-1]
     initials = "".join(word[0] for word in words[:-1])

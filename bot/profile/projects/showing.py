@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from bot.analysis.facts import Kind
 from bot.analysis.kinds.roles import Role, role_of
 from bot.analysis.releases import by_version
+from bot.analysis.words import action_of
 from bot.profile.certainty import are_counts_sure, is_sure
 from bot.profile.descriptions import description_of
 from bot.profile.model import Project
@@ -117,8 +118,18 @@ def _heading(project: RankedProject) -> tuple[str, str | None, bool]:
     is_a_word = name is not None and name.isalpha() and name.isupper()  # such as "BOM"
     if name is None or is_a_word or is_the_bulk or project.is_pinned:
         return title, added, False
+    if verb := _shared_verb(titles):
+        return f"{verb} {name}", in_a_sentence(name), True
     is_plain = name.partition(" ")[0].isalpha() and name.partition(" ")[0].islower()
     return name[0].upper() + name[1:] if is_plain else name, in_a_sentence(name), True
+
+
+def _shared_verb(titles: Sequence[str]) -> str | None:
+    """Such as "Upgrade", without which a theme would read as the building of its thing."""
+    verbs = {(title.partition(": ")[2] or title).partition(" ")[0] for title in titles}
+    verb = verbs.pop()
+    is_telling = action_of(verb) not in (None, "add", "offer", "fix") or verb.endswith("ize")
+    return verb if is_telling and not verbs else None
 
 
 def _series_name(titles: Sequence[str]) -> str | None:

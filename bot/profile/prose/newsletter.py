@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from bot.analysis.changes import Person
 from bot.analysis.facts import Kind
-from bot.analysis.releases import parse_tag
+from bot.analysis.releases import parse_tag, without_echoes
 from bot.profile.certainty import are_totals_sure, is_headcount_sure, of_doubtful_standing
 from bot.profile.inputs import Activity
 from bot.profile.model import ShownWorkItem, Summary
@@ -144,7 +144,9 @@ def _reverted(reverted: Sequence[ShownWorkItem]) -> Words:
 
 def _releases(summary: Summary) -> Words:
     final = [release for release in summary.releases if not release.is_prerelease]
-    tags = [Span(public(release.tag), quoted=True) for release in final or summary.releases]
+    made = [release.tag for release in final or summary.releases]
+    made = made if summary.is_combined else without_echoes(made)
+    tags = [Span(public(tag), quoted=True) for tag in made]
     if not tags or summary.range or summary.paths or summary.organisation:
         return []
     noun = "release" if final else "pre-release"

@@ -28,8 +28,8 @@ from bot.profile.work_items import DELIVERED, Story
 _MOST_NAMES = 3
 _COMMITS_OF_A_TOOL = 4
 _COMMITS_PER_USE = 6  # of a language that they are said to work in
-# These count as languages, but nobody is said to work "in Makefile".
-_FILE_FORMATS = ("Makefile", "Dockerfile", "Roff", "Batchfile", "Procfile", "Just")
+# These count as languages, but nobody is said to work "in Makefile", and much HTML is generated.
+_FILE_FORMATS = ("HTML", "Makefile", "Dockerfile", "Roff", "Batchfile", "Procfile", "Just")
 
 
 def overview(

@@ -179,3 +179,9 @@ def test_what_a_small_step_gained_is_not_the_result_of_the_whole(lines, has_resu
 )
 def test_a_lead_calls_a_title_a_fix_only_where_it_would_read_as_a_fault(subject, words):
     assert words in lead_of(change(subject, Kind.FIX))
+
+
+def test_a_theme_keeps_the_verb_that_all_of_its_titles_have():
+    titles = [f"Optimize the tide loader for {place}" for place in ("ports", "bays", "seas")]
+    work = [change(t, Kind.REFACTOR, on=f"2025-0{n}-10") for n, t in enumerate(titles, 3)]
+    assert profile_of(*work).projects[0].title == "Optimize tide loader"

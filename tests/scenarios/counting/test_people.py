@@ -407,6 +407,8 @@ def test_the_network_has_coauthors_shared_files_and_real_organisations(cli, repo
         ("Nora Quist <nquist@a.example>", "unknown <nquist@laptop.(none)>", 1),
         ("Zubb <zubb@a.example>", f"Zubb <zubbLumen{NOREPLY}", 1),
         ("Nora Quist <me@quillon.example>", "quillon <quillon@b.example>", 1),
+        ("Tamsin Roe <t@a.example>", "Tamsin <tamsinr@b.example>", 1),
+        ("Tamsin Roe <t@a.example>", "Tamsin <tamsink@b.example>", 2),
         (NORA, "Nora Quist (Lumen) <nq@b.example>", 1),
         ("Nora Quist <quillon@a.example>", f"Kit Marlow <quillon{NOREPLY}", 2),
         ("Tamsin Roe <tamsin@a.example>", f"tamsin <tamsin{NOREPLY}", 2),
