@@ -24,7 +24,7 @@ _TRACKED = (
 # No sentence opens with one of these, so they are tags in any case and without a colon.
 _ABBREVIATION = r"(?i:enh|fea|feat|tst|bld|maint|mnt|mtn|cln|chore|wip) (?=[A-Za-z])"
 _PREFIX = re.compile(
-    rf"(?P<tracker>(?:{_TRACKED})(?: ?(?:--?|[.:：|–—])(?= |$)|[:：]|$)"
+    rf"(?P<tracker>(?:{_TRACKED})(?: ?(?:--?|[:：|–—])(?= |$)|[:：]|$)"
     rf"|[\[(](?:{_TRACKED}|{_REFERENCE})[\])]:?"
     rf"|{_REFERENCE}(?:, ?{_REFERENCE}){{0,5}}(?: ?(?:--?|[:：|–—]))?(?= |$)"
     rf"|{_REFERENCE}\|"
@@ -42,7 +42,7 @@ _LABEL = re.compile(
     r"[!！]?(?: ?[(（\[](?P<within>[^)）\]]{0,60})[)）\]](?:\([^)]{1,60}\))?[!！]?)?"
     r"(?: ?(?P<colon>(?<! ):(?![:/])|:(?![:/a-z])|：)| (?:--?|[–—|])(?= ))"
 )
-_MAY_HAVE_A_LABEL = re.compile(r"[:：]| [-–—|]|\d\. ")
+_MAY_HAVE_A_LABEL = re.compile(r"[:：]| [-–—|]")
 # Most subjects, which need no closer look.
 _PLAIN_START = re.compile(rf"(?!{_ABBREVIATION})[A-Z]?[a-z]+ (?!.*\d$)")
 _VALUE = re.compile(r"(?:true|false|null|none|nil|\d+)\b|[\"'{]")

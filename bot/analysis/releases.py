@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from bisect import bisect
+from bisect import bisect, bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -19,7 +19,7 @@ from bot.analysis.subjects import without_pull_number
 _LONGEST_TAG = 120
 _TAG = re.compile(
     r"(?:(?P<series>[@a-z][\w@./-]*?)(?:[-_/@]|(?<=[a-z])(?<!v)(?=\d+\.\d)))??"
-    r"(?:(?:v\.?)?(?P<dotted>\d+(?:[._]\d+)+)|v?(?P<day>20\d\d-\d\d-\d\d|20\d\d[01]\d[0-3]\d)|v\.?(?P<major>\d+))"
+    r"(?:(?:v\.?)?(?P<dotted>\d+(?:[._]\d+)+)|(?P<day>v?20\d\d-\d\d-\d\d|20\d\d[01]\d[0-3]\d)|v\.?(?P<major>\d+))"
     r"(?:(?P<pre>[-._]?(?:alpha|beta|rc|cr|pre|preview|next|milestone)(?:[-._]?\d+)*"
     r"|[-._]?[abm]\d+)"
     r"|[-._]?(?:post|p|patch|hotfix)[-._]?\d+|[-._](?:final|release|ga|lts|stable|\d{1,2})|[a-z])?"
@@ -46,6 +46,9 @@ _WEEK = 7 * 86_400
 _LONG_AFTER = 30 * 86_400
 
 
+Made = tuple[tuple[int, ...], int]  # a version's numbers, and when a commit made it
+
+
 class Version(Struct, frozen=True, gc=False):
     """What a release's tag says."""
 
@@ -62,7 +65,8 @@ class Release(Struct, frozen=True, gc=False):
     time: int  # of the annotation, or else of the commit
     is_prerelease: bool
     has_folder: bool = False  # whether its series is also the name of a package's folder
-    untagged_at: int = 0  # when the last of its own commits that makes an untagged release was made
+    made: tuple[Made, ...] = ()  # the lower versions that its own commits say they make
+    has_file_claims: bool = True  # false where the clone lacked a tree
     boundary: tuple[str, ...] = ()  # where its own commits end, and earlier releases' begin
 
 
@@ -170,19 +174,24 @@ def version_made_by(subject: str) -> tuple[int, ...] | None:
     return tuple(map(int, found[1].split("."))) if found and is_a_release else None
 
 
-def last_untagged(
-    made: Iterable[tuple[tuple[int, ...], int]], release: Release, ordered: Sequence[Release]
-) -> int:
-    """Of the versions that a release's own commits made, and when: the last that has no tag."""
-    own = _version(release)
-    made = [(numbers, time) for numbers, time in made if _padded(numbers) < _padded(own.numbers)]
-    if not made:
-        return 0
+def lower_than(release: Release, made: Iterable[Made]) -> tuple[Made, ...]:
+    own = _padded(_version(release).numbers)
+    return tuple(sorted((_padded(numbers), at) for numbers, at in made if _padded(numbers) < own))
+
+
+def _last_untagged(ordered: Sequence[Release]) -> dict[str, int]:
+    """By tag: when the last version without a tag was made, between the one before and it."""
     finals = [version for version in map(_version, ordered) if not version.is_prerelease]
     tagged = {_padded(version.numbers) for version in finals}
-    lower = (_padded(v.numbers) for v in finals if v.series == own.series)
-    before = max((each for each in lower if each < _padded(own.numbers)), default=())
-    return max((t for n, t in made if _padded(n) > before and _padded(n) not in tagged), default=0)
+    places = sorted((version.series, _padded(version.numbers)) for version in finals)
+    found = {}
+    for release in (each for each in ordered if each.made):
+        own = _version(release)
+        at = bisect_left(places, (own.series, _padded(own.numbers)))
+        before = places[at - 1][1] if at and places[at - 1][0] == own.series else ()
+        times = (time for made, time in release.made if made > before and made not in tagged)
+        found[release.tag] = max(times, default=0)
+    return found
 
 
 def _padded(numbers: tuple[int, ...]) -> tuple[int, ...]:
@@ -245,6 +254,8 @@ class Releases:
             for series in packages
             if not any(release.has_folder for release in self._series[series])
         }
+        self._untagged_at = _last_untagged(ordered)
+        self._knows_files = all(release.has_file_claims for release in ordered)
         self._holders: dict[str | None, dict[str, Release]] = {}
         # After an import or a rewrite, older tags are on a history that later ones do not reach.
         self._sure_after = {
@@ -277,15 +288,10 @@ class Releases:
         """
         if first >= len(self.ordered):
             return None  # Its release is being stored.
-        shipped = [at for at in files if at is not None and at <= first]
-        if files and not shipped:
-            return None  # Its files were removed or renamed before then.
-        if files and len(shipped) == len(files):
-            # A squashed port to another branch may have released them sooner.
-            times = (self.ordered[at].committed_at for at in shipped)
-            first = max(shipped) if min(times) > commit.committed_at else first
         tag = self.ordered[first].tag
-        if commit.committed_at <= self.ordered[first].untagged_at:
+        if files and self._knows_files and not self._first_held(commit, first, files):
+            return None
+        if commit.committed_at <= self._untagged_at.get(tag, 0):
             return None
         if not self._by_folder:
             return tag if commit.committed_at >= self._sure_after.get(tag, 0) else None
@@ -300,6 +306,15 @@ class Releases:
             is_untagged = whole.committed_at < _span(self._series[package])[0]
             return whole.tag if is_untagged or lines[package] < outside else own.tag
         return release.tag if (release := own or whole) else None
+
+    def _first_held(self, commit: Commit, first: int, files: Sequence[int | None]) -> bool:
+        """Whether a commit's new files were neither gone by that release, nor ported to another."""
+        shipped = [at for at in files if at is not None and at <= first]
+        sooner = [at for at in shipped if at < first]
+        is_ported = len(sooner) == len(files) and all(
+            self.ordered[at].committed_at > commit.committed_at for at in sooner
+        )
+        return bool(shipped) and not is_ported
 
     def _is_package(self, series: str) -> bool:
         """`name-1.2` is also how a whole project is tagged, perhaps before it took to `v1.3`."""

@@ -56,7 +56,7 @@ _MOST_REFERENCES = 6
 # After one of these, a number is part of the sentence: "Add a test for #12".
 _NEEDS_AN_OBJECT = re.compile(
     r"\b(?:about|after|and|around|as|at|before|by|fix|for|from|in|into|like|of|on|or|per|pr|re"
-    r"|request|revert|since|than|to|up|via|with)$|[/&+]$",
+    r"|request|revert|since|than|to|up|via|with|wrt|regarding)$|[/&+]$",
     re.I,
 )
 _SERIES = re.compile(r" ?[(\[](?:\d{1,2}/[nNxX]|(?:[Pp]art|pt\.?) ?\d{1,2})[)\]]|^\d{1,2}/[nN] ")

@@ -8,12 +8,13 @@ from msgspec.structs import replace
 
 from bot.analysis.kinds.roles import Role, role_of
 from bot.analysis.releases import (
+    Made,
     Release,
     claim,
     commit_key,
     copy_key,
     in_order,
-    last_untagged,
+    lower_than,
     parse_tag,
     path_key,
     version_made_by,
@@ -26,8 +27,6 @@ from bot.git.process import GitError
 
 # Prints what `ls-remote` does, and reads no object, so a broken tag cannot make it fail.
 LIST_TAGS = ("for-each-ref", "--format=%(objectname) %(refname)", "refs/tags")
-
-Made = tuple[tuple[int, ...], int]  # a version's numbers, and when a commit made it
 
 _SUBJECT_READ = 200
 _OBJECT_BYTES = 1 << 20
@@ -57,18 +56,21 @@ def read_claims(
     kept = len(list(takewhile(lambda pair: pair[0] is pair[1], pairs)))
     shas = [release.sha for release in wanted]
     parents, keys, made = read_released(git, shas[kept:], since=shas[:kept])
-    fresh = []
-    claims: list[tuple[int, int]] = []
+    on_files = _claims_on_files(git, shas, kept)
+    fresh, claims = [], on_files or []
     for position, (own, boundary) in enumerate(claim(shas[kept:], parents), kept):
-        untagged = last_untagged(filter(None, map(made.get, own)), wanted[position], wanted)
-        fresh.append(replace(wanted[position], untagged_at=untagged, boundary=tuple(boundary)))
+        release = replace(wanted[position], has_file_claims=on_files is not None)
+        lower = lower_than(release, filter(None, map(made.get, own)))
+        fresh.append(replace(release, made=lower, boundary=tuple(boundary)))
         claims += ((key, position) for sha in own for key in keys[sha])
-    claims += _claims_on_files(git, shas, kept)
     return kept, fresh, claims
 
 
-def _claims_on_files(git: Git, shas: Sequence[str], start: int) -> list[tuple[int, int]]:
-    """For each source file that is new in a release from `start` on: its key, and that position."""
+def _claims_on_files(git: Git, shas: Sequence[str], start: int) -> list[tuple[int, int]] | None:
+    """For each source file that is new in a release from `start` on: its key, and that position.
+
+    None if the clone lacks a tree.
+    """
     first: dict[bytes, int] = {}
     try:
         if shas and not start:
@@ -85,6 +87,7 @@ def _claims_on_files(git: Git, shas: Sequence[str], start: int) -> list[tuple[in
                     position += 1
     except GitError as error:
         raise_unless_absence(error)
+        return None
     paths = ((decode_bytes(path), at) for path, at in first.items())
     return [(path_key(path), at) for path, at in paths if role_of(path) is Role.CODE]
 

@@ -96,11 +96,12 @@ def read_facts(git: Git, commits: Sequence[Unread]) -> list[Facts]:
 
 def _by_their_lines(git: Git, files: Mapping[str, Files]) -> dict[str, Kind]:
     """The kinds of those supposed features and fixes that turn out to change no behaviour."""
-    wanted = [(sha, file.path) for sha in files for file in files_to_read(files[sha])]
+    sources = {sha: files_to_read(files[sha]) for sha in files}
+    wanted = [(sha, file.path) for sha in sources for file in sources[sha]]
     hunks: defaultdict[str, list[Hunk]] = defaultdict(list)
     for sha, hunk in read_hunks(git, wanted):
         hunks[sha].append(hunk)
-    return {sha: kind for sha in hunks if (kind := kind_of_edit(hunks[sha]))}
+    return {sha: kind for sha in hunks if (kind := kind_of_edit(sources[sha], hunks[sha]))}
 
 
 def _paths_of(files: Files) -> list[str]:

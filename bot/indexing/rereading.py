@@ -8,8 +8,8 @@ from bot.indexing.rows import BATCH, read_landings, rows_of
 from bot.store import commits, histories, pulls, signatures
 from bot.store.database import Database
 
-# Syncing compares the parent with git's, linking sets `is_revert`, and the message is as it was.
-_KEPT = frozenset(("sha", "parent", "is_revert", "subject", "body"))
+# Syncing compares the parent with git's, and linking sets `is_revert`.
+_KEPT = frozenset(("sha", "parent", "is_revert"))
 
 
 def reread(db: Database, history_id: int, checkout: Checkout) -> None:

@@ -16,6 +16,7 @@ from bot.analysis.words import action_of, topic
 from bot.analysis.work_items import WorkItem
 from bot.profile.inputs import Activity
 from bot.profile.model import Contributor
+from bot.profile.totals import Tally
 
 _ITEMS_PER_DOUBT = 4
 _FEW = 8
@@ -47,8 +48,14 @@ def are_counts_sure(items: Sequence[WorkItem]) -> bool:
     )
 
 
-def are_totals_sure(items: Sequence[WorkItem]) -> bool:
+def are_totals_sure(tally: Tally) -> bool:
     """Whether a lead may repeat the totals: their authors must have stated nearly all kinds."""
+    items = tally.items
+    # Work that began earlier is counted there, though it may be most of what was done here.
+    begun = {change.sha for work in items for change in work.changes}
+    own = [change for change in tally.authored if not change.author.is_automation]
+    if _ITEMS_PER_DOUBT * sum(change.sha not in begun for change in own) > len(own):
+        return False
     counted = [work for work in items if work.kind in (Kind.FEATURE, Kind.FIX)]
     guessed = sum(not (work.subject.kind is work.kind or _is_stated(work)) for work in counted)
     guessed += sum(map(_may_be_a_fix, items))

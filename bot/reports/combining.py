@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from bot.analysis.changes import Change, Person, Repository
 from bot.analysis.people.across import join_across
+from bot.analysis.people.lookalikes import Lookalikes
 from bot.indexing.history import RepositoryHistory
 from bot.profile.inputs import Activity
 from bot.profile.model import Summary
@@ -35,6 +36,15 @@ def join(histories: Sequence[RepositoryHistory]) -> list[Joined]:
         Joined(history.hiding(slug for slug, each in people.items() if each.is_hidden), people)
         for history, people in zip(histories, joined, strict=True)
     ]
+
+
+def with_lookalikes(activity: Activity, joined: Sequence[Joined]) -> Activity:
+    """Notes who may be the same person as each of the activity's people."""
+    members = ((j.people[m.person.slug].slug, m) for j in joined for m in j.history.people.members)
+    index = Lookalikes(members) if joined[1:] else joined[0].history.people.lookalikes
+    changes = (*activity.changes, *activity.assisted)
+    slugs = {person.slug for change in changes for person in (change.author, *change.coauthors)}
+    return replace(activity, lookalikes={s: alike for s in slugs if (alike := index.of(s))})
 
 
 def as_joined(activities: Sequence[Activity], joined: Sequence[Joined]) -> list[Activity]:
@@ -69,10 +79,6 @@ def _as_joined(activity: Activity, people: Mapping[str, Person], seen: set[str])
             for r in activity.reviews
         ),
         last_seen={people[slug].slug: day for slug, day in activity.last_seen.items()},
-        lookalikes={
-            people[slug].slug: frozenset(people[other].slug for other in alike)
-            for slug, alike in activity.lookalikes.items()
-        },
     )
     seen.update(change.sha for change in (*found.changes, *found.before, *found.late))
     return found
@@ -90,9 +96,6 @@ def combine(parts: Sequence[Activity]) -> Activity:
     last_seen: dict[str, date] = {}
     for slug, day in chain.from_iterable(part.last_seen.items() for part in parts):
         last_seen[slug] = max(day, last_seen.get(slug, day))
-    lookalikes: dict[str, frozenset[str]] = {}
-    for slug, alike in chain.from_iterable(part.lookalikes.items() for part in parts):
-        lookalikes[slug] = (alike | lookalikes.get(slug, alike)) - {slug}
     is_compared = all(part.previous is not None for part in parts)
     return replace(
         parts[0],
@@ -106,7 +109,6 @@ def combine(parts: Sequence[Activity]) -> Activity:
         assisted=merged("assisted"),
         reviews=tuple(review for part in parts for review in part.reviews),
         last_seen=last_seen,
-        lookalikes=lookalikes,
         warnings=_warnings(parts),
         releases=(),
         running_month=min(filter(None, (part.running_month for part in parts)), default=None),

@@ -13,7 +13,7 @@ from bot.analysis.ranges import tags_up_to
 from bot.git.diffs import SWEEPING_FILES
 from bot.indexing.history import RepositoryHistory
 from bot.profile.inputs import Activity, Contribution, Hidden
-from bot.reports.combining import as_joined, combine, join
+from bot.reports.combining import as_joined, combine, join, with_lookalikes
 from bot.reports.organisations import with_organisations
 from bot.reports.scope import Scope
 from bot.store import pulls, signatures
@@ -125,7 +125,7 @@ def gather_activity(scope: Scope) -> Activity:
     scope = replace(scope, repositories=tuple(scope.narrow(each.history) for each in joined))
     hidden = _hidden_people(scope)
     parts = as_joined([_activity(history, scope, hidden) for history in scope.repositories], joined)
-    return combine(with_organisations(parts, joined, scope.organisation))
+    return with_lookalikes(combine(with_organisations(parts, joined, scope.organisation)), joined)
 
 
 def _activity(history: RepositoryHistory, scope: Scope, hidden: tuple[Person, ...]) -> Activity:
@@ -156,7 +156,6 @@ def _activity(history: RepositoryHistory, scope: Scope, hidden: tuple[Person, ..
         previous=None if compared is None else tuple(c for c in before if c.day in compared),
         earlier=tuple(c for c in before if compared is None or c.day not in compared),
         last_seen=seen,
-        lookalikes=_lookalikes(history, changes),
         late=tuple(history.select(history.late_selection(period))) if is_month else (),
         reverts=() if end is None else tuple(history.select(later)),
         hidden=hidden,
@@ -167,11 +166,6 @@ def _activity(history: RepositoryHistory, scope: Scope, hidden: tuple[Person, ..
         earlier_tags=tags_up_to(within.start_sha if within else None, history.releases.ordered),
         paths=scope.paths,
     )
-
-
-def _lookalikes(history: RepositoryHistory, changes: Iterable[Change]) -> dict[str, frozenset[str]]:
-    slugs = {person.slug for change in changes for person in (change.author, *change.coauthors)}
-    return {slug: alike for slug in slugs if (alike := history.people.lookalikes.of(slug))}
 
 
 def _seen_before(history: RepositoryHistory, start: int | None) -> dict[str, date]:

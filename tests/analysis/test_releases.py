@@ -9,6 +9,7 @@ from bot.analysis.releases import Release, Releases, Version, in_order, parse_ta
         ("v1.2", "", (1, 2), False),
         ("0.10.0", "", (0, 10, 0), False),
         ("20250301", "", (20250301,), False),
+        ("pkg/v20250301", "pkg", (20250301,), False),
         ("v3", "", (3,), False),
         ("v.0.7.1", "", (0, 7, 1), False),
         ("release-2025-03-01", "", (2025, 3, 1), False),

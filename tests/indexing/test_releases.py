@@ -214,7 +214,7 @@ def test_work_whose_files_were_gone_by_then_is_in_no_release(repo, held):
     assert held(kept, gone) == ["v1.1", None]
 
 
-def test_a_squashed_port_releases_work_sooner_and_an_older_namesake_does_not(repo, held):
+def test_a_squashed_port_puts_a_release_in_doubt_and_an_older_namesake_does_not(repo, held):
     release(repo, "v1.0", files={"old.py": lines(2)})
     repo.git("rm", "-q", "old.py")
     release(repo)
@@ -224,7 +224,7 @@ def test_a_squashed_port_releases_work_sooner_and_an_older_namesake_does_not(rep
     repo.git("checkout", "-q", "main")
     assert held(ported, again) == [None, None]
     release(repo, "v2.0")
-    assert held(ported, again) == held(ported, again, store="fresh") == ["v1.1", "v2.0"]
+    assert held(ported, again) == held(ported, again, store="fresh") == [None, "v2.0"]
 
 
 @pytest.mark.parametrize(
@@ -255,3 +255,25 @@ def test_a_lead_counts_a_version_once_though_each_module_has_a_tag_for_it(cli, r
     release(repo, "v1.0", "extra/a/v1.0", "extra/b/v1.0", "extra/c/v0.3", date="2025-03-10")
     lead = json.dumps(cli.summary(repo, "--month", "2025-03"))
     assert "saw the releases extra/c/v0.3 and v1.0." in lead
+
+
+def test_a_late_tag_for_an_untagged_release_gives_what_a_fresh_start_does(repo, held):
+    start = release(repo, "v1.0.0")
+    work = release(repo)
+    repo.commit("Release 1.1.0")
+    release(repo, "v1.2.0")
+    assert held(work) == [None]
+    repo.git("switch", "-qc", "stable", start)
+    release(repo, "v1.1.0")
+    repo.git("switch", "-q", "main")
+    assert held(work) == held(work, store="fresh") == ["v1.2.0"]
+
+
+def test_a_clone_that_lacks_old_trees_keeps_its_releases(cli, repo, clone):
+    for number in range(4):
+        repo.commit(f"feat: add sail{number}", {f"sail{number}.py": lines(30)})
+        repo.git("tag", f"v1.{number}")
+    partial = clone("--bare", "--filter=tree:0")
+    repo.git("-C", str(partial), "log", "-1", "-p")
+    found = {each["title"]: each["releases"] for each in cli.summary(partial)["projects"]}
+    assert found["Add sail3"] == ["v1.3"]

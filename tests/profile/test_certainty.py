@@ -129,3 +129,10 @@ def test_closing_an_issue_does_not_bear_out_a_fix(body, labels):
 
 def test_a_prefix_alone_does_not_bear_out_a_small_count_of_fixes():
     assert "1 fix" not in leads(change("fix: sort the tides", FIX))[0]
+
+
+def test_a_lead_gives_no_totals_where_most_commits_continue_earlier_work():
+    begun = change("feat: add tide charts", on="2025-02-27", pull=4)
+    steps = [change(f"Draw chart{n}", Kind.CHORE, pull=4) for n in range(3)]
+    month = summary_of(*steps, change("Fix the keel", FIX, ["keel.py"]), earlier=(begun,))
+    assert "had 4 commits" in plain(month.overview)

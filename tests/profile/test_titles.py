@@ -26,7 +26,7 @@ def item(subject, kind=FEATURE, **more):
         ("【Hackathon 9th No.8】feat: adding undo", "Adding undo"),
         ("✨ :sparkles: [WIP][3/N] Add undo, fixes #4", "Add undo"),
         ("#13, #24 Add undo", "Add undo"),
-        ("Resolve #13. Add undo", "Add undo"),
+        ("Add undo wrt #13", "Add undo wrt #13"),
         ("Add undo. See also issue #13 and #24", "Add undo"),
         ("Add undo to the editor. (It was missing.)", "Add undo to the editor"),
         ("SHOP-431: Adds undo", "Adds undo"),

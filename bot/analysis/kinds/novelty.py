@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from bot.analysis.facts import FileChange, Kind
+from bot.analysis.integration import names_a_release
 from bot.analysis.kinds.evidence import bears_out, tells_of_a_fault
 from bot.analysis.kinds.names import kind_named
 from bot.analysis.kinds.roles import Role, is_docs_site, role_of
@@ -106,7 +107,7 @@ def other_work(subject: Subject, files: Sequence[FileChange]) -> Kind | None:
         return Kind.BUILD
     if subject.scope.lower() == "internal":
         return Kind.REFACTOR
-    if _TAKES_AWAY.match(text):
+    if _TAKES_AWAY.match(text) or (text[-1:].isdigit() and names_a_release(text)):
         return Kind.CHORE
     if found := _NOT_FOR_USERS.match(text):
         return Kind(found.lastgroup or Kind.REFACTOR)

@@ -14,13 +14,13 @@ _BOT_NAME = re.compile(
       |^git(?:hub|lab)[\s_-]|^generatedunixname\d+$|\ v?\d+\.\d+\.\d+$
       |(?:^|[\s_-])(?:automation|automaton|autofix|action)$
       |(?:[_-]ci|\ (?-i:CI)|[\s_-]service\ account|[\s_-]machine\ user)$
-      |\ \((?:via\ )?(?:github\ actions|travis\ ?ci|circle\ ?ci|ci)\)$
       |\ (?:auto-?fixer|release\ tools|renovate)$
       |^(?:fossabot|sourcery\ ai|actions-user|bors|ci|copilot|crowdin|cursor\ agent|github
           |greenkeeper|manus\ agent|pre-commit-ci|renovate|semantic-release|snyk|transifex
           |(?:hosted\ )?weblate|tensorflower\ gardener|a\.\ unique\ tensorflower)$""",
     re.VERBOSE | re.IGNORECASE,
 )
+_A_PERSONS_JOB = re.compile(r" \((?:via )?(github actions|travis ?ci|circle ?ci|ci)\)$", re.I)
 # One word, as in "kernelbot", unless it is a login made of a surname.
 _BOT_HANDLE = re.compile(r"[a-z0-9]{2,}bot\d*")
 _SURNAME_IN_BOT = re.compile(r"(?:tal|ab|[cjrs]a|cha|ri|thi|tur|[bg]ar|cor|lam|\ble)bot\d*$")
@@ -67,6 +67,8 @@ def automation_named(identity: Identity) -> str | None:
     """The name to list it under, or None for a person."""
     if tool := assistant_signing(identity):
         return tool
+    if job := _A_PERSONS_JOB.search(identity.name):
+        return job[1]  # Their name is left out, since they may be hidden.
     email = identity.email.lower()
     signer = f"{identity.name.casefold()} <{email}>"
     is_named_so = _is_bot_name(identity.name) or _is_machine_name(identity.name)

@@ -71,7 +71,7 @@ class People:
 
     @cached_property
     def lookalikes(self) -> Lookalikes:
-        return Lookalikes(self.members)
+        return Lookalikes(self._by_slug.items())
 
     def is_on_branch(self, person: Person) -> bool:
         return any(key not in self._off_branch for key in self.signatures_of(person))

@@ -20,16 +20,18 @@ _DIGITS = re.compile(r"\d+")
 
 
 class Lookalikes:
-    """An index of one repository's people by what they have been called."""
+    """An index of people by what they have been called."""
 
-    def __init__(self, members: Iterable[Member]) -> None:
+    def __init__(self, members: Iterable[tuple[str, Member]]) -> None:
+        """Each member comes with their slug in the report, which several repositories may share."""
         self._bearers: defaultdict[str, list[str]] = defaultdict(list)
-        self._wanted: dict[str, set[str]] = {}
-        for member in members:
+        self._wanted: defaultdict[str, set[str]] = defaultdict(set)
+        for slug, member in members:
             if not (member.person.is_hidden or member.person.is_automation):
-                own, self._wanted[member.person.slug] = _marks(member)
+                own, wanted = _marks(member)
+                self._wanted[slug] |= wanted
                 for mark in own:
-                    self._bearers[mark].append(member.person.slug)
+                    self._bearers[mark].append(slug)
 
     def of(self, slug: str) -> frozenset[str]:
         marks = self._wanted.get(slug, ())

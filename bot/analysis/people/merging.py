@@ -95,8 +95,8 @@ def merge(found: Mapping[Identity | str | int, Alias], records: Records) -> Grou
     join_short_names_on_a_commit(groups, found, records)
     join_variants_of_the_author(groups, found, records)
     join_trailers_of_one_author(groups, found, records)
-    join_shared_handles(groups, people)
-    join_abbreviated_mailboxes(groups, people)
+    join_shared_handles(groups, people, records.policy)
+    join_abbreviated_mailboxes(groups, people, records.policy)
     return groups
 
 

@@ -33,7 +33,10 @@ def show_projects(
     projects: Iterable[RankedProject], most: int = MOST_PROJECTS, *, describe: bool = True
 ) -> tuple[Project, ...]:
     """The most important projects. Finding their descriptions is the costly part."""
-    return tuple(_show(project, describe) for project in foremost(projects, most))
+    shown: list[Project] = []
+    for project in foremost(projects, most):
+        shown.append(_show(project, describe, taken=[each.title for each in shown]))
+    return tuple(shown)
 
 
 def show_across(projects: Sequence[RankedProject], most: int) -> tuple[Project, ...]:
@@ -49,11 +52,13 @@ def show_across(projects: Sequence[RankedProject], most: int) -> tuple[Project, 
     return tuple(_show(project, describe=False) for project in ordered)
 
 
-def _show(project: RankedProject, describe: bool) -> Project:
+def _show(project: RankedProject, describe: bool, taken: Sequence[str] = ()) -> Project:
     items, mask, main = project.items, project.mask, project.items[0]
     changes = [change for ranked in items for change in ranked.changes]
     kinds = [Kind.FIX if ranked.is_security else ranked.item.kind for ranked in items]
     title, name, is_theme = _heading(project)
+    if is_theme and title in taken and not main.is_security:
+        title, name, is_theme = main.item.title, None, False
     description = description_of(main.changes, title, mask) if describe else None
     result = next((result_among(r.changes, mask) for r in items if r.item.result), None)
     is_counted = is_theme and are_counts_sure([r.work for r in items if not r.is_security])

@@ -37,7 +37,7 @@ def overview(
     # With no commit before it, a period has nothing to be compared with.
     is_first = not (activity.last_seen or activity.previous)
     main = main_projects(summary.projects)
-    is_counted = are_totals_sure(whole.items)
+    is_counted = are_totals_sure(whole)
     is_exact = is_headcount_sure(summary.contributors, activity)
     return prose(
         [

@@ -98,7 +98,7 @@ def _size(tally: Tally) -> Words:
     totals = tally.totals()
     commits = count(totals.commits, "commit")
     named = totals.features + totals.bugs
-    if not named or not are_totals_sure(tally.items):
+    if not named or not are_totals_sure(tally):
         return commits
     # "1 feature in 9 commits" would be unfair to someone who mostly did other work.
     others = len(tally.items) - named if len(tally.items) >= 2 * named else 0

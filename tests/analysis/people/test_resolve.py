@@ -140,3 +140,23 @@ def test_a_former_name_is_replaced_though_only_a_trailer_ties_it_to_the_new_addr
     assert people_of(commits, Policy()).of(identity(old)).name == "Ann Doe"
     # On a server, a third person's trailer renames nobody.
     assert people_of(commits).of(identity(old)).name == "Jo Doe"
+
+
+@pytest.mark.parametrize(
+    ("victim", "claimant"),
+    [
+        ("Vera Ek <newcomer@home.example>", None),
+        ("Vera Ek <mallory@home.example>", f"zubb <{MALLORY}>"),
+        ("Vera Ek <quillon@home.example>", f"quillon <{MALLORY}>"),
+        ("Tamsin Ek <t@home.example>", "Tamsin <9+tamsine@users.noreply.github.com>"),
+    ],
+)
+def test_an_account_gains_no_stranger_through_a_mailbox(victim, claimant):
+    people = people_of([(victim, []), *([(claimant, [])] if claimant else [])])
+    assert people.credited(0)[0].account_id is None
+
+
+def test_a_trailer_does_not_part_those_whom_a_handle_joins():
+    own = [("T Roe <7+quillonxyz@users.noreply.github.com>", []), ("Quillonxyz <t@a.example>", [])]
+    people = people_of([*own, (VERA, ["Quillonxyz Bear <z@z.example>"])], hidden=["@quillonxyz"])
+    assert people.credited(1)[0].is_hidden

@@ -412,6 +412,7 @@ def test_the_network_has_coauthors_shared_files_and_real_organisations(cli, repo
         (NORA, "Nora Quist (Lumen) <nq@b.example>", 1),
         ("Nora Quist <quillon@a.example>", f"Kit Marlow <quillon{NOREPLY}", 2),
         ("Tamsin Roe <tamsin@a.example>", f"tamsin <tamsin{NOREPLY}", 2),
+        ("Jon Quist <jquist@a.example>", "Jana Quist <jquist@b.example>", 2),
         ("Tamsin <t1@a.example>", "Tamsin <t2@b.example>", 2),
         ("Nora Quist <patches@a.example>", "zubb <patches@b.example>", 2),
         ("Ivan <ivan@a.example>", f"Ivan <ivan{NOREPLY}", 2),
@@ -529,3 +530,16 @@ def test_a_scheduled_workflow_s_commit_is_not_its_co_author_s_own(cli, repo):
     workflow = f"github-actions[bot] <1+github-actions[bot]{NOREPLY}"
     repo.commit(f"Refresh the tables\n\nCo-authored-by: {NORA}", author=workflow)
     assert cli.credits(repo) == [("Nora Quist", 0, 1)]
+
+
+def test_a_hidden_person_s_job_does_not_name_them(cli, repo):
+    repo.commit("Hide", {SETTINGS: "hidden: [Nora Quist]\n"})
+    commit_as(repo, NORA, "Nora Quist (GitHub Actions) <nora@lumen.example>")
+    assert "Quist" not in json.dumps(cli.summary(repo))
+
+
+def test_lookalikes_are_doubted_across_repositories(cli, repo, tmp_path):
+    other = Repo(tmp_path / "other")
+    commit_as(repo, "Jon Lind <a@x.example>")
+    other.commit("Add a theme", {"a.css": "a\n"}, author="Jonas Lind <b@y.example>")
+    assert "by about 2 people" in json.dumps(cli.summary(repo, other.path))
