@@ -6,19 +6,9 @@ from itertools import chain, pairwise, takewhile
 
 from msgspec.structs import replace
 
+from bot.analysis.claims import claim, commit_key, copy_key, lower_than, path_key, version_made_by
 from bot.analysis.kinds.roles import Role, role_of
-from bot.analysis.releases import (
-    Made,
-    Release,
-    claim,
-    commit_key,
-    copy_key,
-    in_order,
-    lower_than,
-    parse_tag,
-    path_key,
-    version_made_by,
-)
+from bot.analysis.releases import Made, Release, in_order, parse_tag
 from bot.decoding import decode_bytes
 from bot.git.diffs import DIFF_TREE, PATH_BYTES, raise_unless_absence
 from bot.git.log import MESSAGE_BYTES

@@ -12,16 +12,17 @@ import msgspec
 
 from bot import clock
 from bot.analysis.changes import Change, Person, Repository
+from bot.analysis.claims import keys_of, new_file_keys
 from bot.analysis.conventions import SUBJECTS_LEARNED_FROM, Conventions
 from bot.analysis.counting import count, without_repeats
 from bot.analysis.facts import Commit
 from bot.analysis.files.bulk import bulk_folders
 from bot.analysis.files.rules import FileRules
+from bot.analysis.holding import Releases
 from bot.analysis.messages import MOST_NAMED, names_too_many, signature_of
 from bot.analysis.people.aliases import Policy
 from bot.analysis.people.directory import People
 from bot.analysis.period import ALL_TIME, Period, day_of, month_of
-from bot.analysis.releases import Releases, keys_of, new_file_keys
 from bot.analysis.reverts import with_linked_kind, without_backports
 from bot.errors import BylineError
 from bot.indexing.narrowing import WHOLE, Narrowing

@@ -1,6 +1,7 @@
 import pytest
 
-from bot.analysis.releases import Release, Releases, Version, in_order, parse_tag
+from bot.analysis.holding import Releases
+from bot.analysis.releases import Release, Version, in_order, parse_tag
 
 
 @pytest.mark.parametrize(

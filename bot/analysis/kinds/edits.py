@@ -25,7 +25,7 @@ _COMMENTS = {
     "lua hs": "--",
 }
 _COMMENT_BY_ENDING = {
-    ending: re.compile(rf"(?:{start})|$")
+    ending: re.compile(rf"^(?:{start}|$)")
     for endings, start in _COMMENTS.items()
     for ending in endings.split()
 }
