@@ -11,6 +11,7 @@ from bot.analysis.releases import Made, Release, padded, version_of
 from bot.analysis.subjects import without_pull_number
 
 _MADE_VERSION = re.compile(r"(?<![\d.])(\d{1,4}(?:\.\d{1,4}){1,2})(?![\w.+-])")
+_SETS_THE_VERSION = re.compile(r"(?:update|bump|set)\w{0,2} (?:the )?version to v?$", re.I)
 _COMPARED_CHARACTERS = 50
 _NEW_FILES_TRACED = 3
 
@@ -68,8 +69,11 @@ def new_file_keys(commit: Commit) -> list[int]:
 def version_made_by(subject: str) -> tuple[int, ...] | None:
     """The version that a subject such as "Prepare 1.4.0 release" gives to the project."""
     found = _MADE_VERSION.search(subject)
-    is_a_release = found and names_a_release(without_pull_number(subject))
-    return tuple(map(int, found[1].split("."))) if found and is_a_release else None
+    if not found:
+        return None
+    is_set = _SETS_THE_VERSION.match(subject[: found.start()])
+    is_a_release = is_set or names_a_release(without_pull_number(subject))
+    return tuple(map(int, found[1].split("."))) if is_a_release else None
 
 
 def lower_than(release: Release, made: Iterable[Made]) -> tuple[Made, ...]:

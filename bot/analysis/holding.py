@@ -39,6 +39,7 @@ class Releases:
             for series in packages
             if not any(release.has_folder for release in self._series[series])
         }
+        self._foreign = _of_imported_histories(ordered)
         self._untagged_at = _last_untagged(ordered)
         self._knows_files = all(release.has_file_claims for release in ordered)
         self._holders: dict[str | None, dict[str, Release]] = {}
@@ -56,7 +57,7 @@ class Releases:
         """Those made from `start` on and before `end`, oldest first. None leaves a side open."""
         once: dict[tuple[str, Version], Release] = {}
         spelt = set()
-        for release in self.ordered:
+        for release in (each for each in self.ordered if each.sha not in self._foreign):
             # `1.2` and `v1.2` are one, as are any two tags of one version on one commit.
             if (spelling := release.tag.lstrip("vV.")) not in spelt:
                 once.setdefault((release.sha, version_of(release)), release)
@@ -76,7 +77,7 @@ class Releases:
         tag = self.ordered[first].tag
         if files and self._knows_files and not self._first_held(commit, first, files):
             return None
-        if commit.committed_at <= self._untagged_at.get(tag, 0):
+        if commit.committed_at <= self._untagged_at.get(tag, 0) or self._shas[tag] in self._foreign:
             return None
         if not self._by_folder:
             return tag if commit.committed_at >= self._sure_after.get(tag, 0) else None
@@ -166,6 +167,29 @@ def _backdated(releases: Sequence[Release]) -> Iterator[Release]:
         is_overtaken = bisect(times, release.time + _WEEK) > bisect(times, release.committed_at)
         is_late = is_overtaken and release.time - release.committed_at > _LONG_AFTER
         yield replace(release, time=release.committed_at) if is_late else release
+
+
+def _of_imported_histories(ordered: Sequence[Release]) -> set[str]:
+    """The tagged commits of a history of its own, whose numbers run below the project's.
+
+    If the project's numbers never go on, it began anew and these are its releases.
+    """
+    foreign: set[str] = set()
+    doubted: set[str] = set()
+    newest: dict[str, tuple[int, ...]] = {}
+    for release in (each for each in ordered if not each.is_prerelease):
+        version = version_of(release)
+        if version.numbers >= newest.get(version.series, ()):
+            if (
+                release.boundary
+                and version.series in newest
+                and doubted.isdisjoint(release.boundary)
+            ):
+                foreign |= doubted
+            newest[version.series] = version.numbers
+        elif doubted.issuperset(release.boundary):
+            doubted.add(release.sha)
+    return foreign
 
 
 def _last_untagged(ordered: Sequence[Release]) -> dict[str, int]:

@@ -1,6 +1,6 @@
 """When, and through which merge, each commit reached the default branch."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -29,6 +29,7 @@ class Landing(Struct, frozen=True, gc=False):
     merged_by: str | None = None
     pull: PullRequest | None = None  # the one that the merge's message names
     by_integration: bool = False  # the merge only carried the commit, and does not describe it
+    is_imported: bool = False  # from another repository, whose pull requests it may name
 
 
 def first_parent_base(graph: Mapping[str, Node], tip: str) -> str | None:
@@ -40,13 +41,13 @@ def first_parent_base(graph: Mapping[str, Node], tip: str) -> str | None:
 
 
 def find_landings(
-    graph: Mapping[str, Node], tip: str, merges: Mapping[str, Merge]
+    graph: Mapping[str, Node], tip: str, merges: Mapping[str, Merge], shallow: Collection[str]
 ) -> dict[str, Landing]:
     """How each commit, other than a merge, reached the default branch.
 
     The innermost pull request wins, so a release branch does not swallow those merged into it.
     What a catch-up brought had landed already. So had the work on any branch that takes pull
-    requests, whatever its merge's message says.
+    requests, whatever its merge's message says. The `shallow` commits only seem to be roots.
     """
     landings: dict[str, Landing] = {}
     seen: set[str] = set()
@@ -58,7 +59,9 @@ def find_landings(
             line = _unseen_line(graph, sha, seen)
             takes_pulls = any(_own_pull(merges[s], inherited) for s in line if s in merges)
             if inherited and line and _carries(inherited, graph[line[-1]], takes_pulls):
-                inherited = replace(inherited, by_integration=True)
+                has_own_root = not (graph[line[-1]].parents or line[-1] in shallow)
+                is_imported = inherited.is_imported or has_own_root
+                inherited = replace(inherited, by_integration=True, is_imported=is_imported)
             for step in line:
                 if inherited and takes_pulls:
                     inherited = replace(inherited, landed_at=graph[step].committed_at)
@@ -69,7 +72,9 @@ def find_landings(
             landings[sha] = inherited or Landing(node.committed_at)
             continue
         merge = merges[sha]
-        if merge.is_catch_up:
+        if inherited and inherited.is_imported:
+            pass  # Its merges are the other repository's.
+        elif merge.is_catch_up:
             inherited = None
         elif inherited is None or _own_pull(merge, inherited) or inherited.by_integration:
             landed_at = inherited.landed_at if inherited else node.committed_at

@@ -58,7 +58,7 @@ class PullRequests:
             pull = PullRequest(number, row.named_title)
         is_carried = row.carried_by and (not row.tied_pull or row.carried_by == merge_sha)
         is_a_batch = is_carried or (pull.title and names_a_release(pull.title, self._project))
-        if is_a_batch and not pull_named_by(row.commit):
+        if is_a_batch and pull_named_by(row.commit) != number:
             # Its title, labels and description are about the whole batch.
             return PullRequest(
                 number, "", pull.author, merged_at=pull.merged_at, is_integration=True

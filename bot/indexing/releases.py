@@ -13,7 +13,7 @@ from bot.store import commits, histories, releases, signatures
 from bot.store.database import Database
 
 # Raise it when tags or commits are read in a new way, so that all are read again.
-VERSION = 5
+VERSION = 6
 # Each batch is one transaction, short enough that a webhook never waits long behind it.
 BATCH = 20_000
 

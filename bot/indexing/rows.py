@@ -29,7 +29,7 @@ def read_landings(git: Git, graph: Mapping[str, Node], tip: str) -> dict[str, La
             is_catch_up=not pull and is_catch_up(merge),
             is_integration=is_integration(merge, pull.title if pull else ""),
         )
-    return find_landings(graph, tip, merges)
+    return find_landings(graph, tip, merges, git.shallow)
 
 
 def rows_of(
@@ -41,7 +41,9 @@ def rows_of(
     for message in batch:
         commit, signature, reference = message.commit, message.signature, message.reference
         landing, misdated = landings[commit.sha], is_misdated(commit)
-        pull = PullRequest(message.pull) if message.pull else landing.pull
+        pull = landing.pull
+        if message.pull and not landing.is_imported:
+            pull = PullRequest(message.pull)
         if signature not in ids:
             ids[signature] = signatures.id_of(signature)
         rows.append(

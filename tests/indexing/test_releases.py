@@ -232,6 +232,7 @@ def test_a_squashed_port_puts_a_release_in_doubt_and_an_older_namesake_does_not(
     [
         ("Prepare 1.1.0 release (#4)", None),
         ("Bump version to 1.0.1", None),
+        ("Update version to 1.1.0 for the new hull", None),
         ("Bump version to 1.2.0", "v1.2"),
         ("Release 1.1.0-rc1", "v1.2"),
         ("Bump rope to 1.1.0", "v1.2"),
@@ -277,3 +278,19 @@ def test_a_clone_that_lacks_old_trees_keeps_its_releases(cli, repo, clone):
     repo.git("-C", str(partial), "log", "-1", "-p")
     found = {each["title"]: each["releases"] for each in cli.summary(partial)["projects"]}
     assert found["Add sail3"] == ["v1.3"]
+
+
+@pytest.mark.parametrize("goes_on", [True, False])
+def test_an_imported_project_s_tags_are_no_releases_of_this_one(cli, repo, held, goes_on):
+    release(repo, "v1.0", date="2025-03-01")
+    repo.git("switch", "-q", "--orphan", "imported")
+    theirs = [release(repo, f"v0.{day}", date=f"2025-03-0{day}") for day in (2, 3)]
+    if goes_on:
+        repo.git("switch", "-q", "main")
+        release(repo, "v1.1", date="2025-03-04")
+        repo.git("merge", "-q", "--allow-unrelated-histories", "-m", "Add the tools", "imported")
+    else:
+        repo.git("branch", "-M", "main")
+    seen = [each["tag"] for each in cli.summary(repo, "--month", "2025-03")["releases"]]
+    assert seen == (["v1.0", "v1.1"] if goes_on else ["v1.0", "v0.2", "v0.3"])
+    assert held(*theirs) == ([None, None] if goes_on else ["v0.2", "v0.3"])

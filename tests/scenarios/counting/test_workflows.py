@@ -280,3 +280,24 @@ def test_reverting_a_catch_up_on_a_side_branch_undoes_nothing(cli, repo):
     repo.git("revert", "-m1", "--no-edit", "HEAD", **WHEN)
     merge(repo, "side", "Merge branch 'side'", "-s", "ours")
     assert shipped(cli.summary(repo)) == ["Add dark mode"]
+
+
+@pytest.mark.parametrize(
+    ("message", "numbers"),
+    [
+        ("Merge pull request #90 from lumen/tools\n\nAdd the tools repository", {90}),
+        ("Add the tools repository", {None}),
+        ("Merge branch 'main' of https://forge.example/lumen/engine", {2, 31}),
+    ],
+)
+def test_an_imported_history_s_pull_requests_are_not_this_repository_s(cli, repo, message, numbers):
+    repo.git("switch", "-q", "--orphan", "side")
+    add_export(repo, f"{EXPORT} (#2)")
+    repo.git("switch", "-qc", "dark")
+    repo.commit("feat: add dark mode", {"theme.py": lines(30)})
+    repo.git("switch", "-q", "side")
+    repo.git("merge", "-q", "--no-ff", "-m", "Merge pull request #31 from jo/dark", "dark", **WHEN)
+    merge(repo, "side", message, "--allow-unrelated-histories")
+    listed = cli.commits(repo)
+    assert {each["pull_request"] for each in listed if each["kind"] == "feature"} == numbers
+    assert shipped(cli.summary(repo)) == ["Add dark mode", "Add the CSV export"]
