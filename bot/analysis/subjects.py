@@ -30,8 +30,11 @@ _FROM_A_PRIVATE_FORK = re.compile(r"Merge (?:commit from fork|pull request from 
 _BOILERPLATE = re.compile(
     r"Merged in \S+ \(pull request #\d+\)|Merge (?:pull request #\d+ from \S+$|branch '[^']+')"
     r"|Squashed commit of the following|\*\*\* empty log message|\(?no (?:commit )?message\)?$"
-    r"|undefined$"
+    r"|undefined$|[A-Z][A-Za-z]{1,30}-(?:Rev)?I[Dd]: \S+$"
+    r"|(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.? \d\d?,? \d{4}$"
 )
+# `git merge --squash` lists the commits as `git log` does, the newest first.
+_LOGGED_SUBJECT = re.compile(r"^Date: .*\n\n {4}(.+)", re.M)
 _PREAMBLE = re.compile(
     r"(?:in )?this (?:pr|commit|change|patch|diff|pull request),? (?:we |will )?", re.I
 )
@@ -56,7 +59,8 @@ _MOST_REFERENCES = 6
 # After one of these, a number is part of the sentence: "Add a test for #12".
 _NEEDS_AN_OBJECT = re.compile(
     r"\b(?:about|after|and|around|as|at|before|by|fix|for|from|in|into|like|of|on|or|per|pr|re"
-    r"|request|revert|since|than|to|up|via|with|wrt|regarding)$|[/&+]$",
+    r"|request|revert|since|than|to|up|via|with|wrt|regarding"
+    r"|towards?|against|behind|over|until|without|address(?:es|ing)?)$|[/&+]$",
     re.I,
 )
 _SERIES = re.compile(r" ?[(\[](?:\d{1,2}/[nNxX]|(?:[Pp]art|pt\.?) ?\d{1,2})[)\]]|^\d{1,2}/[nN] ")
@@ -108,6 +112,8 @@ def parse(subject: str, body: str = "", conventions: Conventions = NO_CONVENTION
 
 def told_in(body: str, conventions: Conventions) -> Subject | None:
     """The line of a body that tells the work: its first, or the main one of a squashed list."""
+    if body.startswith("commit ") and (logged := _LOGGED_SUBJECT.findall(body)):
+        body = "\n".join(f"* {subject}" for subject in reversed(logged))
     lines = [line for line in description_lines(body)[:_LINES_TRIED] if not line.endswith(":")]
     if lines and lines[0].startswith("* "):
         lines = [line for line in lines if line.startswith("* ")]

@@ -21,6 +21,7 @@ from bot.profile.totals import Tally
 _ITEMS_PER_DOUBT = 4
 _FEW = 8
 _COMPANY = re.compile(r" (?:Inc|Ltd|Limited|LLC|GmbH|Corp|Corporation|Team)\.?$")
+_PAIR = re.compile(r" (?:and|&|\+) ")
 
 
 def is_sure(work: WorkItem) -> bool:
@@ -95,7 +96,8 @@ def _may_be_nobody(one: Contributor) -> bool:
     # Many of those whom only a trailer names are that commit's own author.
     if one.standing == "first_time" and not (one.totals.commits or person.login):
         return True
-    return bool(_COMPANY.search(person.name)) or is_weak_name(person.name)
+    name = person.name
+    return bool(_COMPANY.search(name) or _PAIR.search(name)) or is_weak_name(name)
 
 
 def _is_labelled(work: WorkItem) -> bool:

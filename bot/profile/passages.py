@@ -35,6 +35,8 @@ _NUMBER_ROLE = re.compile(r"(?::(?:pull|pr|issue|gh):|\{(?:pull|pr|issue)\})`#?(
 _ROLE = re.compile(
     r"(?<![\w`])(?:(?::\w+){1,2}: ?|\{\w+(?::\w+)?\})`(?:~(?:\w{0,60}\.){0,9}|[!.](?=\w))?"
 )
+# A changelog's role for an entry that has no issue, as in :bug:`-`.
+_EMPTY_ROLE = re.compile(r":[a-z]{1,12}:`-[a-z ]{0,12}` ?")
 _REST_LINK = re.compile(r"`([^`<>]{1,200}) <[^`<>\s]{1,300}>`_{1,2}")
 _SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\bal\.)(?<!\bcf\.)(?<!\.\.)"
@@ -96,7 +98,7 @@ def without_markup(text: str) -> str:
     """Links and emphasis become their words."""
     text = _NUMBER_ROLE.sub(r"#\1", _REST_LINK.sub(r"\1", text).replace("``", "`"))
     text = _NUMBER_LINK.sub(r"[#\1]", text)
-    text = _LINK.sub(r"\1\2", _ROLE.sub("`", text))
+    text = _LINK.sub(r"\1\2", _ROLE.sub("`", _EMPTY_ROLE.sub("", text)))
     return _STRESS.sub(r"\1", _EMPHASIS.sub(r"\2", text)).strip()
 
 

@@ -15,6 +15,8 @@ _EVIDENCE_KEPT = 12
 _MOST_OF_A_CATEGORY = 15
 # A language is a skill with a twentieth of someone's lines, or with this many.
 _ENOUGH_LINES = 100
+# Of one commit, so that a copied library does not outweigh years of their own work.
+_MOST_LINES = 1000
 # The vocabulary has these as Docker, Jupyter and Protocol Buffers.
 _TOOLS_FILES = ("Dockerfile", "Jupyter Notebook", "Protocol Buffer")
 
@@ -44,7 +46,10 @@ def _languages(changes: Sequence[Change]) -> list[Skill]:
         if 10 * change.lines_added > change.lines > 2 * site and not is_respelled:
             for language, lines in change.languages:
                 written[language].append((lines, change))
-    sums = {language: sum(lines for lines, _ in found) for language, found in written.items()}
+    sums = {
+        language: sum(min(lines, _MOST_LINES) for lines, _ in found)
+        for language, found in written.items()
+    }
     total = sum(sums.values())
     skills = []
     for language in sorted(sums, key=lambda name: (-sums[name], name))[:_MOST_OF_A_CATEGORY]:

@@ -46,6 +46,7 @@ _ONLY_A_FAULT = re.compile(
     rf"|(?:[\w-]+ ){{0,2}}{_FAULTS}(?:$| (?:in|on|when|with|after|during|at|condition)\b)",
     re.I,
 )
+_SYMPTOM = re.compile(r" (?:throws|fails|crashes|hangs|panics|leaks|does(?: not|n['’]t))\b")
 _VERBS_FOR_A_NAME = {
     Kind.FEATURE: "Add",
     Kind.FIX: "Fix",
@@ -185,6 +186,8 @@ def _without_owner(text: str, work: WorkItem) -> str:
 
 def _with_verb(text: str, subject: Subject, kind: Kind) -> str:
     """In "fix: login crash" and "feat: undo", the prefix was the verb."""
+    if subject.closes_an_issue and not action_of(text) and _SYMPTOM.search(text):
+        return f"Fix: {_capitalised(text)}"  # The words are the issue's, and tell what went wrong.
     was_prefixed = subject.kind is kind or subject.closes_an_issue
     if not was_prefixed or not text or not text.isascii() or kind not in _VERBS_FOR_A_NAME:
         return text

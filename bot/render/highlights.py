@@ -40,11 +40,17 @@ def facts(project: Project) -> list[str]:
         if is_labelled and not re.search(rf"\b{kind}", project.title, re.I):
             found.append(kind)
         found += release  # It is the titled work's, and a related change may have another.
-        if project.items > 1:
-            found.append(f"with {count(project.items - 1, 'related change')}")
+        if related := _related_changes(project):
+            found.append(f"with {count(related, 'related change')}")
     if project.items > 1 and project.first_month != project.last_month:
         found.append(month_span(project.first_month, project.last_month, short=True))
     return found + release if project.is_theme else found
+
+
+def _related_changes(project: Project) -> int:
+    """A pull request that was open for months may be several items, yet it is one change."""
+    refs = (part.commits[0] for part in project.parts)
+    return max(len({ref.pull or ref.sha for ref in refs}) - 1, 0)
 
 
 def credited(project: Project) -> tuple[Person, ...]:

@@ -136,3 +136,15 @@ def test_a_lead_gives_no_totals_where_most_commits_continue_earlier_work():
     steps = [change(f"Draw chart{n}", Kind.CHORE, pull=4) for n in range(3)]
     month = summary_of(*steps, change("Fix the keel", FIX, ["keel.py"]), earlier=(begun,))
     assert "had 4 commits" in plain(month.overview)
+
+
+def test_a_pair_that_signs_as_one_is_no_further_person():
+    pair = Person("pair", "Mira Okafor and Tomas Lind")
+    month = summary_of(change("Add undo"), change("Add redo", by=pair))
+    assert "by about 2 people" in plain(month.overview)
+
+
+def test_a_copied_library_does_not_decide_the_language_that_someone_worked_in():
+    own = [change(f"Draw chart{n}", files=[f"chart{n}.py"], lines=900) for n in range(8)]
+    copied = [change(f"Copy rope {n}", files=["rope/knot.go"], lines=90_000) for n in range(2)]
+    assert "worked in Python and Go." in leads(*own, *copied)[0]

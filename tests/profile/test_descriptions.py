@@ -172,3 +172,7 @@ def test_a_link_in_restructured_text_leaves_no_markup():
     work = replace(work, commit=replace(work.commit, changelog=(entry,)))
     found = description_of([work], "Add depths", Mask((), [work], {}))
     assert found.text == "Show the depth of each berth on the chart"
+
+
+def test_an_entry_without_an_issue_leaves_no_dash():
+    assert said(noted(changelog=(f":support:`-` {GOOD}",))) == GOOD

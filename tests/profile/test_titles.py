@@ -232,3 +232,30 @@ def test_a_branch_s_name_or_a_link_gives_way_to_better_words(subject, body, titl
 )
 def test_a_pull_request_s_own_title_heads_its_one_commit_if_it_says_as_much(title, shown):
     assert item("set tide max len", pull=PullRequest(4, title)).title == shown
+
+
+SQUASHED_LOG = "\n".join(
+    f"commit {digit * 40}\nAuthor: Jo <jo@example.org>\nDate:   Sat Nov 6 2021\n\n    {subject}\n"
+    for digit, subject in (("a", "Update the tide tests"), ("b", "Support tide charts"))
+)
+
+
+@pytest.mark.parametrize(
+    ("subject", "body", "title"),
+    [
+        ("Squashed commit of the following:", SQUASHED_LOG, "Support tide charts"),
+        ("Feb 7, 2025", "* Support tide charts", "Support tide charts"),
+        ("May support tide charts", "", "May support tide charts"),
+        ("Chart work towards #46", "", "Chart work towards #46"),
+        ("Fix Issue#96: Opening a chart throws", "", "Fix: Opening a chart throws"),
+        ("Fixed #96 -- Add a warning if loading fails", "", "Add a warning if loading fails"),
+    ],
+)
+def test_a_log_a_date_or_an_issue_s_number_leaves_a_title_whole(subject, body, title):
+    assert item(subject, body=body).title == title
+
+
+def test_a_merge_s_trailer_is_no_title():
+    pull = PullRequest(4, "HarbourOrigin-RevId: 520172")
+    work = change("Draw tide charts", pull=pull), change("Tidy", Kind.CHORE, pull=pull)
+    assert profile_of(*work).projects[0].title == "Draw tide charts"

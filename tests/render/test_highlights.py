@@ -184,3 +184,9 @@ def test_a_heading_is_not_credited_to_the_author_of_a_related_change(render):
 def test_a_declared_speed_up_is_labelled():
     [project] = profile_of(change("perf: batch the echoes", Kind.PERFORMANCE)).projects
     assert facts(project) == ["performance"]
+
+
+def test_a_pull_request_that_was_open_for_months_is_not_related_to_itself():
+    begun = change("Reshape the radar", Kind.REFACTOR, ["radar.py"], on="2025-02-27", pull=4)
+    [project] = profile_of(begun, change("Add echoes", files=["radar.py"], pull=4)).projects
+    assert (project.items, facts(project)) == (2, ["Feb – Mar 2025"])

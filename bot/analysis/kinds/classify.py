@@ -17,7 +17,7 @@ from bot.analysis.subjects import Subject, parse
 
 # Stored kinds are worked out again when this changes. It is the rules' number, which goes up with
 # any change in this package that can alter a kind, then the digest that training prints.
-VERSION = "9-b3894038"
+VERSION = "10-b3894038"
 
 _FILES_READ = 200
 # Too rare in the training data to outweigh a diff that is as large as a feature's.

@@ -49,7 +49,7 @@ def _marks(member: Member) -> tuple[set[str], set[str]]:
     handles = {_DIGITS.sub("", squeezed(word))[:_LONGEST_HANDLE] for word in spelled}
     handles -= {words[0] for words in full_names}
     same = {f"handle {handle}" for handle in handles if len(handle) > 3 and not is_common(handle)}
-    same |= {f"name {words[0][:3]} {words[-1]}" for words in full_names}
+    same |= {f"name {words[0][:3]} {last}" for words in full_names for last in _last_names(words)}
     long = {f"given {words[0]}" for words in full_names}
     long |= {f"part {part}" for words in full_names for part in _parts_of_a_name(words)}
     # Someone's own domain may be their handle.
@@ -62,6 +62,11 @@ def _marks(member: Member) -> tuple[set[str], set[str]]:
     # A full name is compared with those who give none, and never with another through these.
     own = same | {f"long {mark}" for mark in long} | {f"short {mark}" for mark in short}
     return own, same | {f"short {mark}" for mark in long} | {f"long {mark}" for mark in short}
+
+
+def _last_names(words: list[str]) -> list[str]:
+    """Someone with two family names may sign with either."""
+    return [words[-1], *(word for word in words[1:-1][-2:] if len(word) > 3)]
 
 
 def _mailbox(email: str) -> str:

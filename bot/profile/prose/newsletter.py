@@ -172,7 +172,7 @@ def _people(summary: Summary, doubtful: Collection[Person]) -> Words:
     back = [person for person in back if person not in doubtful]
     surely = [person for person in new if person not in doubtful]
     first: Words = []
-    if len(new) > _MOST_NAMES:
+    if len(new) > _MOST_NAMES and 3 * len(surely) >= 2 * len(new):
         about = "about " if len(surely) < len(new) else ""
         first = f"there were {about}{len(new):,} first-time contributors"
     elif surely == new and new:

@@ -428,6 +428,7 @@ def test_a_handle_joins_as_a_name_a_login_or_a_mailbox(cli, repo, first, second,
     [
         ("Alex <a@x.example>", "Alex <b@y.example>", "about 3"),
         (NORA, "Norah Quist <b@y.example>", "about 3"),
+        (NORA, "Nora Elin Quist Marlow <b@y.example>", "about 3"),
         (NORA, "quinor <b@y.example>", "about 3"),
         ("Nora Quist <nora@quillon.example>", "quillon <b@y.example>", "about 3"),
         (NORA, "thequist <b@y.example>", "about 3"),
@@ -543,3 +544,12 @@ def test_lookalikes_are_doubted_across_repositories(cli, repo, tmp_path):
     commit_as(repo, "Jon Lind <a@x.example>")
     other.commit("Add a theme", {"a.css": "a\n"}, author="Jonas Lind <b@y.example>")
     assert "by about 2 people" in json.dumps(cli.summary(repo, other.path))
+
+
+def test_a_lead_gives_no_count_of_newcomers_whom_mostly_trailers_name(cli, repo):
+    repo.commit("Add a part", date="2025-02-10T10:00:00Z")
+    names = ("Ada Brill", "Bo Crane", "Cy Dunmore", "Di Eklund", "Ed Farrow", "Flo Gannet")
+    trailers = "".join(f"\nCo-authored-by: {n} <{n[:2]}{n[-3:]}@x.example>" for n in names)
+    repo.commit(f"Copy the plugin\n{trailers}", author=NORA, date="2025-03-10T10:00:00Z")
+    lead = json.dumps(cli.summary(repo, "--month", "2025-03"))
+    assert "First-time contributors included Nora Quist." in lead
