@@ -19,6 +19,7 @@ _NO_CHANGELOG = re.compile(
     r"|\.(?:py|js|ts|json|go|rs|java|rb|sh|html|xml|sql|toml|j2|jinja2?|png|jpe?g|gif|svg)$",
     re.IGNORECASE,
 )
+_WHOLE_LOG = re.compile(r"(?:^|/)(?:change_?log|changes|news|history|releases?)(?:\.\w+)?$", re.I)
 _BULLET = re.compile(r"( *)[-*+•] +(?:[>|][-+]? *$)?")
 # Headings and their underlines, directives, link targets, tables, comments and YAML keys.
 _MARKUP = re.compile(r"\s*(?:#|[-=~^*+]{3}|\.\. |\[[^\]]+\]: |\||<!--|\w+:\s*$|$)")
@@ -32,12 +33,17 @@ def is_changelog(file: FileChange) -> bool:
     return _names_a_changelog(file.path) and 0 < file.added <= MOST_LINES and not file.is_link
 
 
-def entries_in(added: Sequence[str], *, is_new_file: bool) -> list[str]:
+def is_a_fragment(file: FileChange) -> bool:
+    """Whether it is a new file for one entry. A new changelog opens with words about itself."""
+    return file.status == "A" and not _WHOLE_LOG.search(file.path)
+
+
+def entries_in(added: Sequence[str], *, is_fragment: bool) -> list[str]:
     """The entries in a run of added lines, each on one line. A fragment needs no bullet."""
     text = _FRONT_MATTER.sub("", "\n".join(added) + "\n")
     text = _CODE.sub("", _UNDERLINED.sub("", text))
     entries: list[list[str]] = []
-    is_open, may_be_bare = False, is_new_file
+    is_open, may_be_bare = False, is_fragment
     for line in text.expandtabs(4).split("\n"):
         if bullet := _BULLET.match(line):
             entries.append([line[bullet.end() :]])

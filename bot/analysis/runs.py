@@ -269,7 +269,7 @@ def _lead(changes: list[Change]) -> Change:
         says_something = bool(topic(_subject_of(change).text))
         # A small repair late in a pull request mends that pull request, not the project.
         opens_it = change is changes[0] and not (change.pull and change.pull.is_begun_by_another)
-        counts = (20 if opens_it else 5) * change.lines >= total
+        counts = (20 if opens_it or _declares_a_feature(change) else 5) * change.lines >= total
         return says_something, _RANK.get(change.kind, 0) if counts else 0, change.lines
 
     return max(changes, key=standing)

@@ -30,7 +30,8 @@ _FROM_A_PRIVATE_FORK = re.compile(r"Merge (?:commit from fork|pull request from 
 _BOILERPLATE = re.compile(
     r"Merged in \S+ \(pull request #\d+\)|Merge (?:pull request #\d+ from \S+$|branch '[^']+')"
     r"|Squashed commit of the following|\*\*\* empty log message|\(?no (?:commit )?message\)?$"
-    r"|undefined$|[A-Z][A-Za-z]{1,30}-(?:Rev)?I[Dd]: \S+$"
+    r"|undefined$|(?:new file|modified|deleted|renamed): \S+(?: -> \S+)?$"
+    r"|[A-Z][A-Za-z]{1,30}-(?:Rev)?I[Dd]: \S+$"
     r"|(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.? \d\d?,? \d{4}$"
 )
 # `git merge --squash` lists the commits as `git log` does, the newest first.
@@ -51,7 +52,7 @@ _REDONE = (
 _LAST_REFERENCE = re.compile(
     rf"(?: ?[(（\[](?:{_NOTE} |{_REDONE} )?{_NUMBERS}[)）\]](?: D\d+)?| \(#\d+"
     rf"|(?:[,.;]| -)? (?<!\bto )(?<!\band ){_NOTE} {_NUMBERS}"
-    r"| \[(?:skip|no)[ -]ci\]| \[ci skip\]|(?P<bare>,? #\d+))\.?$",
+    r"| \[(?:skip|no)[ -]ci\]| \[ci skip\]|(?P<bare>(?:,| [-–—])? #\d+))\.?$",
     re.I,
 )
 _REFERENCE_READ = 200
@@ -66,6 +67,7 @@ _NEEDS_AN_OBJECT = re.compile(
 _SERIES = re.compile(r" ?[(\[](?:\d{1,2}/[nNxX]|(?:[Pp]art|pt\.?) ?\d{1,2})[)\]]|^\d{1,2}/[nN] ")
 _LAST_EMOJI = re.compile("(?: ?[\u2600-\u27bf\u2b50\ufe0f\u200d\U0001f000-\U0001faff]){1,8}$")
 _LINK = re.compile(r"\[([^\[\]]{1,120})\]\(https?://[^\s()]{1,200}\)")
+_GNU_QUOTES = re.compile(r"`([^`']{1,80})'(?!\w)")
 _CODE_WORD = re.compile(r"`([a-z]{1,12})`")
 _FULL_STOP = re.compile(r"(?<=[\w)`\"'])(?<! etc)[.,;:。]$")
 
@@ -201,6 +203,8 @@ def _without_ending(text: str) -> str:
         text = _FULL_STOP.sub("", text)
     if "](" in text:
         text = _LINK.sub(r"\1", text)
+    if text.count("`") % 2:
+        text = _GNU_QUOTES.sub(r"'\1'", text)
     if "`" in text:  # Bare, the code of "Use `use` for icons" would read as a slip.
         text = _CODE_WORD.sub(lambda code: f"'{code[1]}'" if code[1] in FILLER else code[0], text)
     return text.replace("`", "").lstrip(",; ").removesuffix(" !").rstrip()

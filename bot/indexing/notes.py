@@ -48,10 +48,10 @@ def _entries(git: Git, commits: Sequence[Described]) -> dict[str, tuple[str, ...
             wanted |= {(sha, file.path): file for file in logs}
     found: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for sha, hunk in read_hunks(git, wanted):
-        is_new_file = wanted[sha, hunk.path].status == "A"
-        entries = changelog.entries_in(hunk.new, is_new_file=is_new_file)
+        is_fragment = changelog.is_a_fragment(wanted[sha, hunk.path])
+        entries = changelog.entries_in(hunk.new, is_fragment=is_fragment)
         # An entry that replaces another is a correction of other work's words.
-        corrected = len(changelog.entries_in(hunk.old, is_new_file=False))
+        corrected = len(changelog.entries_in(hunk.old, is_fragment=False))
         found[sha] |= dict.fromkeys(entries[corrected:])
     return {sha: tuple(e) for sha, e in found.items() if 0 < len(e) <= changelog.MOST_ENTRIES}
 

@@ -31,6 +31,7 @@ _SCHEME = re.compile(r"\bhttps?://(?:www\.)?(?=\w)")
 _SENTENCE_END = re.compile(
     r"(?<=[a-z)\d]{2})(?<!e\.g)(?<!i\.e)(?<! vs)(?<!etc)\. +(?=\(?[A-Z])| \* (?=[A-Z])| Summary:"
 )
+_STUB_OF_A_CLAUSE = re.compile(r", \w{1,12}(?: \w{1,12})?…$")
 # Vague as they are, these say what sort of thing changed; they lack only the place.
 _SORT_OF_THING = re.compile(
     r"\b(?:typos?|tests?|lint|linter|linting|formatting|format|style|comments?|unittests?)$", re.I
@@ -169,7 +170,7 @@ def _tidy(text: str) -> str:
         text = first if is_whole and first.count(" ") > 0 and names_something(first) else text
     if len(text) > _LONGEST and names_something(first := text.partition("; ")[0]):
         text = first
-    return shorten(text, _LONGEST)
+    return _STUB_OF_A_CLAUSE.sub("…", shorten(text, _LONGEST)) if len(text) > _LONGEST else text
 
 
 def _without_owner(text: str, work: WorkItem) -> str:

@@ -70,3 +70,10 @@ def test_a_documentation_site_s_pages_show_no_language(cli, repo):
     repo.commit("Add a parser", {"a.py": lines(30)})
     repo.commit("Update the pages", {"docs/index.html": lines(900)})
     assert "HTML" not in [skill["name"] for skill in cli.profile(repo, "Mira Okafor")["skills"]]
+
+
+@pytest.mark.parametrize(("path", "is_quoted"), [("CHANGELOG.md", False), ("news/7.md", True)])
+def test_a_new_changelog_s_preamble_is_no_entry(cli, repo, path, is_quoted):
+    words = "Every change to the tide charts is now recorded for sailors."
+    repo.commit("Add tide charts", {"tides.py": lines(30, "x ="), path: f"{words}\n"})
+    assert (cli.summary(repo)["projects"][0]["description"] == words) is is_quoted

@@ -553,3 +553,10 @@ def test_a_lead_gives_no_count_of_newcomers_whom_mostly_trailers_name(cli, repo)
     repo.commit(f"Copy the plugin\n{trailers}", author=NORA, date="2025-03-10T10:00:00Z")
     lead = json.dumps(cli.summary(repo, "--month", "2025-03"))
     assert "First-time contributors included Nora Quist." in lead
+
+
+def test_a_misspelt_name_gives_way_once_it_has_rested_for_a_year(cli, repo):
+    typo = NORA.replace("Nora", "Nroa", 1)
+    for author, year in ((typo, 2020), (typo, 2020), (NORA, 2021), (typo, 2022), (NORA, 2025)):
+        repo.commit("Add a part", author=author, date=f"{year}-03-10T10:00:00Z")
+    assert [each["person"]["name"] for each in cli.summary(repo)["contributors"]] == ["Nora Quist"]

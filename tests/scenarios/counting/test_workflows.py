@@ -301,3 +301,11 @@ def test_an_imported_history_s_pull_requests_are_not_this_repository_s(cli, repo
     listed = cli.commits(repo)
     assert {each["pull_request"] for each in listed if each["kind"] == "feature"} == numbers
     assert shipped(cli.summary(repo)) == ["Add dark mode", "Add the CSV export"]
+
+
+def test_a_declared_feature_counts_though_its_pull_request_mostly_tidies(cli, repo):
+    repo.git("switch", "-qc", "side")
+    repo.commit("style: reformat the engine", {"engine.py": lines(400)})
+    add_export(repo)
+    merge(repo, "side", "Merge pull request #12 from lumen/side\n\nExport and style")
+    assert features(cli.summary(repo)) == {"Mira Okafor": 1}
