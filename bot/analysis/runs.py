@@ -34,6 +34,7 @@ _TICKET = re.compile(rf"\[?({TICKET})\b")
 _HUBS = ("CHANGELOG", "CHANGES", "NEWS", "HISTORY", "__init__.py", "package.json", "CMakeLists")
 _SUPPORTING = (Kind.TEST, Kind.DOCS)
 _MUCH_LARGER = 4
+_SMALL = 30  # lines
 _RANK = {Kind.FEATURE: 2, Kind.FIX: 1}
 
 
@@ -201,7 +202,8 @@ def _follows(earlier: Run, later: Run) -> bool:
         # "Fix" or "address comments" says nothing, unless it was worth a pull request of its own.
         close = later.first - earlier.last <= _CLOSE_WITHOUT_A_TOPIC
         same_size = later.kind is not Kind.FEATURE or not later.lead.pull
-        return close and mostly_shared and same_size and _may_finish(earlier, later)
+        is_a_touch = supports or not earlier.topic or not _outgrows(later, earlier)
+        return close and mostly_shared and same_size and is_a_touch and _may_finish(earlier, later)
     common = earlier.topic & later.topic
     if len(common) > 1 and common in (earlier.topic, later.topic):
         if later.kind is not Kind.FEATURE:
@@ -216,10 +218,20 @@ def _follows(earlier: Run, later: Run) -> bool:
         return False
     if earlier.kind is Kind.FEATURE and later.kind not in (Kind.BUILD, Kind.CHORE):
         mends_it = later.kind is Kind.FIX or supports
-        return _touches_new_files(earlier, shared) or (
+        builds_on_it = supports or not _outgrows(later, earlier)
+        return (builds_on_it and _touches_new_files(earlier, shared)) or (
             mends_it and mostly_shared and _names(common, later.topic)
         )
-    return supports
+    return supports and 3 * len(common) >= len(later.topic)
+
+
+def is_much_larger(lines: int, than: int) -> bool:
+    """Whether a change is too large to be a mere follow-up of another."""
+    return lines > 3 * than + _SMALL
+
+
+def _outgrows(later: Run, earlier: Run) -> bool:
+    return is_much_larger(later.lead.lines, earlier.lead.lines)
 
 
 def _only_shares_an_issue(earlier: Run, later: Run) -> bool:

@@ -15,6 +15,7 @@ _EVIDENCE_KEPT = 12
 _MOST_OF_A_CATEGORY = 15
 # A language is a skill with a twentieth of someone's lines, or with this many.
 _ENOUGH_LINES = 100
+_FEWEST_LINES = 5  # A corrected word shows no knowledge of a second language.
 # Of one commit, so that a copied library does not outweigh years of their own work.
 _MOST_LINES = 1000
 # The vocabulary has these as Docker, Jupyter and Protocol Buffers.
@@ -55,7 +56,8 @@ def _languages(changes: Sequence[Change]) -> list[Skill]:
     for language in sorted(sums, key=lambda name: (-sums[name], name))[:_MOST_OF_A_CATEGORY]:
         largest = [change for _, change in sorted(written[language], key=lambda one: -one[0])]
         practised = sums[language] >= _ENOUGH_LINES and len(largest) >= signs_needed(len(changes))
-        if (practised or 20 * sums[language] >= total) and language not in _TOOLS_FILES:
+        is_a_share = 20 * sums[language] >= total and sums[language] >= _FEWEST_LINES
+        if (practised or is_a_share or 2 * sums[language] > total) and language not in _TOOLS_FILES:
             skills.append(Skill(language, "language", _refs(largest), len(largest)))
     return skills
 

@@ -31,7 +31,7 @@ _SCHEME = re.compile(r"\bhttps?://(?:www\.)?(?=\w)")
 _SENTENCE_END = re.compile(
     r"(?<=[a-z)\d]{2})(?<!e\.g)(?<!i\.e)(?<! vs)(?<!etc)\. +(?=\(?[A-Z])| \* (?=[A-Z])| Summary:"
 )
-_STUB_OF_A_CLAUSE = re.compile(r", \w{1,12}(?: \w{1,12})?…$")
+_STUB_OF_A_CLAUSE = re.compile(r"(?:, \w{1,12}(?: \w{1,12})?| \([^()]{0,30})…$")
 # Vague as they are, these say what sort of thing changed; they lack only the place.
 _SORT_OF_THING = re.compile(
     r"\b(?:typos?|tests?|lint|linter|linting|formatting|format|style|comments?|unittests?)$", re.I

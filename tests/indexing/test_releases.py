@@ -294,3 +294,10 @@ def test_an_imported_project_s_tags_are_no_releases_of_this_one(cli, repo, held,
     seen = [each["tag"] for each in cli.summary(repo, "--month", "2025-03")["releases"]]
     assert seen == (["v1.0", "v1.1"] if goes_on else ["v1.0", "v0.2", "v0.3"])
     assert held(*theirs) == ([None, None] if goes_on else ["v0.2", "v0.3"])
+
+
+def test_a_lead_s_count_of_many_modules_tags_matches_their_list(cli, repo):
+    release(repo, "v1.0", "a/v1.0", "b/v0.1", "c/v0.2", "d/v0.3", date="2025-03-10")
+    summary = cli.summary(repo, "--month", "2025-03")
+    assert len(summary["releases"]) == 5
+    assert "saw 5 release tags." in json.dumps(summary)

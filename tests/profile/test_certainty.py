@@ -148,3 +148,8 @@ def test_a_copied_library_does_not_decide_the_language_that_someone_worked_in():
     own = [change(f"Draw chart{n}", files=[f"chart{n}.py"], lines=900) for n in range(8)]
     copied = [change(f"Copy rope {n}", files=["rope/knot.go"], lines=90_000) for n in range(2)]
     assert "worked in Python and Go." in leads(*own, *copied)[0]
+
+
+def test_a_corrected_word_shows_no_second_language():
+    work = change("Draw charts", files=["chart.go"], lines=9), change("Mend a word", lines=2)
+    assert "They worked in Go." in leads(*work)[0]

@@ -250,6 +250,7 @@ SQUASHED_LOG = "\n".join(
         ("Shrink the tide tables - #38", "", "Shrink the tide tables"),
         ("Add `tide --version' to the menu", "", "Add 'tide --version' to the menu"),
         (f"Add {'T' * 127}, these are needed for mocks", "", f"Add {'T' * 127}…"),
+        (f"Add {'T' * 127} (issue 12345678 and more)", "", f"Add {'T' * 127}…"),
         ("Chart work towards #46", "", "Chart work towards #46"),
         ("Fix Issue#96: Opening a chart throws", "", "Fix: Opening a chart throws"),
         ("Fixed #96 -- Add a warning if loading fails", "", "Add a warning if loading fails"),

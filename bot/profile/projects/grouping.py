@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from bot.analysis.facts import Kind
+from bot.analysis.runs import is_much_larger
 from bot.profile.projects.candidates import Candidate
 from bot.profile.projects.names import migration_in, shared_name
 from bot.profile.projects.terms import Strength, is_a_place_in, terms_of
@@ -213,6 +214,8 @@ def _follows(item: Candidate, origin: Candidate, strength: Strength) -> bool:
     is_about_it = item.kind in (Kind.TEST, Kind.DOCS) and not item.changes_code
     if strength is Strength.SPECIFIC and is_about_it:
         return True
+    if item.changes_code and is_much_larger(item.lines, origin.lines):
+        return False
     if strength is Strength.WORD:
         # One word in common does not make a tidying, or another feature, part of this one.
         is_its_own = item.kind in _REARRANGING or (
@@ -230,6 +233,8 @@ def _join_runs(items: list[Candidate], term: str, strength: Strength) -> None:
         others = [item for item in items if item.is_alone and item is not anchor]
         if anchor.kind not in DELIVERED:  # or a repair would hide a feature
             others = [item for item in others if item.kind is not Kind.FEATURE]
+        if anchor.kind is Kind.DOCS:  # or it would hide a change to the product
+            others = [item for item in others if item.kind is Kind.DOCS or not item.changes_code]
         is_broad = anchor.works_on(term, or_folder=anchor.is_news)
         if strength < Strength.PHRASE:
             is_broad |= len(items) > _MOST_USES_OF_A_WORD or len(anchor.paths) > _FEW_FILES

@@ -61,7 +61,7 @@ _COMMON_WORDS = word_set(
     simple single size source spec specific start state static status step string struct style
     system table target task template text time tool true two type unit url usage user util utility
     validation value variable version view window workflow wrapper write
-    bit hook rfc edge corner review"""
+    benchmark bit hook need rfc edge corner review"""
 )
 # These say that something was done, and not to what.
 _VAGUE_WORDS = word_set(

@@ -145,14 +145,16 @@ def _reverted(reverted: Sequence[ShownWorkItem]) -> Words:
 def _releases(summary: Summary) -> Words:
     final = [release for release in summary.releases if not release.is_prerelease]
     made = [release.tag for release in final or summary.releases]
-    made = made if summary.is_combined else without_echoes(made)
-    tags = [Span(public(tag), quoted=True) for tag in made]
+    distinct = made if summary.is_combined else without_echoes(made)
+    tags = [Span(public(tag), quoted=True) for tag in distinct]
     if not tags or summary.range or summary.paths or summary.organisation:
         return []
     noun = "release" if final else "pre-release"
     saw = f"the {'month' if summary.period.month else 'period'} saw "
     if summary.is_combined:  # The sections say whose tags they are.
         return [saw, count(len(tags), noun)]
+    if _MOST_RELEASES < len(tags) < len(made):  # The count has to match the list of tags.
+        return [saw, count(len(made), f"{noun} tag")]
     if len(tags) > _MOST_RELEASES:
         span: Words = [", from ", tags[0], " to ", tags[-1]]
         return [saw, count(len(tags), noun), span if _is_one_line(tags) else ""]

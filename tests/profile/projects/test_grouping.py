@@ -241,3 +241,36 @@ def test_a_formatter_s_run_is_no_related_change():
     feature = change("Add a swift-format preview", files=["+preview.py"], lines=300)
     run = change("Run swift-format", Kind.CHORE, ["preview.py"], on="2025-04-20")
     assert groups(feature, run) == [("Add a swift-format preview", 1)]
+
+
+@pytest.mark.parametrize(("lines", "fixes"), [(20, 1), (400, 2)])
+def test_a_bare_fix_joins_the_one_before_unless_it_is_much_larger(lines, fixes):
+    work = change("Fix the tide alias", FIX), change("Improve errors", FIX, lines=lines)
+    assert profile_of(*work).totals.bugs == fixes
+
+
+@pytest.mark.parametrize(
+    ("first", "subject", "on"),
+    [
+        ("Add widths to the legend", "Drop colour codes from legends", "2025-03-10"),
+        ("Add a name to buoy beacons", "Flatten the buoy beacons' store", "2025-03-28"),
+    ],
+)
+@pytest.mark.parametrize(("lines", "projects"), [(20, 1), (400, 2)])
+def test_a_follow_up_is_not_much_larger_than_its_feature(first, subject, on, lines, projects):
+    feature = change(first, files=["+sea.py"])
+    later = change(subject, Kind.REFACTOR, ["sea.py"], lines=lines, on=on)
+    assert len(groups(feature, later)) == projects
+
+
+def test_documentation_that_shares_one_word_of_many_is_no_part_of_a_fix():
+    fix = change("Keep charts out of the wheel", FIX, ["setup.cfg", "sea.py"])
+    docs = change("Chart hero, animated demos and a logo", Kind.DOCS, ["sea.py", "README.md"])
+    assert len(groups(fix, docs)) == 2
+
+
+def test_a_change_to_code_is_not_hidden_under_documentation():
+    files = ["sea.py", "docs/buoys.md"]
+    docs = change("Document the NMEA sentences", Kind.DOCS, files, lines=900)
+    trim = change("Trim NMEA sentences", Kind.REFACTOR, files, on="2025-04-20")
+    assert groups(docs, trim)[0][0] == "Trim NMEA sentences"
