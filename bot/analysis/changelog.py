@@ -19,7 +19,11 @@ _NO_CHANGELOG = re.compile(
     r"|\.(?:py|js|ts|json|go|rs|java|rb|sh|html|xml|sql|toml|j2|jinja2?|png|jpe?g|gif|svg)$",
     re.IGNORECASE,
 )
-_WHOLE_LOG = re.compile(r"(?:^|/)(?:change_?log|changes|news|history|releases?)(?:\.\w+)?$", re.I)
+_WHOLE_LOG = re.compile(
+    r"(?:^|/)(?:change[-_]?log|changes|news|history|releases?(?:[-_]?notes)?|whats[-_]?new)"
+    r"(?:[-_]v?\d[\d.x]{0,9})?(?:\.\w+)?$",
+    re.I,
+)
 _BULLET = re.compile(r"( *)[-*+•] +(?:[>|][-+]? *$)?")
 # Headings and their underlines, directives, link targets, tables, comments and YAML keys.
 _MARKUP = re.compile(r"\s*(?:#|[-=~^*+]{3}|\.\. |\[[^\]]+\]: |\||<!--|\w+:\s*$|$)")

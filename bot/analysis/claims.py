@@ -12,6 +12,7 @@ from bot.analysis.subjects import without_pull_number
 
 _MADE_VERSION = re.compile(r"(?<![\d.])(\d{1,4}(?:\.\d{1,4}){1,2})(?![\w.+-])")
 _SETS_THE_VERSION = re.compile(r"(?:update|bump|set)\w{0,2} (?:the )?version to v?$", re.I)
+_OF_SOMETHING_ELSE = re.compile(r" (?:for|in|of|on) ")
 _COMPARED_CHARACTERS = 50
 _NEW_FILES_TRACED = 3
 
@@ -72,6 +73,7 @@ def version_made_by(subject: str) -> tuple[int, ...] | None:
     if not found:
         return None
     is_set = _SETS_THE_VERSION.match(subject[: found.start()])
+    is_set = None if _OF_SOMETHING_ELSE.match(subject, found.end()) else is_set
     is_a_release = is_set or names_a_release(without_pull_number(subject))
     return tuple(map(int, found[1].split("."))) if is_a_release else None
 

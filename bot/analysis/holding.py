@@ -3,7 +3,7 @@
 import re
 from bisect import bisect, bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -24,7 +24,8 @@ class Releases:
     releases only those that changed that package.
     """
 
-    def __init__(self, ordered: Sequence[Release]) -> None:
+    def __init__(self, ordered: Sequence[Release], foreign: Collection[str] = ()) -> None:
+        """`foreign` are the commits of those tags that are another project's."""
         self.ordered = ordered
         self._shas = {release.tag: release.sha for release in ordered}
         self._series: defaultdict[str, list[Release]] = defaultdict(list)
@@ -39,7 +40,7 @@ class Releases:
             for series in packages
             if not any(release.has_folder for release in self._series[series])
         }
-        self._foreign = _of_imported_histories(ordered)
+        self._foreign = foreign
         self._untagged_at = _last_untagged(ordered)
         self._knows_files = all(release.has_file_claims for release in ordered)
         self._holders: dict[str | None, dict[str, Release]] = {}
@@ -169,10 +170,10 @@ def _backdated(releases: Sequence[Release]) -> Iterator[Release]:
         yield replace(release, time=release.committed_at) if is_late else release
 
 
-def _of_imported_histories(ordered: Sequence[Release]) -> set[str]:
-    """The tagged commits of a history of its own, whose numbers run below the project's.
+def on_separate_histories(ordered: Sequence[Release]) -> set[str]:
+    """The tagged commits of a history of its own, whose numbers run below the other tags'.
 
-    If the project's numbers never go on, it began anew and these are its releases.
+    If the higher numbers never go on, the project began anew, and there are none.
     """
     foreign: set[str] = set()
     doubted: set[str] = set()

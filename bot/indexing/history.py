@@ -12,13 +12,13 @@ import msgspec
 
 from bot import clock
 from bot.analysis.changes import Change, Person, Repository
-from bot.analysis.claims import keys_of, new_file_keys
+from bot.analysis.claims import commit_key, keys_of, new_file_keys
 from bot.analysis.conventions import SUBJECTS_LEARNED_FROM, Conventions
 from bot.analysis.counting import count, without_repeats
 from bot.analysis.facts import Commit
 from bot.analysis.files.bulk import bulk_folders
 from bot.analysis.files.rules import FileRules
-from bot.analysis.holding import Releases
+from bot.analysis.holding import Releases, on_separate_histories
 from bot.analysis.messages import MOST_NAMED, names_too_many, signature_of
 from bot.analysis.people.aliases import Policy
 from bot.analysis.people.directory import People
@@ -151,7 +151,13 @@ class RepositoryHistory:
     @cached_property
     def releases(self) -> Releases:
         with self.db.read() as connection:
-            return Releases(releases.load(connection, self.history_id))
+            ordered = releases.load(connection, self.history_id)
+            # In a shallow clone, every branch that was cut seems a history of its own.
+            foreign = set() if self._state.shallow else on_separate_histories(ordered)
+            roots = commits.own_roots(connection, self.history_id) if foreign else []
+            firsts = releases.claims_on(connection, self.history_id, list(map(commit_key, roots)))
+        is_own = any(ordered[at].sha in foreign for at in firsts.values() if at < len(ordered))
+        return Releases(ordered, () if is_own else foreign)
 
     def changes(self, person: Person | None = None, period: Period = ALL_TIME) -> list[Change]:
         """Those credited to the person, or to anyone; oldest first."""

@@ -60,11 +60,12 @@ def _sync_commits(db: Database, history_id: int, checkout: Checkout, progress: P
     with db.read() as connection:
         before = histories.get(connection, history_id)
     is_upgrade = before is not None and before.facts_version != histories.FACTS_VERSION
-    if is_upgrade:
-        reread(db, history_id, checkout)
     shallow = (
         hashlib.sha1(" ".join(sorted(git.shallow)).encode()).hexdigest() if git.shallow else ""
     )
+    # Only a deeper clone may show that a branch was imported, and so whose numbers it names.
+    if is_upgrade or (before and before.shallow not in ("", shallow)):
+        reread(db, history_id, checkout)
     earlier_tip, earlier_rules = (before.tip, before.rules) if before else (None, None)
     # A clone that has been deepened has older commits, which the stored rules know nothing of.
     known_tip = earlier_tip if before and before.shallow == shallow else None

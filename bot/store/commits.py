@@ -107,6 +107,14 @@ def places(
     return {sha: (parent, at, merge, carried) for sha, parent, at, merge, carried in rows}
 
 
+def own_roots(connection: Connection, history_id: int) -> list[str]:
+    """The first commits of the default branch, other than those of imported histories."""
+    is_own_root = commits.c.parent.is_(None), ~commits.c.by_integration
+    return list(
+        connection.scalars(select(commits.c.sha).where(on_branch(history_id), *is_own_root))
+    )
+
+
 def waiting_for_objects(connection: Connection, history_id: int) -> dict[str, list[str]]:
     """By sha, the ids of the blobs that the clone lacked when the commit was read."""
     query = select(*commits.c["sha", "absent"]).filter_by(history_id=history_id)

@@ -13,7 +13,7 @@ from bot.store.tables.history import commits, histories, on_branch
 from bot.store.tables.history import enrichment_positions as positions
 
 # Of what is read from messages and merges. A history with another is read again by its next sync.
-FACTS_VERSION = 1
+FACTS_VERSION = 2
 
 
 class HistoryState(Struct, frozen=True):

@@ -72,7 +72,10 @@ def test_a_documentation_site_s_pages_show_no_language(cli, repo):
     assert "HTML" not in [skill["name"] for skill in cli.profile(repo, "Mira Okafor")["skills"]]
 
 
-@pytest.mark.parametrize(("path", "is_quoted"), [("CHANGELOG.md", False), ("news/7.md", True)])
+@pytest.mark.parametrize(
+    ("path", "is_quoted"),
+    [("CHANGELOG-2.x.md", False), ("RELEASE_NOTES.md", False), ("news/7.md", True)],
+)
 def test_a_new_changelog_s_preamble_is_no_entry(cli, repo, path, is_quoted):
     words = "Every change to the tide charts is now recorded for sailors."
     repo.commit("Add tide charts", {"tides.py": lines(30, "x ="), path: f"{words}\n"})

@@ -232,7 +232,8 @@ def test_a_squashed_port_puts_a_release_in_doubt_and_an_older_namesake_does_not(
     [
         ("Prepare 1.1.0 release (#4)", None),
         ("Bump version to 1.0.1", None),
-        ("Update version to 1.1.0 for the new hull", None),
+        ("Update version to 1.1.0 due to the new hull", None),
+        ("Update version to 1.1.0 for the rope dependency", "v1.2"),
         ("Bump version to 1.2.0", "v1.2"),
         ("Release 1.1.0-rc1", "v1.2"),
         ("Bump rope to 1.1.0", "v1.2"),
@@ -301,3 +302,25 @@ def test_a_lead_s_count_of_many_modules_tags_matches_their_list(cli, repo):
     summary = cli.summary(repo, "--month", "2025-03")
     assert len(summary["releases"]) == 5
     assert "saw 5 release tags." in json.dumps(summary)
+
+
+def test_a_project_keeps_its_releases_beside_a_library_s_higher_tags(repo, held):
+    own = release(repo, "v1.0", date="2025-03-02")
+    repo.git("switch", "-q", "--orphan", "library")
+    release(repo, "v5.0", date="2025-03-01")
+    release(repo, "v5.1", date="2025-03-03")
+    repo.git("switch", "-q", "main")
+    assert held(own) == ["v1.0"]
+
+
+def test_a_shallow_clone_keeps_a_backport_s_release(cli, repo, clone):
+    start = release(repo, "v1.0.0", date="2025-03-01")
+    release(repo, date="2025-03-02")
+    release(repo, "v2.0.0", date="2025-03-03")
+    release(repo, "v2.1.0", date="2025-03-06")
+    repo.git("switch", "-qc", "stable", start)
+    release(repo, date="2025-03-04")
+    release(repo, "v1.0.1", date="2025-03-05")
+    repo.git("switch", "-q", "main")
+    summary = cli.summary(clone("--depth=2", "--no-single-branch"), "--month", "2025-03")
+    assert "v1.0.1" in [each["tag"] for each in summary["releases"]]

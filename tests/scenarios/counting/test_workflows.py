@@ -309,3 +309,14 @@ def test_a_declared_feature_counts_though_its_pull_request_mostly_tidies(cli, re
     add_export(repo)
     merge(repo, "side", "Merge pull request #12 from lumen/side\n\nExport and style")
     assert features(cli.summary(repo)) == {"Mira Okafor": 1}
+
+
+def test_a_deepened_clone_shows_whose_pull_requests_an_import_names(cli, repo, clone):
+    repo.git("switch", "-q", "--orphan", "side")
+    for number in (1, 2, 3):
+        repo.commit(f"Add tool{number} (#{number})", {f"tool{number}.py": lines(5)})
+    merge(repo, "side", "Add the tools repository", "--allow-unrelated-histories")
+    shallow = clone("--depth=3")
+    assert 3 in {each["pull_request"] for each in cli.commits(shallow)}
+    repo.git("-C", str(shallow), "fetch", "-q", "--unshallow")
+    assert {each["pull_request"] for each in cli.commits(shallow)} == {None}
