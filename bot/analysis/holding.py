@@ -13,6 +13,7 @@ from bot.analysis.facts import Commit, FileChange
 from bot.analysis.releases import Release, Version, padded, version_of
 
 _SHORTLY_BEFORE = 30 * 86_400
+_FEW_TAGS = 2
 _WEEK = 7 * 86_400
 _LONG_AFTER = 30 * 86_400
 
@@ -92,6 +93,9 @@ class Releases:
             # Until a package had tags of its own, the whole's tags released it.
             is_untagged = whole.committed_at < _span(self._series[package])[0]
             return whole.tag if is_untagged or lines[package] < outside else own.tag
+        if whole and not own and (series := version_of(whole).series):
+            # Amid packages, a name with so few tags is likelier one of theirs than the whole's.
+            return whole.tag if len(self._series[series]) > _FEW_TAGS else None
         return release.tag if (release := own or whole) else None
 
     def _first_held(self, commit: Commit, first: int, files: Sequence[int | None]) -> bool:

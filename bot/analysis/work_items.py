@@ -15,7 +15,8 @@ from bot.analysis.changes import Change
 from bot.analysis.facts import Kind
 from bot.analysis.period import shift_month
 from bot.analysis.runs import Run, Runs, runs_of_pulls
-from bot.analysis.subjects import Subject
+from bot.analysis.subjects import Subject, parse
+from bot.analysis.words import has_topic
 
 
 class WorkItem(Struct, frozen=True, gc=False):
@@ -88,7 +89,12 @@ def join_shared(items: Iterable[WorkItem]) -> list[WorkItem]:
 def _joined(parts: list[WorkItem]) -> WorkItem:
     main = max(parts, key=lambda p: (p.kind is Kind.FEATURE, p.kind is Kind.FIX, p.lead.lines))
     changes = _oldest_first([change for part in parts for change in part.changes])
-    return WorkItem(main.kind, changes, main.lead, main.subject, main.month)
+    lead, subject = main.lead, main.subject
+    if lead.pull and not lead.commit.is_reland:  # Its title covers what the others did to it too.
+        title = parse(lead.pull.own_title, "", lead.conventions)
+        if has_topic(title.text):
+            subject = replace(title, is_breaking=title.is_breaking or subject.is_breaking)
+    return WorkItem(main.kind, changes, lead, subject, main.month)
 
 
 def _oldest_first(changes: list[Change]) -> tuple[Change, ...]:

@@ -21,7 +21,17 @@ LIST_TAGS = ("for-each-ref", "--format=%(objectname) %(refname)", "refs/tags")
 _SUBJECT_READ = 200
 _OBJECT_BYTES = 1 << 20
 # Where a repository of several packages usually keeps them.
-_PARENTS = ("", "packages/", "crates/", "modules/", "libs/", "plugins/", "charts/", "apps/")
+_PARENTS = (
+    "",
+    "packages/",
+    "pkgs/",
+    "crates/",
+    "modules/",
+    "libs/",
+    "plugins/",
+    "charts/",
+    "apps/",
+)
 _TIME = re.compile(rb"^(?:tagger|committer) .* (\d{1,11}) [-+]\d+$", re.MULTILINE)
 _PICKED_FROM = re.compile(rb"\(cherry picked from commit\s+([0-9a-f]{40,64})\)")
 

@@ -324,3 +324,11 @@ def test_a_shallow_clone_keeps_a_backport_s_release(cli, repo, clone):
     repo.git("switch", "-q", "main")
     summary = cli.summary(clone("--depth=2", "--no-single-branch"), "--month", "2025-03")
     assert "v1.0.1" in [each["tag"] for each in summary["releases"]]
+
+
+def test_a_stray_package_s_tag_does_not_release_the_whole(repo, held):
+    outside = release(repo, files={"lib/a.py": lines(1)}, date="2025-03-01")
+    release(repo, "mast-v1.0", files={"pkgs/mast/a.py": lines(1)}, date="2025-03-02")
+    release(repo, "keel-v1.0", date="2025-03-03")
+    inside = release(repo, "mast-v1.1", files={"pkgs/mast/a.py": lines(2)}, date="2025-03-04")
+    assert held(outside, inside) == [None, "mast-v1.1"]

@@ -153,3 +153,9 @@ def test_a_copied_library_does_not_decide_the_language_that_someone_worked_in():
 def test_a_corrected_word_shows_no_second_language():
     work = change("Draw charts", files=["chart.go"], lines=9), change("Mend a word", lines=2)
     assert "They worked in Go." in leads(*work)[0]
+
+
+def test_a_co_author_is_not_listed_again_under_a_short_name():
+    short = Person("~2", "Tom Lind")
+    work = change("Add undo", coauthors=[TOMAS]), change("Add redo", coauthors=[TOMAS, short])
+    assert "wrote 2 commits with people including Tomas Lind." in leads(*work)[0]

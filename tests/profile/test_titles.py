@@ -1,7 +1,7 @@
 import pytest
 
 from bot.analysis.facts import Kind, PullRequest
-from tests.support.made_up import change, profile_of
+from tests.support.made_up import TOMAS, change, profile_of, summary_of
 
 FEATURE, FIX = Kind.FEATURE, Kind.FIX
 TEMPLATE = """## Describe your changes
@@ -264,3 +264,10 @@ def test_a_merge_s_trailer_is_no_title():
     pull = PullRequest(4, "HarbourOrigin-RevId: 520172")
     work = change("Draw tide charts", pull=pull), change("Tidy", Kind.CHORE, pull=pull)
     assert profile_of(*work).projects[0].title == "Draw tide charts"
+
+
+def test_a_pull_request_that_several_people_wrote_has_its_own_title():
+    pull = PullRequest(4, "Tide API v2")
+    first = change("Move the tide client to a legacy module", pull=pull, lines=300)
+    helped = change("Keep the old client", Kind.CHORE, pull=pull, by=TOMAS)
+    assert summary_of(first, helped).projects[0].title == "Tide API v2"

@@ -74,6 +74,8 @@ def automation_named(identity: Identity) -> str | None:
     is_named_so = _is_bot_name(identity.name) or _is_machine_name(identity.name)
     if is_named_so or _BOT_ADDRESS.search(email) or _BOT_OR_PERSON.match(signer):
         return identity.name
+    if "." in identity.name and email == f"support@{identity.name.lower()}":
+        return identity.name  # a service that signs with its domain
     login = (noreply_account(email) or (None, ""))[1]
     return identity.name if login.endswith("-bot") else None
 

@@ -1,5 +1,6 @@
 """A project as readers see it: its heading, its name, and its authors' words about it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -26,6 +27,7 @@ _ROLES_OF_A_KIND = {
     Kind.TEST: (Role.TEST,),
     Kind.BUILD: (Role.BUILD, Role.CI, Role.SETTINGS, Role.DOCS),
 }
+_DOCS = re.compile(r"\bdoc(?:s|umentation)?\b", re.I)
 _ROUTINE = -3  # Only releases, formatting and the like weigh less.
 
 
@@ -123,6 +125,8 @@ def _heading(project: RankedProject) -> tuple[str, str | None, bool]:
     is_a_word = name is not None and name.isalpha() and name.isupper()  # such as "BOM"
     if name is None or is_a_word or is_the_bulk or project.is_pinned:
         return title, added, False
+    if all(map(_DOCS.search, titles)) and not _DOCS.search(name):
+        name += " docs"  # or it would read as the building of its thing
     if verb := _shared_verb(titles):
         return f"{verb} {name}", in_a_sentence(name), True
     is_plain = name.partition(" ")[0].isalpha() and name.partition(" ")[0].islower()

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from bot.analysis.changes import Person
-from bot.analysis.people.names import full_name_key, is_weak_name
+from bot.analysis.people.names import full_name_key, is_shortened, is_weak_name
 from bot.analysis.skills.vocabulary import vocabulary
 from bot.profile.certainty import are_totals_sure
 from bot.profile.model import Project, RepositoryWork, Skill
@@ -154,8 +154,11 @@ def _can_be_named(person: Person) -> bool:
 def _most_often(people: Iterable[Person]) -> Words:
     times = Counter(filter(_can_be_named, people))
     order = sorted(times, key=lambda person: (-times[person], person.name.casefold(), person.slug))
-    # A bare handle from a trailer may be another of them.
-    sure = [person for person in order if full_name_key(person.name)]
+    # A bare handle from a trailer may be another of them, and so may a short first name.
+    sure: list[Person] = []
+    for person in (each for each in order if full_name_key(each.name)):
+        if not any(is_shortened(person.name, other.name) for other in sure[:_MOST_NAMES]):
+            sure.append(person)
     if len(order) > 1 and len(sure) < len(order):
         return ["people including ", names(sure[:_MOST_NAMES] or order[:1], _MOST_NAMES)]
     return names(order, _MOST_NAMES)

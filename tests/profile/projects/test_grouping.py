@@ -274,3 +274,13 @@ def test_a_change_to_code_is_not_hidden_under_documentation():
     docs = change("Document the NMEA sentences", Kind.DOCS, files, lines=900)
     trim = change("Trim NMEA sentences", Kind.REFACTOR, files, on="2025-04-20")
     assert groups(docs, trim)[0][0] == "Trim NMEA sentences"
+
+
+def test_a_theme_of_documentation_says_so():
+    work = [
+        change(
+            f"Add buoy options doc for {port}", Kind.DOCS, ["docs/buoys.md"], on=f"2025-03-{day}"
+        )
+        for port, day in (("Oslo", 10), ("Riga", 19), ("Cork", 28))
+    ]
+    assert groups(*work) == [("Buoy options docs", 3)]

@@ -560,3 +560,9 @@ def test_a_misspelt_name_gives_way_once_it_has_rested_for_a_year(cli, repo):
     for author, year in ((typo, 2020), (typo, 2020), (NORA, 2021), (typo, 2022), (NORA, 2025)):
         repo.commit("Add a part", author=author, date=f"{year}-03-10T10:00:00Z")
     assert [each["person"]["name"] for each in cli.summary(repo)["contributors"]] == ["Nora Quist"]
+
+
+@pytest.mark.parametrize(("mailbox", "people"), [("support", "Mira Okafor and"), ("nora", "2")])
+def test_a_service_that_signs_with_its_domain_is_automation(cli, repo, mailbox, people):
+    commit_as(repo, MIRA, f"ropes.example <{mailbox}@ropes.example>")
+    assert f"2 commits by {people} " in json.dumps(cli.summary(repo))
