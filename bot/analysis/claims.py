@@ -11,7 +11,11 @@ from bot.analysis.releases import Made, Release, padded, version_of
 from bot.analysis.subjects import without_pull_number
 
 _MADE_VERSION = re.compile(r"(?<![\d.])(\d{1,4}(?:\.\d{1,4}){1,2})(?![\w.+-])")
-_SETS_THE_VERSION = re.compile(r"(?:update|bump|set)\w{0,2} (?:the )?version to v?$", re.I)
+_SETS_THE_VERSION = re.compile(
+    r"(?:(?:update|bump|set)\w{0,2} (?:the )?version to v?"
+    r"|\[maven-release-plugin\] prepare release \S{0,80})$",
+    re.I,
+)
 _OF_SOMETHING_ELSE = re.compile(r" (?:for|in|of|on) ")
 _COMPARED_CHARACTERS = 50
 _NEW_FILES_TRACED = 3

@@ -93,7 +93,10 @@ class Releases:
             # Until a package had tags of its own, the whole's tags released it.
             is_untagged = whole.committed_at < _span(self._series[package])[0]
             return whole.tag if is_untagged or lines[package] < outside else own.tag
-        if whole and not own and (series := version_of(whole).series):
+        if whole and whole.is_prerelease and whole.tag != tag:
+            whole = None  # It reaches that release, but an earlier one may hold this commit.
+            own = own if package else None
+        if whole and not (package and own) and (series := version_of(whole).series):
             # Amid packages, a name with so few tags is likelier one of theirs than the whole's.
             return whole.tag if len(self._series[series]) > _FEW_TAGS else None
         return release.tag if (release := own or whole) else None

@@ -35,6 +35,7 @@ _HUBS = ("CHANGELOG", "CHANGES", "NEWS", "HISTORY", "__init__.py", "package.json
 _SUPPORTING = (Kind.TEST, Kind.DOCS)
 _MUCH_LARGER = 4
 _SMALL = 30  # lines
+_MANY_COMMITS = 8  # Whoever adds these to another's pull request does the work that it names.
 _RANK = {Kind.FEATURE: 2, Kind.FIX: 1}
 
 
@@ -58,7 +59,9 @@ class Run:
         self.lead = _lead(changes)
         self.kind = self.lead.kind
         self.subject = _subject_of(self.lead)
-        if (pull := self.lead.pull) and pull.own_title and not self.lead.commit.is_reland:
+        pull = self.lead.pull
+        has_title = pull and (pull.title if len(changes) >= _MANY_COMMITS else pull.own_title)
+        if pull and has_title and not self.lead.commit.is_reland:
             is_vague = not has_topic(self.subject.text)
             title = parse(pull.title, "", self.lead.conventions)
             if not (is_vague or len(changes) > 1):

@@ -51,7 +51,7 @@ _REDONE = (
 )
 _LAST_REFERENCE = re.compile(
     rf"(?: ?[(（\[](?:{_NOTE} |{_REDONE} )?{_NUMBERS}[)）\]](?: D\d+)?| \(#\d+"
-    rf"|(?:[,.;]| -)? (?<!\bto )(?<!\band ){_NOTE} {_NUMBERS}"
+    rf"|(?:[,.;]| -)? (?<!\bto )(?<!\band )(?!(?<=ing )issue){_NOTE} {_NUMBERS}"
     r"| \[(?:skip|no)[ -]ci\]| \[ci skip\]|(?P<bare>(?:,| [-–—])? #\d+))\.?$",
     re.I,
 )
@@ -61,7 +61,7 @@ _MOST_REFERENCES = 6
 _NEEDS_AN_OBJECT = re.compile(
     r"\b(?:about|after|and|around|as|at|before|by|fix|for|from|in|into|like|of|on|or|per|pr|re"
     r"|request|revert|since|than|to|up|via|with|wrt|regarding"
-    r"|towards?|against|behind|over|until|without|address(?:es|ing)?)$|[/&+]$",
+    r"|towards?|\w{0,20}ing issue|against|behind|over|until|without|address(?:es|ing)?)$|[/&+]$",
     re.I,
 )
 _SERIES = re.compile(r" ?[(\[](?:\d{1,2}/[nNxX]|(?:[Pp]art|pt\.?) ?\d{1,2})[)\]]|^\d{1,2}/[nN] ")

@@ -45,7 +45,8 @@ class PullRequests:
             pull = replace(pull, is_by_hidden=True)
         begun_by = self._begun_by.get(pull.number)
         if pull.title and opener != author and begun_by and author not in begun_by:
-            pull = replace(pull, is_begun_by_another=True)
+            title = "" if any(person.is_hidden for person in begun_by) else pull.title
+            pull = replace(pull, title=title, is_begun_by_another=True)
         return pull
 
     def _as_stored(self, row: StoredCommit) -> PullRequest | None:

@@ -232,6 +232,7 @@ def test_a_squashed_port_puts_a_release_in_doubt_and_an_older_namesake_does_not(
     [
         ("Prepare 1.1.0 release (#4)", None),
         ("Bump version to 1.0.1", None),
+        ("[maven-release-plugin] prepare release lumen-1.1.0", None),
         ("Update version to 1.1.0 due to the new hull", None),
         ("Update version to 1.1.0 for the rope dependency", "v1.2"),
         ("Bump version to 1.2.0", "v1.2"),
@@ -332,3 +333,9 @@ def test_a_stray_package_s_tag_does_not_release_the_whole(repo, held):
     release(repo, "keel-v1.0", date="2025-03-03")
     inside = release(repo, "mast-v1.1", files={"pkgs/mast/a.py": lines(2)}, date="2025-03-04")
     assert held(outside, inside) == [None, "mast-v1.1"]
+
+
+def test_a_later_prerelease_is_not_named_for_work_that_an_earlier_one_held(repo, held):
+    early = release(repo, "v5.0.0-pre.1", date="2025-01-01")
+    release(repo, "v5.0.0-pre.2", "core/v0.1", date="2025-02-01")
+    assert held(early) == [None]

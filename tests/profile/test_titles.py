@@ -251,6 +251,7 @@ SQUASHED_LOG = "\n".join(
         ("Add `tide --version' to the menu", "", "Add 'tide --version' to the menu"),
         (f"Add {'T' * 127}, these are needed for mocks", "", f"Add {'T' * 127}…"),
         (f"Add {'T' * 127} (issue 12345678 and more)", "", f"Add {'T' * 127}…"),
+        ("First try of charting issue #42", "", "First try of charting issue #42"),
         ("Chart work towards #46", "", "Chart work towards #46"),
         ("Fix Issue#96: Opening a chart throws", "", "Fix: Opening a chart throws"),
         ("Fixed #96 -- Add a warning if loading fails", "", "Add a warning if loading fails"),

@@ -51,7 +51,7 @@ def change(
     languages = [_LANGUAGES[suffix] for suffix in suffixes if suffix in _LANGUAGES]
     commit = Commit(
         sha=hashlib.sha1(str(serial).encode()).hexdigest(),
-        parent=None,
+        parent="0" * 40,
         author=Identity(by.name, f"{by.slug}@example.org"),
         authored_at=when,
         committed_at=when,

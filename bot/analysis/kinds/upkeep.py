@@ -9,7 +9,8 @@ from bot.analysis.subjects import Subject
 
 # Linters, formatters and static analysers. Names that are also plain words are left out.
 _TOOL = re.compile(
-    r"\b(?:ruff|flake8|pylint|mypy|pyright|isort|pyupgrade|pre-commit|codespell|spell ?check\w*"
+    r"\b(?:ruff|flake8|pep ?8|pylint|mypy|pyright|isort|"
+    r"pyupgrade|pre-commit|codespell|spell ?check\w*"
     r"|eslint|tslint|stylelint|oxlint|clippy|rustfmt|golangci|golint|gofmt|gofumpt"
     r"|gosec|staticcheck|rubocop|standardrb|phpstan|psalm|phpcs|cs-fixer|checkstyle|spotbugs"
     r"|spotless|errorprone|ktlint|detekt|swiftlint|swift-?format|scalafmt|dialyzer|credo|hlint"

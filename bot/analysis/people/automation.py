@@ -16,8 +16,8 @@ _BOT_NAME = re.compile(
       |(?:[_-]ci|\ (?-i:CI)|[\s_-]service\ account|[\s_-]machine\ user)$
       |\ (?:auto-?fixer|release\ tools|renovate)$
       |^(?:fossabot|sourcery\ ai|actions-user|bors|ci|copilot|crowdin|cursor\ agent|github
-          |greenkeeper|manus\ agent|pre-commit-ci|renovate|semantic-release|snyk|transifex
-          |(?:hosted\ )?weblate|tensorflower\ gardener|a\.\ unique\ tensorflower)$""",
+          |greenkeeper|manus\ agent|pre-commit-ci|renovate|scala.steward|semantic-release|snyk
+          |transifex|(?:hosted\ )?weblate|tensorflower\ gardener|a\.\ unique\ tensorflower)$""",
     re.VERBOSE | re.IGNORECASE,
 )
 _A_PERSONS_JOB = re.compile(r" \((?:via )?(github actions|travis ?ci|circle ?ci|ci)\)$", re.I)

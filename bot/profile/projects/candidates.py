@@ -42,6 +42,7 @@ class Candidate:
         main = main or [file for file in files if role_of(file.path) is not Role.NOTES]
         self.is_for_a_tool = item.kind is Kind.CHORE and names_a_tool(ranked.subject)
         self.changes_code = bool(code)
+        self.is_the_beginning = any(not change.commit.parent for change in ranked.changes)
         entries = {f.path for f in main if f.added <= _INDEX_ENTRY and _INDEX.search(f.path)}
         self.paths = {file.path for file in main} - entries or entries
         self.telling_paths = self.paths  # without those that most other work changes too

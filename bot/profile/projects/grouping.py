@@ -168,6 +168,7 @@ def _join_by_new_files(items: Sequence[Candidate]) -> None:
     for origin, later in followers.items():
         # Files that were only moved, or in which all later work is done, are the product itself.
         is_the_product = len(later) > _MOST_FOLLOWERS or origin.kind in _REARRANGING
+        is_the_product |= origin.is_the_beginning
         if not is_the_product and origin.ranked.is_telling:
             later = [item for item in later if item.is_alone and item.time >= origin.time]
             if len(later) > _FEW_FOLLOWERS:  # so busy a place also sees other work

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.repos import ANN, JO, MIRA, lines
+from tests.support.repos import ANN, JO, MIRA, Repo, lines
 
 EXPORT = "feat: add the CSV export"
 WHEN = {"GIT_COMMITTER_DATE": "2025-03-20T12:00:00Z", "GIT_AUTHOR_DATE": "2025-03-20T12:00:00Z"}
@@ -320,3 +320,23 @@ def test_a_deepened_clone_shows_whose_pull_requests_an_import_names(cli, repo, c
     assert 3 in {each["pull_request"] for each in cli.commits(shallow)}
     repo.git("-C", str(shallow), "fetch", "-q", "--unshallow")
     assert {each["pull_request"] for each in cli.commits(shallow)} == {None}
+
+
+@pytest.mark.parametrize("is_hidden", [False, True])
+def test_carrying_on_anothers_pull_request_earns_its_title_unless_they_hide(cli, repo, is_hidden):
+    if is_hidden:
+        repo.commit("Hide", {".github/byline.yml": "hidden: [Mira Okafor]\n"}, author=ANN)
+    repo.git("switch", "-qc", "side")
+    repo.commit("Sketch the walker", {"walk.py": lines(9)}, date="2024-03-01")
+    for day in range(10, 18):
+        repo.commit("Add leaves", {"walk.py": lines(day)}, author=JO, date=f"2025-03-{day}")
+    merge(repo, "side", "Merge pull request #12 from mira/walk\n\nAdd a parallel tree walk")
+    [project] = cli.profile(repo, "Jo Doe")["projects"]
+    assert project["title"] == ("Add leaves" if is_hidden else "Add a parallel tree walk")
+
+
+def test_a_repository_s_first_commit_is_no_feature_that_later_fixes_follow(cli, tmp_path):
+    fresh = Repo(tmp_path / "fresh")
+    fresh.commit("feat: add the prompts", {"prompts.py": lines(90, "x =")}, date="2025-03-01")
+    fresh.commit("fix: hide passwords", {"prompts.py": lines(92, "x =")}, date="2025-03-20")
+    assert [project["items"] for project in cli.summary(fresh)["projects"]] == [1, 1]
