@@ -68,10 +68,7 @@ def group_by_author(changes: Iterable[Change]) -> list[WorkItem]:
             owners[run].extend(run.changes)
         before, before_key = runs, key
         owners = {run: owners[run] for run in runs}  # lets older runs and their paths go
-    found = [
-        WorkItem(kind, _oldest_first(members), lead, subject, month)
-        for kind, members, lead, subject, month in items
-    ]
+    found = [_item(*each) for each in items]
     return sorted(found, key=lambda item: _when(item.changes[0]))
 
 
@@ -88,13 +85,21 @@ def join_shared(items: Iterable[WorkItem]) -> list[WorkItem]:
 
 def _joined(parts: list[WorkItem]) -> WorkItem:
     main = max(parts, key=lambda p: (p.kind is Kind.FEATURE, p.kind is Kind.FIX, p.lead.lines))
-    changes = _oldest_first([change for part in parts for change in part.changes])
-    lead, subject = main.lead, main.subject
-    if lead.pull and not lead.commit.is_reland:  # Its title covers what the others did to it too.
-        title = parse(lead.pull.own_title, "", lead.conventions)
-        if has_topic(title.text):
+    changes = [change for part in parts for change in part.changes]
+    return _item(main.kind, changes, main.lead, main.subject, main.month)
+
+
+def _item(
+    kind: Kind, changes: list[Change], lead: Change, subject: Subject, month: str
+) -> WorkItem:
+    """A pull request's title also covers its commits of the next month, and other people's."""
+    pull = lead.pull
+    if pull and len(changes) > 1 and not lead.commit.is_reland:
+        others = (c.pull.number for c in changes if c.pull and c is not lead)
+        title = parse(pull.own_title, "", lead.conventions) if pull.number in others else None
+        if title and has_topic(title.text):
             subject = replace(title, is_breaking=title.is_breaking or subject.is_breaking)
-    return WorkItem(main.kind, changes, lead, subject, main.month)
+    return WorkItem(kind, _oldest_first(changes), lead, subject, month)
 
 
 def _oldest_first(changes: list[Change]) -> tuple[Change, ...]:

@@ -37,6 +37,7 @@ _ROLE = re.compile(
 )
 # A changelog's role for an entry that has no issue, as in :bug:`-`.
 _EMPTY_ROLE = re.compile(r":[a-z]{1,12}:`-[a-z ]{0,12}` ?")
+_ROLES_TARGET = re.compile(r"(?<=:`)([^`<>]{1,200}) <[^`<>\s]{1,300}>`")
 _REST_LINK = re.compile(r"`([^`<>]{1,200}) <[^`<>\s]{1,300}>`_{1,2}")
 _SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\bal\.)(?<!\bcf\.)(?<!\.\.)"
@@ -97,7 +98,7 @@ def is_balanced(text: str) -> bool:
 def without_markup(text: str) -> str:
     """Links and emphasis become their words."""
     text = _NUMBER_ROLE.sub(r"#\1", _REST_LINK.sub(r"\1", text).replace("``", "`"))
-    text = _NUMBER_LINK.sub(r"[#\1]", text)
+    text = _NUMBER_LINK.sub(r"[#\1]", _ROLES_TARGET.sub(r"\1`", text))
     text = _LINK.sub(r"\1\2", _ROLE.sub("`", _EMPTY_ROLE.sub("", text)))
     return _STRESS.sub(r"\1", _EMPHASIS.sub(r"\2", text)).strip()
 

@@ -176,3 +176,8 @@ def test_a_link_in_restructured_text_leaves_no_markup():
 
 def test_an_entry_without_an_issue_leaves_no_dash():
     assert said(noted(changelog=(f":support:`-` {GOOD}",))) == GOOD
+
+
+def test_a_role_s_target_is_no_part_of_the_sentence():
+    entry = f"{GOOD[:-1]} in :meth:`Chart.close <sea.charts.Chart.close>`."
+    assert said(noted(changelog=(entry,))).replace("`", "") == f"{GOOD[:-1]} in Chart.close."

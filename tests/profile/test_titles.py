@@ -272,3 +272,10 @@ def test_a_pull_request_that_several_people_wrote_has_its_own_title():
     first = change("Move the tide client to a legacy module", pull=pull, lines=300)
     helped = change("Keep the old client", Kind.CHORE, pull=pull, by=TOMAS)
     assert summary_of(first, helped).projects[0].title == "Tide API v2"
+
+
+def test_a_pull_request_that_runs_into_the_next_month_has_its_own_title():
+    pull = PullRequest(4, "Example of tide tables")
+    first = change("Add a variable for depths", pull=pull, on="2025-02-27")
+    last = change("Drop an option", Kind.REFACTOR, pull=pull, on="2025-03-02")
+    assert profile_of(first, last).projects[0].title == "Example of tide tables"

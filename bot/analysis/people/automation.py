@@ -14,7 +14,7 @@ _BOT_NAME = re.compile(
       |^git(?:hub|lab)[\s_-]|^generatedunixname\d+$|\ v?\d+\.\d+\.\d+$
       |(?:^|[\s_-])(?:automation|automaton|autofix|action)$
       |(?:[_-]ci|\ (?-i:CI)|[\s_-]service\ account|[\s_-]machine\ user)$
-      |\ (?:auto-?fixer|release\ tools|renovate)$
+      |^(?-i:AI)\ \(|\ (?:auto-?fixer|release\ tools|renovate)$
       |^(?:fossabot|sourcery\ ai|actions-user|bors|ci|copilot|crowdin|cursor\ agent|github
           |greenkeeper|manus\ agent|pre-commit-ci|renovate|scala.steward|semantic-release|snyk
           |transifex|(?:hosted\ )?weblate|tensorflower\ gardener|a\.\ unique\ tensorflower)$""",

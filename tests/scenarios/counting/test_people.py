@@ -566,3 +566,11 @@ def test_a_misspelt_name_gives_way_once_it_has_rested_for_a_year(cli, repo):
 def test_a_service_that_signs_with_its_domain_is_automation(cli, repo, mailbox, people):
     commit_as(repo, MIRA, f"ropes.example <{mailbox}@ropes.example>")
     assert f"2 commits by {people} " in json.dumps(cli.summary(repo))
+
+
+@pytest.mark.parametrize(
+    ("name", "people"), [("AI (Rope 4)", "Mira Okafor "), ("Ai (Ivy) Lin", "2")]
+)
+def test_an_assistant_that_signs_as_ai_is_no_person(cli, repo, name, people):
+    commit_as(repo, MIRA, f"{name} <ai@ropes.example>")
+    assert f"2 commits by {people}" in json.dumps(cli.summary(repo))
