@@ -279,3 +279,10 @@ def test_a_pull_request_that_runs_into_the_next_month_has_its_own_title():
     first = change("Add a variable for depths", pull=pull, on="2025-02-27")
     last = change("Drop an option", Kind.REFACTOR, pull=pull, on="2025-03-02")
     assert profile_of(first, last).projects[0].title == "Example of tide tables"
+
+
+def test_a_sketch_does_not_head_the_pull_request_that_grew_from_it():
+    pull = PullRequest(4, "Support tide tables")
+    sketch = change("Add a test for lazy tides", Kind.TEST, pull=pull, on="2025-01-10")
+    steps = [change(f"Read table{n}", pull=pull, lines=200) for n in range(2)]
+    assert profile_of(sketch, *steps).projects[0].title == "Support tide tables"

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from bot.analysis.changes import Change
 from bot.analysis.facts import Kind
+from bot.analysis.runs import is_much_larger
 from bot.analysis.words import action_of
 from bot.profile.hidden import Mask
 from bot.profile.importance import combined
@@ -79,7 +80,8 @@ def _origin(items: Sequence[RankedWorkItem]) -> RankedWorkItem:
         if len({ranked.subject for ranked in steps}) > 1:
             return max(steps, key=lambda ranked: ranked.changes[0].commit.authored_at)
     first = min(items, key=lambda ranked: ranked.changes[0].commit.authored_at)
-    if first.is_telling and first.ref.pull and first.ref.pull == main.ref.pull:
+    is_a_sketch = len(main.changes) > 1 and is_much_larger(main.item.lines, first.item.lines)
+    if first.is_telling and first.ref.pull and first.ref.pull == main.ref.pull and not is_a_sketch:
         return first  # What was added to a pull request months later answers its review.
     if first is main or main.is_security or action_of(main.subject) == "add":
         return main
