@@ -89,17 +89,15 @@ class Releases:
         if 2 * lines[package] < lines.total():
             package = None  # A sweep across the packages is in no one release of theirs.
         own, whole = (self._holders_in(each).get(self._shas[tag]) for each in (package, None))
-        if package and own and whole:
+        if package and own:
             # Until a package had tags of its own, the whole's tags released it.
-            is_untagged = whole.committed_at < _span(self._series[package])[0]
-            return whole.tag if is_untagged or lines[package] < outside else own.tag
-        if whole and whole.is_prerelease and whole.tag != tag:
-            whole = None  # It reaches that release, but an earlier one may hold this commit.
-            own = own if package else None
-        if whole and not (package and own) and (series := version_of(whole).series):
-            # Amid packages, a name with so few tags is likelier one of theirs than the whole's.
-            return whole.tag if len(self._series[series]) > _FEW_TAGS else None
-        return release.tag if (release := own or whole) else None
+            is_untagged = whole and whole.committed_at < _span(self._series[package])[0]
+            return whole.tag if whole and (is_untagged or lines[package] < outside) else own.tag
+        if not whole or (whole.is_prerelease and whole.tag != tag):
+            return None  # An earlier pre-release may hold this commit.
+        # Amid packages, a name with so few tags is likelier one of theirs than the whole's.
+        series = version_of(whole).series
+        return None if series and len(self._series[series]) <= _FEW_TAGS else whole.tag
 
     def _first_held(self, commit: Commit, first: int, files: Sequence[int | None]) -> bool:
         """Whether a commit's new files were neither gone by that release, nor ported to another."""

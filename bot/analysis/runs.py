@@ -70,8 +70,7 @@ class Run:
             else:
                 self.kind = _kind_of_pull(pull, title, changes, is_vague) or self.kind
                 if is_vague or has_topic(title.text):
-                    is_breaking = title.is_breaking or self.subject.is_breaking
-                    self.subject = replace(title, is_breaking=is_breaking)
+                    self.subject = self.subject.retitled(title)
         self.first = changes[0].commit.authored_at
         self.last = changes[-1].commit.authored_at
         self.numbers = _numbers(changes)

@@ -86,6 +86,10 @@ class Subject(Struct, frozen=True, gc=False):
     def scope(self) -> str:
         return self.scopes[0] if self.scopes else ""
 
+    def retitled(self, title: "Subject") -> "Subject":
+        """A pull request's title in its place, which is breaking if either says so."""
+        return replace(title, is_breaking=title.is_breaking or self.is_breaking)
+
 
 def parse(subject: str, body: str = "", conventions: Conventions = NO_CONVENTIONS) -> Subject:
     """The body is read for what it declares, and for the work where the subject is boilerplate."""

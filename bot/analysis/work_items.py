@@ -98,7 +98,7 @@ def _item(
         others = (c.pull.number for c in changes if c.pull and c is not lead)
         title = parse(pull.own_title, "", lead.conventions) if pull.number in others else None
         if title and has_topic(title.text):
-            subject = replace(title, is_breaking=title.is_breaking or subject.is_breaking)
+            subject = subject.retitled(title)
     return WorkItem(kind, _oldest_first(changes), lead, subject, month)
 
 

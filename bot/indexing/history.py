@@ -154,7 +154,9 @@ class RepositoryHistory:
             ordered = releases.load(connection, self.history_id)
             # In a shallow clone, every branch that was cut seems a history of its own.
             foreign = set() if self._state.shallow else on_separate_histories(ordered)
-            roots = commits.own_roots(connection, self.history_id) if foreign else []
+            if not foreign:
+                return Releases(ordered)
+            roots = commits.own_roots(connection, self.history_id)
             firsts = releases.claims_on(connection, self.history_id, list(map(commit_key, roots)))
         is_own = any(ordered[at].sha in foreign for at in firsts.values() if at < len(ordered))
         return Releases(ordered, () if is_own else foreign)
